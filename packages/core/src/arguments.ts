@@ -1,0 +1,59 @@
+// Checks for callers without a type checker. Each names the argument and what it should have been.
+
+import { FlowError } from "./errors.js";
+
+export function invalid(where: string, name: string, expected: string, value: unknown): FlowError {
+  const message = `${where}: ${name} must be ${expected}, but it is ${describe(value)}.`;
+  return new FlowError("INVALID_ARGUMENT", message);
+}
+
+export function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  if (Array.isArray(value)) return "an array";
+  return isThenable(value) ? "a promise" : "an object";
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    typeof (value as PromiseLike<unknown>).then === "function"
+  );
+}
+
+/** Refuses unknown keys too, since a misspelt option would otherwise be ignored in silence. */
+export function requireOptions(where: string, options: unknown, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw invalid(where, "options", `an object with any of ${known.join(", ")}`, options);
+  }
+  for (const key in options) {
+    if (key === known[0] || known.includes(key)) continue;
+    const message = `${where}: there is no option "${key}". The options are ${known.join(", ")}.`;
+    throw new FlowError("INVALID_ARGUMENT", message);
+  }
+}
+
+export function requireFunction(where: string, name: string, value: unknown): void {
+  if (typeof value !== "function") throw invalid(where, name, "a function", value);
+}
+
+export function requireCount(where: string, name: string, value: unknown, least: number): void {
+  if (!Number.isSafeInteger(value) || (value as number) < least) {
+    throw invalid(where, name, `a whole number of at least ${least}`, value);
+  }
+}
+
+export function requireConcurrency(where: string, value: unknown): void {
+  if (value !== Infinity) requireCount(where, "concurrency", value, 1);
+}
+
+export function requireSignal(where: string, value: unknown): void {
+  const signal = value as Partial<AbortSignal> | null | undefined;
+  if (signal === undefined) return;
+  if (typeof signal?.aborted !== "boolean" || typeof signal.addEventListener !== "function") {
+    throw invalid(where, "signal", "an AbortSignal, such as controller.signal", value);
+  }
+}

@@ -1,0 +1,46 @@
+// Walks a plan as a run would, to find the tasks that can run and the tasks that must.
+
+import { isCondition } from "../graph.js";
+import type { Plan } from "../plan.js";
+
+/**
+ * The tasks that become ready, each after what makes it so, beginning with `seeds`. Conditions pick
+ * either all their successors or none.
+ */
+export function readyOrder(
+  plan: Plan,
+  seeds: ArrayLike<number>,
+  picks: "all" | "none",
+): Int32Array {
+  const { start, items } = plan.successors;
+  const missing = plan.strongCount.slice();
+  const listed = new Uint8Array(plan.size);
+  const order = new Int32Array(plan.size);
+  let count = 0;
+  for (; count < seeds.length; count++) listed[(order[count] = seeds[count])] = 1;
+  for (let next = 0; next < count; next++) {
+    const task = order[next];
+    const weak = isCondition(plan.kinds[task]);
+    if (weak && picks === "none") continue;
+    for (let edge = start[task]; edge < start[task + 1]; edge++) {
+      const target = items[edge];
+      if ((weak || --missing[target] === 0) && listed[target] === 0) {
+        listed[target] = 1;
+        order[count++] = target;
+      }
+    }
+  }
+  return order.subarray(0, count);
+}
+
+/** The tasks that run whatever the conditions pick, each after its strong predecessors. */
+export function certainOrder(plan: Plan): Int32Array {
+  return readyOrder(plan, plan.sources, "none");
+}
+
+/** Each task's place in `order`, or -1. */
+export function positionsIn(order: Int32Array, size: number): Int32Array {
+  const positions = new Int32Array(size).fill(-1);
+  for (let position = 0; position < order.length; position++) positions[order[position]] = position;
+  return positions;
+}

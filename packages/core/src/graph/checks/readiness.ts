@@ -1,0 +1,51 @@
+// Refuses tasks that wait for each other, and so would be skipped in silence.
+
+import { FlowError } from "../../errors.js";
+import { rowOf } from "../adjacency.js";
+import type { Plan } from "../plan.js";
+import { nameTasks } from "../task.js";
+import { positionsIn, readyOrder } from "./order.js";
+
+export function refuseCycles(plan: Plan): void {
+  if (plan.leadsForward) return;
+  const seeds: number[] = [];
+  for (let task = 0; task < plan.size; task++) if (plan.strongCount[task] === 0) seeds.push(task);
+  const order = readyOrder(plan, seeds, "none");
+  if (order.length === plan.size) return;
+
+  const cycle = findStuckCycle(plan, order).map((task) => plan.graph.tasks[task]);
+  throw new FlowError(
+    "CYCLE",
+    `Flow "${plan.graph.name}" has a cycle of strong edges: ${nameTasks(cycle, " → ")} → ` +
+      `"${cycle[0].name}". Remove one of them, or close the loop with flow.condition.`,
+  );
+}
+
+export function refuseUnreachable(plan: Plan): void {
+  const order = readyOrder(plan, plan.sources, "all");
+  if (order.length === plan.size) return;
+
+  const cycle = findStuckCycle(plan, order).map((task) => plan.graph.tasks[task]);
+  throw new FlowError(
+    "NEVER_READY",
+    `In flow "${plan.graph.name}", no task on the loop ${nameTasks(cycle, " → ")} → ` +
+      `"${cycle[0].name}" can ever become ready, because each waits for the one before it. ` +
+      `A loop needs a way in: a task that only tasks outside the loop precede by strong edges, ` +
+      `and that a condition picks for each later pass.`,
+  );
+}
+
+/** A task left out of `order` waits for another one left out, so walking back finds a cycle. */
+function findStuckCycle(plan: Plan, order: Int32Array): number[] {
+  const { strong, weak, origin } = plan.incoming;
+  const positions = positionsIn(order, plan.size);
+  const fromStuck = (edge: number): boolean => positions[origin[edge]] < 0;
+  const stepOf = new Map<number, number>();
+  let task = positions.indexOf(-1);
+  while (!stepOf.has(task)) {
+    stepOf.set(task, stepOf.size);
+    task = origin[rowOf(strong, task).find(fromStuck) ?? rowOf(weak, task).find(fromStuck)!];
+  }
+  const backwards = [...stepOf.keys()].slice(stepOf.get(task)! + 1);
+  return [task, ...backwards.reverse()];
+}

@@ -1,0 +1,90 @@
+// What a flow is made of, in columns indexed by task. Columns only grow, so a run that began
+// earlier is not disturbed by later tasks and edges.
+
+import type { QueuedWork } from "../queue.js";
+import type { Flow } from "./flow.js";
+import { IntList } from "./int-list.js";
+import type { Plan } from "./plan.js";
+import type { Semaphore } from "./semaphore.js";
+import { type Context, TaskHandle } from "./task.js";
+
+export const FUNCTION = 0;
+export const CONDITION = 1;
+export const MULTI_CONDITION = 2;
+export const SUBFLOW = 3;
+export const MODULE = 4;
+export const CAPTURE = 5;
+
+/** Edges out of these kinds are weak. */
+export function isCondition(kind: number): boolean {
+  return kind === CONDITION || kind === MULTI_CONDITION;
+}
+
+export type AnyFlow = Flow<any>;
+export type FunctionWork = (context: Context<unknown>) => unknown;
+export type SubflowWork = (child: AnyFlow, context: Context<unknown>) => unknown;
+export interface ModuleWork {
+  readonly graph: Graph;
+  readonly input: FunctionWork | undefined;
+}
+export type Work = FunctionWork | SubflowWork | ModuleWork | QueuedWork;
+
+/** The options that few tasks have. A semaphore is listed once for each permit. */
+export interface Rules {
+  readonly priority: number;
+  readonly acquire: readonly Semaphore[];
+  readonly release: readonly Semaphore[];
+}
+
+export const NO_RULES: Rules = { priority: 0, acquire: [], release: [] };
+
+export class Graph {
+  /** Grows when any planned graph changes, which may concern the flows that use it as a module. */
+  static revision = 0;
+
+  readonly flow: AnyFlow;
+  readonly name: string;
+  readonly concurrency: number;
+  readonly tasks: TaskHandle[] = [];
+  readonly works: Work[] = [];
+  readonly kinds = new IntList();
+  readonly rules = new Map<number, Rules>();
+  readonly edgeFrom = new IntList();
+  readonly edgeTo = new IntList();
+  plan: Plan | undefined = undefined;
+  /** The revision at which this graph and all its modules were last found valid. */
+  validAt = -1;
+
+  constructor(flow: AnyFlow, name: string, concurrency: number) {
+    this.flow = flow;
+    this.name = name;
+    this.concurrency = concurrency;
+  }
+
+  addTask(name: string, kind: number, work: Work, rules: Rules): TaskHandle {
+    const index = this.tasks.length;
+    const task = new TaskHandle(name, this, index);
+    this.tasks.push(task);
+    this.works.push(work);
+    this.kinds.push(kind);
+    if (rules !== NO_RULES) this.rules.set(index, rules);
+    this.#changed();
+    return task;
+  }
+
+  addEdge(from: number, to: number): void {
+    this.edgeFrom.push(from);
+    this.edgeTo.push(to);
+    this.#changed();
+  }
+
+  rulesOf(task: number): Rules {
+    return this.rules.get(task) ?? NO_RULES;
+  }
+
+  #changed(): void {
+    if (this.plan === undefined) return;
+    this.plan = undefined;
+    Graph.revision++;
+  }
+}

@@ -1,0 +1,103 @@
+// A graph frozen into the arrays that checks and runs walk.
+
+import { type Adjacency, groupBy } from "./adjacency.js";
+import { CAPTURE, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
+import { IntList } from "./int-list.js";
+
+/** The edges into each task. An edge is named by its place in `Plan.successors.items`. */
+export interface Incoming {
+  readonly strong: Adjacency;
+  readonly weak: Adjacency;
+  /** The task that each edge comes from. */
+  readonly origin: Int32Array;
+}
+
+export class Plan {
+  readonly graph: Graph;
+  readonly size: number;
+  readonly kinds: Int32Array;
+  /** In the order in which the edges were added. */
+  readonly successors: Adjacency;
+  /** How many strong edges lead to each task. */
+  readonly strongCount: Int32Array;
+  /** The tasks that no edge leads to, where each pass begins. */
+  readonly sources: Int32Array;
+  /** Undefined when all are 0. */
+  readonly priorities: Float64Array | undefined;
+  /** 1 for each task that acquires or releases; undefined when none does. */
+  readonly usesPermits: Uint8Array | undefined;
+  /** The graphs of the module tasks, each once. */
+  readonly modules: readonly Graph[];
+  /** Without conditions, each task runs exactly once in a pass. */
+  readonly hasConditions: boolean;
+  readonly hasCaptures: boolean;
+  /** Whether each strong edge leads to a task made later, as `after` has it. Then none is on a cycle. */
+  readonly leadsForward: boolean;
+  #incoming: Incoming | undefined = undefined;
+
+  constructor(graph: Graph) {
+    const size = graph.tasks.length;
+    const kinds = graph.kinds.items;
+    const [from, to, edges] = [graph.edgeFrom.items, graph.edgeTo.items, graph.edgeTo.length];
+    this.graph = graph;
+    this.size = size;
+    this.kinds = kinds;
+    this.successors = groupBy(size, edges, from, to);
+
+    const strongCount = new Int32Array(size);
+    const picked = new Uint8Array(size);
+    let leadsForward = true;
+    for (let edge = 0; edge < edges; edge++) {
+      if (isCondition(kinds[from[edge]])) picked[to[edge]] = 1;
+      else {
+        strongCount[to[edge]]++;
+        if (to[edge] <= from[edge]) leadsForward = false;
+      }
+    }
+    this.strongCount = strongCount;
+    this.leadsForward = leadsForward;
+
+    const sources = new IntList();
+    const modules = new Set<Graph>();
+    let hasConditions = false;
+    let hasCaptures = false;
+    for (let task = 0; task < size; task++) {
+      if (strongCount[task] === 0 && picked[task] === 0) sources.push(task);
+      if (isCondition(kinds[task])) hasConditions = true;
+      else if (kinds[task] === CAPTURE) hasCaptures = true;
+      else if (kinds[task] === MODULE) modules.add((graph.works[task] as ModuleWork).graph);
+    }
+    this.sources = sources.items.slice(0, sources.length);
+    this.modules = [...modules];
+    this.hasConditions = hasConditions;
+    this.hasCaptures = hasCaptures;
+
+    for (const [task, { priority, acquire, release }] of graph.rules) {
+      if (priority !== 0) (this.priorities ??= new Float64Array(size))[task] = priority;
+      if (acquire.length + release.length > 0)
+        (this.usesPermits ??= new Uint8Array(size))[task] = 1;
+    }
+  }
+
+  /** Made on first use: a flow of plain functions never needs it. */
+  get incoming(): Incoming {
+    return (this.#incoming ??= findIncoming(this));
+  }
+}
+
+function findIncoming({ size, kinds, successors: { start, items } }: Plan): Incoming {
+  const origin = new Int32Array(items.length);
+  const strong = { targets: new IntList(), edges: new IntList() };
+  const weak = { targets: new IntList(), edges: new IntList() };
+  for (let task = 0; task < size; task++) {
+    const { targets, edges } = isCondition(kinds[task]) ? weak : strong;
+    for (let edge = start[task]; edge < start[task + 1]; edge++) {
+      origin[edge] = task;
+      targets.push(items[edge]);
+      edges.push(edge);
+    }
+  }
+  const byTarget = ({ targets, edges }: typeof strong): Adjacency =>
+    groupBy(size, edges.length, targets.items, edges.items);
+  return { strong: byTarget(strong), weak: byTarget(weak), origin };
+}

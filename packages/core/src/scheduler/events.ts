@@ -1,0 +1,92 @@
+import { Observable, Subject } from "rxjs";
+import type { AnyFlow } from "../graph/graph.js";
+import type { Task } from "../graph/task.js";
+import type { BatchReport } from "../queue.js";
+
+interface Event<Type extends string> {
+  readonly type: Type;
+  /** In milliseconds, on the clock of `performance.now()`. */
+  readonly time: number;
+  /** The run's number in its executor. A subflow or a module is a run of its own. */
+  readonly run: number;
+}
+
+interface Ending {
+  /** Present only if it failed or was aborted. */
+  readonly error?: unknown;
+}
+
+export interface RunStart extends Event<"run-start"> {
+  /** For a subflow, the child flow as it was built. */
+  readonly flow: AnyFlow;
+  /** For a subflow or a module, the run and the task that wait for it. */
+  readonly parent?: { readonly run: number; readonly task: Task };
+}
+
+export interface RunEnd extends Event<"run-end">, Ending {
+  readonly flow: AnyFlow;
+}
+
+/** A capture starts when it joins a batch, and ends with that batch. */
+export interface TaskStart extends Event<"task-start"> {
+  readonly task: Task;
+}
+
+export interface TaskEnd extends Event<"task-end">, Ending {
+  readonly task: Task;
+}
+
+export interface BatchSubmit extends Event<"batch-submit"> {
+  /** The device's name. A run's batches on one device end in the order of their submission. */
+  readonly queue: string;
+  /** The same array in both events of a batch. */
+  readonly tasks: readonly Task[];
+}
+
+export interface BatchEnd extends Event<"batch-end">, Ending {
+  readonly queue: string;
+  readonly tasks: readonly Task[];
+}
+
+/** More types may come, so ignore those that you do not know. */
+export type FlowEvent = RunStart | RunEnd | TaskStart | TaskEnd | BatchSubmit | BatchEnd;
+
+/** A span's `position` is an index into `tasks`. */
+export type ProfiledBatchEnd = BatchEnd & Pick<BatchReport, "spans" | "droppedSpans">;
+
+export type ProfiledEvent = Exclude<FlowEvent, BatchEnd> | ProfiledBatchEnd;
+
+/** An executor's events. Callers test `observed` first, so that unheard events are never made. */
+export class EventHub {
+  observed = false;
+  readonly #plain = new Subject<FlowEvent>();
+  readonly #profiled = new Subject<ProfiledEvent>();
+  readonly events = this.#watch(this.#plain);
+  /** While this has a subscriber, batches are profiled. */
+  readonly profiledEvents = this.#watch(this.#profiled);
+
+  get profiling(): boolean {
+    return this.#profiled.observed;
+  }
+
+  emit(event: Exclude<FlowEvent, BatchEnd>): void {
+    this.#profiled.next(event);
+    this.#plain.next(event);
+  }
+
+  emitBatchEnd(event: BatchEnd, { spans, droppedSpans }: BatchReport): void {
+    this.#profiled.next({ ...event, spans, droppedSpans });
+    this.#plain.next(event);
+  }
+
+  #watch<T>(subject: Subject<T>): Observable<T> {
+    return new Observable((subscriber) => {
+      const subscription = subject.subscribe(subscriber);
+      this.observed = true;
+      return () => {
+        subscription.unsubscribe();
+        this.observed = this.#plain.observed || this.#profiled.observed;
+      };
+    });
+  }
+}
