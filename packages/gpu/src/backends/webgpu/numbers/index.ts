@@ -1,0 +1,9 @@
+// Numbers in WGSL: every operator and reducer of the compiler, with IEEE results on any driver.
+//
+// A kernel that uses them declares `var<private> flow_zero: u32`, sets it from a uniform that holds
+// 0, and passes its code through `linkLibrary`.
+
+export { linkLibrary } from "./link.js";
+export { applyOperator } from "./operators.js";
+export { type WgslReducer, wgslReducer } from "./reducers.js";
+export { fromWords, toWords, wgslType, wordsOf } from "./types.js";

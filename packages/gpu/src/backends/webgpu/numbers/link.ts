@@ -1,0 +1,66 @@
+// Gives a kernel just the library code that it uses, since drivers take their time over all of it.
+
+import { conversions } from "./library/conversions.js";
+import { f32Basics } from "./library/f32-basics.js";
+import { f32Division } from "./library/f32-division.js";
+import { f32Exponentials } from "./library/f32-exponentials.js";
+import { f32Pairs } from "./library/f32-pairs.js";
+import { f32Trigonometry } from "./library/f32-trigonometry.js";
+import { f64Arithmetic } from "./library/f64-arithmetic.js";
+import { f64Basics } from "./library/f64-basics.js";
+import { f64Division } from "./library/f64-division.js";
+import { f64Parts } from "./library/f64-parts.js";
+import { reductions } from "./library/reductions.js";
+import { wideIntegers } from "./library/wide-integers.js";
+
+type Definitions = ReadonlyMap<string, string>;
+
+const libraryName = /\bflow_\w+/g;
+const libraries = new Map<boolean, Definitions>();
+
+function withoutComments(code: string): string {
+  return code.replace(/ *\/\/.*/g, "");
+}
+
+/** A definition starts at the left margin, and the first library name in it is its own. */
+function splitDefinitions(sources: readonly string[]): Definitions {
+  const lines = withoutComments(sources.join("\n")).replace(/\n+/g, "\n").trim();
+  const definitions = lines.split(/\n(?=fn |struct |const )/);
+  return new Map(definitions.map((text) => [text.match(libraryName)![0], text]));
+}
+
+function libraryFor(fusedMultiplyAdd: boolean): Definitions {
+  let library = libraries.get(fusedMultiplyAdd);
+  if (!library) {
+    library = splitDefinitions([
+      wideIntegers,
+      f32Basics,
+      f32Division(fusedMultiplyAdd),
+      f32Pairs,
+      f32Exponentials,
+      f32Trigonometry,
+      f64Basics,
+      f64Parts,
+      f64Arithmetic,
+      f64Division,
+      conversions,
+      reductions,
+    ]);
+    libraries.set(fusedMultiplyAdd, library);
+  }
+  return library;
+}
+
+/** `code`, followed by the library definitions that it mentions, and those that they mention. */
+export function linkLibrary(code: string, traits: { fusedMultiplyAdd: boolean }): string {
+  const library = libraryFor(traits.fusedMultiplyAdd);
+  // Iterating over a set also visits what is added on the way.
+  const pieces = new Set([code]);
+  for (const piece of pieces) {
+    for (const name of withoutComments(piece).match(libraryName) ?? []) {
+      const definition = library.get(name);
+      if (definition) pieces.add(definition);
+    }
+  }
+  return [...pieces].join("\n");
+}
