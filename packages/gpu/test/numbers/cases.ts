@@ -118,7 +118,7 @@ export function operandPairs(type, count, seed) {
 
 /** Subnormal f32 become zeros, as in a GPU's arithmetic. */
 export function flush(x) {
-  return Math.abs(x) < 2 ** -126 ? x * 0 : x;
+  return Math.abs(x) < 2 ** -126 ? Math.trunc(x) : x;
 }
 
 function show(x) {
