@@ -1,0 +1,196 @@
+// One subscription to a pipeline. Item n rides line n mod `lines`: results leave in order, so that
+// is the line which comes free next.
+
+import type { Subscriber } from "rxjs";
+import { onAbort } from "../abort.js";
+import { isThenable } from "../arguments.js";
+import { ReadyQueue } from "../scheduler/ready-queue.js";
+import { afterTurn, turnIsDue } from "../turns.js";
+import type { PipeContext, Stage } from "./pipe.js";
+
+export type Source<T> = Iterable<T> | AsyncIterable<T>;
+
+interface Line {
+  readonly context: PipeContext;
+  item: number;
+  value: unknown;
+  /** The stage that the item enters next. After the last comes the exit. */
+  stage: number;
+  /** Whether it waits there for the item before it. */
+  waiting: boolean;
+}
+
+export class Conveyor {
+  readonly #iterator: Iterator<unknown> | AsyncIterator<unknown>;
+  readonly #lineCount: number;
+  readonly #stages: readonly Stage[];
+  readonly #subscriber: Subscriber<unknown>;
+  readonly #stopListening: (() => void) | undefined;
+  readonly #controller = new AbortController();
+  readonly #lines: Line[] = [];
+  readonly #movable = new ReadyQueue();
+  /** The item whose turn it is at each serial stage, and at the exit. */
+  readonly #turns: number[];
+  #pulled = 0;
+  #source: "idle" | "pulling" | "done" = "idle";
+  #promises = 0;
+  #failure: { readonly error: unknown } | undefined = undefined;
+  #awake = false;
+  #ended = false;
+
+  constructor(
+    source: Source<unknown>,
+    lines: number,
+    stages: readonly Stage[],
+    subscriber: Subscriber<unknown>,
+    signal: AbortSignal | undefined,
+  ) {
+    const makeAsync = (source as Partial<AsyncIterable<unknown>>)[Symbol.asyncIterator];
+    this.#iterator = makeAsync?.call(source) ?? (source as Iterable<unknown>)[Symbol.iterator]();
+    this.#lineCount = lines;
+    this.#stages = stages;
+    this.#subscriber = subscriber;
+    this.#turns = new Array<number>(stages.length + 1).fill(0);
+    this.#stopListening = signal && onAbort(signal, () => this.#stop(signal.reason));
+    this.#wake();
+  }
+
+  /** The subscriber has left. */
+  cancel(): void {
+    this.#stop(undefined);
+  }
+
+  #stop(error: unknown): void {
+    if (this.#failure !== undefined || this.#ended) return;
+    this.#failure = { error };
+    this.#wake();
+    this.#controller.abort(error);
+  }
+
+  #wake(): void {
+    if (this.#awake || this.#ended) return;
+    this.#awake = true;
+    void Promise.resolve().then(this.#loop);
+  }
+
+  readonly #loop = (): void => {
+    while (this.#failure === undefined) {
+      if (turnIsDue()) return afterTurn(this.#loop);
+      try {
+        if (this.#movable.size > 0) this.#move(this.#lines[this.#movable.shift()]);
+        else if (this.#source === "idle" && this.#inFlight < this.#lineCount) this.#pull();
+        else break;
+      } catch (error) {
+        this.#stop(error);
+      }
+    }
+    this.#awake = false;
+    const drained = this.#source === "done" && this.#inFlight === 0;
+    if (this.#failure === undefined ? drained : this.#promises === 0) void this.#end();
+  };
+
+  get #inFlight(): number {
+    return this.#pulled - this.#turns[this.#stages.length];
+  }
+
+  #pull(): void {
+    // A source that throws is done, and must not be closed.
+    this.#source = "done";
+    const next = this.#iterator.next();
+    if (!isThenable(next)) return this.#board(next);
+    this.#source = "pulling";
+    Promise.resolve(next as PromiseLike<IteratorResult<unknown>>)
+      .then((result) => {
+        this.#board(result);
+        this.#wake();
+      })
+      .catch((error: unknown) => {
+        this.#source = "done";
+        this.#stop(error);
+      });
+  }
+
+  #board(next: IteratorResult<unknown>): void {
+    this.#source = next.done ? "done" : "idle";
+    if (next.done) return;
+    const item = this.#pulled++;
+    const index = item % this.#lineCount;
+    const line = (this.#lines[index] ??= this.#makeLine(index));
+    line.item = item;
+    line.value = next.value;
+    line.stage = 0;
+    this.#movable.push(index);
+  }
+
+  #makeLine(line: number): Line {
+    const context = { line, signal: this.#controller.signal };
+    return { context, item: 0, value: undefined, stage: 0, waiting: false };
+  }
+
+  #move(line: Line): void {
+    const stage = this.#stages.at(line.stage);
+    if (stage?.serial !== false && this.#turns[line.stage] !== line.item) {
+      line.waiting = true;
+    } else if (stage === undefined) {
+      const { value } = line;
+      line.value = undefined;
+      this.#passTurn(line.stage);
+      this.#subscriber.next(value);
+    } else {
+      const { work } = stage;
+      const value = work(line.value, line.context);
+      if (isThenable(value)) this.#await(line, value);
+      else this.#leaveStage(line, value);
+    }
+  }
+
+  #await(line: Line, promise: PromiseLike<unknown>): void {
+    const settled = (): void => {
+      this.#promises--;
+      this.#wake();
+    };
+    Promise.resolve(promise).then(
+      (value) => {
+        settled();
+        this.#leaveStage(line, value);
+      },
+      (error: unknown) => {
+        settled();
+        this.#stop(error);
+      },
+    );
+    this.#promises++;
+  }
+
+  #leaveStage(line: Line, value: unknown): void {
+    if (this.#stages[line.stage].serial) this.#passTurn(line.stage);
+    line.value = value;
+    line.stage++;
+    this.#movable.push(line.context.line);
+  }
+
+  #passTurn(stage: number): void {
+    const next = this.#lines.at(++this.#turns[stage] % this.#lineCount);
+    if (!next?.waiting || next.stage !== stage) return;
+    next.waiting = false;
+    this.#movable.push(next.context.line);
+  }
+
+  async #end(): Promise<void> {
+    this.#ended = true;
+    this.#stopListening?.();
+    if (this.#failure === undefined) return this.#subscriber.complete();
+    // A source that is stuck in `next` may never answer, so then the pipeline does not wait for it.
+    if (this.#source === "pulling") void this.#closeSource();
+    else if (this.#source === "idle") await this.#closeSource();
+    if (!this.#subscriber.closed) this.#subscriber.error(this.#failure.error);
+  }
+
+  async #closeSource(): Promise<void> {
+    try {
+      await this.#iterator.return?.();
+    } catch {
+      // As in a for-of loop, the error that ended the iteration wins over one from closing.
+    }
+  }
+}

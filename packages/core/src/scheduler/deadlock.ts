@@ -1,0 +1,42 @@
+import { FlowError } from "../errors.js";
+import type { Run } from "./run.js";
+
+/**
+ * Called when `stalled` can do nothing but wait. It waits for its children and for the holders of
+ * the permits it wants, and they for others. If none of them all is at work, one must fail.
+ */
+export function breakDeadlock(stalled: Run): void {
+  const stuck = new Set([stalled]);
+  for (const run of stuck) {
+    for (const other of awaitedBy(run)) {
+      if (other.atWork) return;
+      stuck.add(other);
+    }
+  }
+  const names = [...new Set([...stuck].map((run) => `"${run.plan.graph.name}"`))].join(", ");
+  for (const run of stuck) {
+    const tasks = run.permits.waitingTasks();
+    if (tasks.length === 0) continue;
+    const holder =
+      stuck.size === 1
+        ? "only its own run holds, and no task that could still run releases it"
+        : `will never be released, because runs of ${names} all wait for each other`;
+    const message =
+      `It waits for a permit that ${holder}. Release each permit before it is needed again, ` +
+      `and let one task acquire all the semaphores that are needed together.`;
+    return run.fail(tasks, new FlowError("DEADLOCK", message));
+  }
+  // No semaphore is involved, so the circle is closed by a module that waits for its flow.
+  const module = [...stuck].find(
+    (run) => run.parent !== undefined && run.permits.awaited.size > 0,
+  )!;
+  const message =
+    `It waits for its turn at flow "${module.plan.graph.name}", but runs of ${names} all wait ` +
+    `for each other. Raise that flow's concurrency, or do not nest these flows both ways.`;
+  module.parent!.fail([module.parentTask], new FlowError("DEADLOCK", message));
+}
+
+function* awaitedBy(run: Run): Iterable<Run> {
+  yield* run.children;
+  for (const pool of run.permits.awaited.keys()) yield* pool.holders as Set<Run>;
+}

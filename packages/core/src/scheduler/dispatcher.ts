@@ -1,0 +1,253 @@
+// Takes each ready task of a run through its permits, its slot or its batch, to its finish.
+
+import { isThenable } from "../arguments.js";
+import { FlowError } from "../errors.js";
+import { Flow, graphOf } from "../graph/flow.js";
+import {
+  type AnyFlow,
+  CAPTURE,
+  type FunctionWork,
+  type Graph,
+  isCondition,
+  MODULE,
+  type ModuleWork,
+  SUBFLOW,
+  type SubflowWork,
+  type Work,
+} from "../graph/graph.js";
+import { validPlan } from "../graph/validate.js";
+import type { BatchReport, Queue, QueuedWork } from "../queue.js";
+import { turnIsDue } from "../turns.js";
+import { Batches, type BatchOwner } from "./batches.js";
+import { Frontier } from "./frontier.js";
+import { poolOf } from "./permits.js";
+import type { Reporter } from "./reporter.js";
+import type { Run } from "./run.js";
+import type { Scheduler } from "./scheduler.js";
+import type { RunContext, Values } from "./values.js";
+
+export class Dispatcher implements BatchOwner {
+  readonly context: RunContext;
+  readonly report: Reporter;
+  readonly #run: Run;
+  readonly #scheduler: Scheduler;
+  readonly #graph: Graph;
+  readonly #kinds: Int32Array;
+  readonly #works: readonly Work[];
+  readonly #usesPermits: Uint8Array | undefined;
+  readonly #values: Values;
+  /** An entry of its ready queue is a task, or `~task` for one that has its permits already. */
+  readonly #frontier: Frontier;
+  readonly #batches: Batches | undefined;
+  #promises = 0;
+  #queuedForSlots = 0;
+
+  constructor(run: Run) {
+    const { plan } = run;
+    this.context = run.context;
+    this.report = run.report;
+    this.#run = run;
+    this.#scheduler = run.scheduler;
+    this.#graph = plan.graph;
+    this.#kinds = plan.kinds;
+    this.#works = plan.graph.works;
+    this.#usesPermits = plan.usesPermits;
+    this.#values = run.values;
+    this.#frontier = new Frontier(plan);
+    this.#batches = plan.hasCaptures ? new Batches(this) : undefined;
+  }
+
+  /** Whether something is under way that will wake the run. */
+  get busy(): boolean {
+    if (this.#promises > 0 || (this.#batches?.pending ?? 0) > 0) return true;
+    return this.#queuedForSlots > 0 && !this.#run.stopped;
+  }
+
+  beginPass(): void {
+    this.#frontier.beginPass();
+  }
+
+  /** Returns false if it broke off to give the event loop a turn. */
+  startReadyTasks(): boolean {
+    const run = this.#run;
+    const { ready } = this.#frontier;
+    while (ready.size > 0 && run.failure === undefined) {
+      const entry = ready.shift();
+      if (entry < 0) this.#start(~entry);
+      else if (this.#usesPermits === undefined || this.#acquire(entry)) this.#start(entry);
+      if (turnIsDue()) return false;
+    }
+    if (this.#batches === undefined) return true;
+    if (this.#queuedForSlots > 0 && !run.stopped) this.#scheduler.submitWhenIdle(run);
+    else this.#batches.submit();
+    return true;
+  }
+
+  submitBatches(): void {
+    this.#batches!.submit();
+  }
+
+  granted(task: number): void {
+    this.#frontier.ready.pushRanked(~task, this.#priorityOf(task));
+  }
+
+  takeSlot(task: number): void {
+    this.#queuedForSlots--;
+    if (!this.#run.stopped) this.#call(task, this.#kinds[task]);
+  }
+
+  batchEnded(queue: Queue, tasks: readonly number[], failure: BatchReport["failure"]): void {
+    const suspects = failure?.positions.length ? failure.positions.map((at) => tasks[at]) : tasks;
+    const blamed = failure && new Set(suspects);
+    // After an abort the run has stopped already, and keeps the signal's reason.
+    if (failure !== undefined) this.#run.fail(suspects, failure.error);
+    for (const task of tasks) {
+      if (blamed?.has(task)) this.report.taskEnd(task, { error: failure!.error });
+      else if (this.#finish(task, undefined)) this.#frontier.followCapture(task, queue, false);
+    }
+    this.#run.wake();
+  }
+
+  #acquire(task: number): boolean {
+    if (this.#usesPermits![task] === 0) return true;
+    const { acquire, priority } = this.#graph.rulesOf(task);
+    return this.#run.permits.acquire(task, acquire.map(poolOf), priority);
+  }
+
+  #start(task: number): void {
+    const kind = this.#kinds[task];
+    if (kind === CAPTURE) this.#startCapture(task);
+    else if (kind === MODULE) this.#startModule(task);
+    else if (this.#scheduler.limited && this.#scheduler.slotsAreContested) this.#queueForSlot(task);
+    else this.#call(task, kind);
+  }
+
+  #queueForSlot(task: number): void {
+    this.#queuedForSlots++;
+    this.#scheduler.queueForSlot(this.#run, task, this.#priorityOf(task));
+  }
+
+  #call(task: number, kind: number): void {
+    const work = this.#works[task];
+    const child = kind === SUBFLOW ? new Flow(this.#graph.tasks[task].name) : undefined;
+    this.report.taskStart(task);
+    this.#scheduler.callCount++;
+    try {
+      const value =
+        child === undefined
+          ? (work as FunctionWork)(this.context)
+          : (work as SubflowWork)(child, this.context);
+      if (isThenable(value)) this.#await(task, value, child);
+      else this.#returned(task, kind, value, child);
+    } catch (error) {
+      this.#threw(task, error);
+    }
+  }
+
+  #await(task: number, promise: PromiseLike<unknown>, child: AnyFlow | undefined): void {
+    const native = Promise.resolve(promise);
+    const freeSlot = this.#scheduler.limited ? this.#scheduler.holdSlot() : undefined;
+    const settled = (): void => {
+      this.#promises--;
+      freeSlot?.();
+      this.#run.wake();
+    };
+    const rejected = (error: unknown): void => {
+      settled();
+      this.#threw(task, error);
+    };
+    this.#promises++;
+    native.then((value) => {
+      settled();
+      try {
+        this.#returned(task, this.#kinds[task], value, child);
+      } catch (error) {
+        this.#threw(task, error);
+      }
+    }, rejected);
+  }
+
+  /** Throws if the function gave something that cannot be used. */
+  #returned(task: number, kind: number, value: unknown, child: AnyFlow | undefined): void {
+    if (child !== undefined) {
+      this.#nest(task, graphOf(child, "flow.subflow"), this.context.input);
+    } else if (isCondition(kind)) {
+      this.#frontier.followChoice(task, kind, value);
+      this.#finish(task, value);
+    } else if (this.#finish(task, value)) {
+      this.#frontier.follow(task);
+    }
+  }
+
+  #startCapture(task: number): void {
+    const work = this.#works[task] as QueuedWork;
+    this.report.taskStart(task);
+    try {
+      this.#batches!.add(task, work);
+      this.#frontier.followCapture(task, work.queue, true);
+    } catch (error) {
+      this.#threw(task, error);
+    }
+  }
+
+  #startModule(task: number): void {
+    const { graph, input } = this.#works[task] as ModuleWork;
+    this.report.taskStart(task);
+    try {
+      refuseReentry(this.#run, graph);
+      this.#nest(task, graph, input?.(this.context));
+    } catch (error) {
+      this.#threw(task, error);
+    }
+  }
+
+  #nest(task: number, graph: Graph, input: unknown): void {
+    const run = this.#run;
+    if (run.failure !== undefined) return this.report.taskEnd(task, run.failure);
+    run.spawn(task, validPlan(graph), input, (result, failure) => {
+      if (failure !== undefined) this.report.taskEnd(task, failure);
+      else if (this.#finish(task, result)) this.#frontier.follow(task);
+      run.wake();
+    });
+  }
+
+  /** Returns false if the task failed after all, by releasing what is not held. */
+  #finish(task: number, value: unknown): boolean {
+    if (this.#usesPermits !== undefined && !this.#release(task)) return false;
+    this.#values.set(task, value);
+    this.report.taskEnd(task, undefined);
+    return true;
+  }
+
+  #release(task: number): boolean {
+    if (this.#usesPermits![task] === 0) return true;
+    try {
+      this.#run.permits.release(this.#graph.rulesOf(task).release.map(poolOf));
+      return true;
+    } catch (error) {
+      this.#threw(task, error);
+      return false;
+    }
+  }
+
+  #threw(task: number, error: unknown): void {
+    this.#run.fail([task], error);
+    this.report.taskEnd(task, { error });
+  }
+
+  #priorityOf(task: number): number {
+    return this.#run.plan.priorities?.[task] ?? 0;
+  }
+}
+
+function refuseReentry(innermost: Run, graph: Graph): void {
+  if (poolOf(graph).holders.size === 0) return;
+  for (let run: Run | undefined = innermost; run !== undefined; run = run.parent) {
+    if (run.plan.graph !== graph) continue;
+    throw new FlowError(
+      "REENTERED",
+      `It would run flow "${graph.name}" inside a run of that same flow. ` +
+        `For recursion use flow.subflow, which builds a new flow each time.`,
+    );
+  }
+}

@@ -1,0 +1,109 @@
+import type { Observable } from "rxjs";
+import { onAbort } from "../abort.js";
+import {
+  invalid,
+  requireConcurrency,
+  requireCount,
+  requireFunction,
+  requireOptions,
+  requireSignal,
+} from "../arguments.js";
+import { FlowError } from "../errors.js";
+import { type Flow, graphOf } from "../graph/flow.js";
+import type { AnyFlow } from "../graph/graph.js";
+import type { RunResult } from "../graph/task.js";
+import { validPlan } from "../graph/validate.js";
+import type { FlowEvent, ProfiledEvent } from "./events.js";
+import { Run } from "./run.js";
+import { Scheduler } from "./scheduler.js";
+
+type Passes =
+  | {
+      /** How many passes to make, one after another. The default is 1. */
+      readonly times?: number;
+      readonly until?: undefined;
+    }
+  | {
+      /** Tested after each pass; the run ends when it is true. */
+      readonly until?: (result: RunResult) => boolean | PromiseLike<boolean>;
+      readonly times?: undefined;
+    };
+
+type RunOptions = Passes & { readonly signal?: AbortSignal };
+
+type RunArguments<Input> = undefined extends Input
+  ? [options?: RunOptions & { readonly input?: Input }]
+  : [options: RunOptions & { readonly input: Input }];
+
+const RUN_OPTIONS = ["input", "signal", "times", "until"];
+
+let readScheduler: (executor: Executor) => Scheduler;
+
+/** Runs flows. It holds no thread or handle, so there is nothing to close. */
+export class Executor {
+  readonly #scheduler: Scheduler;
+
+  static {
+    readScheduler = (executor) => executor.#scheduler;
+  }
+
+  /** `concurrency` limits the function tasks in flight, over all runs. By default nothing does. */
+  constructor(options: { readonly concurrency?: number } = {}) {
+    requireOptions("new Executor", options, ["concurrency"]);
+    const { concurrency = Infinity } = options;
+    requireConcurrency("new Executor", concurrency);
+    this.#scheduler = new Scheduler(concurrency);
+  }
+
+  /** What happens in this executor's runs, as it happens. Costs nothing while nobody subscribes. */
+  get events(): Observable<FlowEvent> {
+    return this.#scheduler.hub.events;
+  }
+
+  /**
+   * Runs the flow as it is now. Rejects with a `TaskError` if a task fails, or with the signal's
+   * reason, in both cases only once all that had started has settled.
+   */
+  run<Input>(flow: Flow<Input>, ...options: RunArguments<NoInfer<Input>>): Promise<RunResult>;
+  run(flow: AnyFlow, options: RunOptions & { input?: unknown } = {}): Promise<RunResult> {
+    return new Promise((resolve, reject) => {
+      const graph = graphOf(flow, "executor.run");
+      checkRunOptions(options);
+      const { input, signal, until, times = until === undefined ? 1 : Infinity } = options;
+      const plan = validPlan(graph);
+      if (signal?.aborted) throw signal.reason;
+
+      const noteEnd = this.#scheduler.noteRun();
+      const stopListening = signal && onAbort(signal, () => run.stop(signal.reason));
+      const run: Run = new Run(this.#scheduler, plan, {
+        input,
+        times,
+        until,
+        onEnd(result, failure) {
+          stopListening?.();
+          noteEnd();
+          if (failure === undefined) resolve(result);
+          else reject(failure.error);
+        },
+      });
+    });
+  }
+}
+
+/** The executor's events with each batch's spans. Batches are profiled while this is subscribed to. */
+export function profiledEvents(executor: Executor, where = "record"): Observable<ProfiledEvent> {
+  if (!(executor instanceof Executor)) throw invalid(where, "executor", "an Executor", executor);
+  return readScheduler(executor).hub.profiledEvents;
+}
+
+function checkRunOptions(options: RunOptions): void {
+  requireOptions("executor.run", options, RUN_OPTIONS);
+  const { signal, times, until } = options;
+  requireSignal("executor.run", signal);
+  if (times !== undefined) requireCount("executor.run", "times", times, 0);
+  if (until !== undefined) requireFunction("executor.run", "until", until);
+  if (times !== undefined && until !== undefined) {
+    const message = "executor.run: give times or until, not both. For both, count passes in until.";
+    throw new FlowError("INVALID_ARGUMENT", message);
+  }
+}

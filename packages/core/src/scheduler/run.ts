@@ -1,0 +1,192 @@
+// The life of one run: it waits for its turn at its flow, makes its passes, and ends once all that
+// it started has settled. Its tasks are started and finished in dispatcher.ts.
+
+import { isThenable } from "../arguments.js";
+import type { Plan } from "../graph/plan.js";
+import type { RunResult } from "../graph/task.js";
+import { breakDeadlock } from "./deadlock.js";
+import { Dispatcher } from "./dispatcher.js";
+import { type Claimant, Permits, poolOf, WHOLE_RUN } from "./permits.js";
+import { type Failure, Reporter } from "./reporter.js";
+import type { Runnable, Scheduler } from "./scheduler.js";
+import { TaskError } from "./task-error.js";
+import { RunContext, Values } from "./values.js";
+
+export interface RunSettings {
+  readonly input: unknown;
+  /** The most passes to make. */
+  readonly times: number;
+  readonly until?: (result: RunResult) => unknown;
+  /** For a subflow or a module, the run and the task that wait for it. */
+  readonly parent?: Run;
+  readonly parentTask?: number;
+  onEnd(result: RunResult, failure: Failure | undefined): void;
+}
+
+export class Run implements Runnable, Claimant {
+  readonly scheduler: Scheduler;
+  readonly plan: Plan;
+  readonly parent: Run | undefined;
+  readonly parentTask: number;
+  readonly children: Run[] = [];
+  readonly permits: Permits = new Permits(this);
+  readonly values: Values;
+  readonly context: RunContext;
+  readonly report: Reporter;
+  /** The first error, or the abort's reason. Once it is set, nothing new starts. */
+  failure: Failure | undefined = undefined;
+  readonly #settings: RunSettings;
+  readonly #controller = new AbortController();
+  /** Made when the run starts, so that runs which wait for their turn are small. */
+  #dispatcher: Dispatcher | undefined = undefined;
+  #state: "queued" | "admitted" | "in pass" | "testing" | "between passes" | "ended" = "queued";
+  #passesLeft: number;
+  #awake = false;
+  #placeInParent = 0;
+
+  constructor(scheduler: Scheduler, plan: Plan, settings: RunSettings) {
+    this.scheduler = scheduler;
+    this.plan = plan;
+    this.parent = settings.parent;
+    this.parentTask = settings.parentTask ?? WHOLE_RUN;
+    this.values = new Values(plan, this.parent?.values);
+    this.context = new RunContext(settings.input, this.values.result, this.#controller);
+    this.report = new Reporter(scheduler.hub, ++scheduler.runCount, plan.graph);
+    this.#settings = settings;
+    this.#passesLeft = settings.times;
+    if (this.parent !== undefined) this.#placeInParent = this.parent.children.push(this) - 1;
+    if (this.permits.acquire(WHOLE_RUN, [poolOf(plan.graph)], 0)) this.#state = "admitted";
+    this.wake();
+  }
+
+  get stopped(): boolean {
+    return this.failure !== undefined;
+  }
+
+  /** Whether the run will move on without help from any other. */
+  get atWork(): boolean {
+    return this.#awake || this.stopped || this.#state === "testing" || !!this.#dispatcher?.busy;
+  }
+
+  wake(): void {
+    if (this.#awake || this.#state === "ended") return;
+    this.#awake = true;
+    this.scheduler.enqueue(this, this.parent?.plan.priorities?.[this.parentTask] ?? 0);
+  }
+
+  advance(): void {
+    if (this.#state === "admitted" && !this.stopped) {
+      this.#dispatcher = new Dispatcher(this);
+      this.#state = "between passes";
+      this.report.runStart(this.parent?.report, this.parentTask);
+    }
+    if (this.#state === "between passes" && this.#passesLeft > 0) {
+      this.#passesLeft--;
+      this.#state = "in pass";
+      this.#dispatcher!.beginPass();
+    }
+    const finished = this.#dispatcher?.startReadyTasks() ?? true;
+    this.#awake = false;
+    if (finished) this.#settle();
+    else this.wake();
+  }
+
+  takeSlot(task: number): void {
+    this.#dispatcher!.takeSlot(task);
+    this.wake();
+  }
+
+  submitBatches(): void {
+    this.#dispatcher!.submitBatches();
+  }
+
+  granted(task: number): void {
+    if (task === WHOLE_RUN) this.#state = "admitted";
+    else this.#dispatcher!.granted(task);
+    this.wake();
+  }
+
+  /** Starts a subflow or a module. */
+  spawn(task: number, plan: Plan, input: unknown, onEnd: RunSettings["onEnd"]): Run {
+    return new Run(this.scheduler, plan, {
+      input,
+      times: 1,
+      parent: this,
+      parentTask: task,
+      onEnd,
+    });
+  }
+
+  fail(tasks: readonly number[], cause: unknown): void {
+    if (this.stopped) return;
+    const { name, tasks: handles } = this.plan.graph;
+    const blamed = tasks.map((task) => handles[task]);
+    this.stop(new TaskError(name, blamed, cause));
+  }
+
+  /** Stops the outermost run and all that are inside it. */
+  stop(error: unknown): void {
+    if (this.stopped || this.#state === "ended") return;
+    const family = [outermost(this)];
+    for (const run of family) {
+      run.failure = { error };
+      run.wake();
+      for (const child of run.children) family.push(child);
+    }
+    // Listeners are the user's code, so they come last.
+    for (const run of family) run.#controller.abort(error);
+  }
+
+  /** Nothing is ready: goes on to wait, to the next pass, or to the end. */
+  #settle(): void {
+    if (this.#state === "testing" || this.#dispatcher?.busy) return;
+    if (this.stopped) {
+      if (this.children.length === 0) this.#end();
+    } else if (this.children.length > 0 || this.permits.awaited.size > 0) {
+      breakDeadlock(this);
+    } else if (this.#state === "in pass" && this.#settings.until !== undefined) {
+      this.#test(this.#settings.until);
+    } else if (this.#passesLeft > 0) {
+      this.#state = "between passes";
+      this.wake();
+    } else {
+      this.#end();
+    }
+  }
+
+  #test(until: (result: RunResult) => unknown): void {
+    const conclude = (done: unknown): void => {
+      if (done) this.#passesLeft = 0;
+      this.#state = "between passes";
+      this.wake();
+    };
+    const giveUp = (error: unknown): void => {
+      this.stop(error);
+      conclude(true);
+    };
+    this.#state = "testing";
+    try {
+      const done = until(this.values.result);
+      if (isThenable(done)) Promise.resolve(done).then(conclude, giveUp);
+      else conclude(done);
+    } catch (error) {
+      giveUp(error);
+    }
+  }
+
+  #end(): void {
+    this.#state = "ended";
+    this.permits.releaseAll();
+    if (this.#dispatcher !== undefined) this.report.runEnd(this.failure);
+    if (this.parent !== undefined) {
+      const last = this.parent.children.pop()!;
+      if (last !== this) this.parent.children[(last.#placeInParent = this.#placeInParent)] = last;
+    }
+    this.#settings.onEnd(this.values.result, this.failure);
+  }
+}
+
+function outermost(run: Run): Run {
+  while (run.parent !== undefined) run = run.parent;
+  return run;
+}

@@ -1,0 +1,117 @@
+// One loop that advances all the runs of an executor, and hands out its slots. Nothing else calls
+// into a run's tasks, so nesting costs no stack and a task never starts inside another.
+
+import { afterTurn, turnIsDue } from "../turns.js";
+import { EventHub } from "./events.js";
+import { Heap, nextTicket, type Ranked } from "./heap.js";
+
+export interface Runnable {
+  /** Starts what is ready, until nothing is or the event loop is due a turn. */
+  advance(): void;
+  /** Calls a function task that was waiting for a slot. */
+  takeSlot(task: number): void;
+  submitBatches(): void;
+}
+
+const settled = Promise.resolve();
+
+export class Scheduler {
+  readonly hub = new EventHub();
+  readonly limited: boolean;
+  runCount = 0;
+  /** Counts calls of tasks' functions, to tell within which one a nested run was started. */
+  callCount = 0;
+  #freeSlots: number;
+  /** Whether the loop is running or will be, and whether it is on the stack right now. */
+  #loopWanted = false;
+  #inLoop = false;
+  readonly #runnable = new Heap<Ranked & { readonly run: Runnable }>();
+  readonly #slotQueue = new Heap<Ranked & { readonly run: Runnable; readonly task: number }>();
+  readonly #unsubmitted = new Set<Runnable>();
+  #nested = { call: -1, ends: [] as Promise<void>[] };
+
+  constructor(concurrency: number) {
+    this.#freeSlots = concurrency;
+    this.limited = concurrency !== Infinity;
+  }
+
+  enqueue(run: Runnable, priority: number): void {
+    this.#runnable.push({ run, priority, ticket: nextTicket() });
+    this.#startLoop();
+  }
+
+  /** Whether a function task must queue for a slot: none is free, or others may have a better claim. */
+  get slotsAreContested(): boolean {
+    return this.#freeSlots <= 0 || this.#slotQueue.size > 0 || this.#runnable.size > 0;
+  }
+
+  queueForSlot(run: Runnable, task: number, priority: number): void {
+    this.#slotQueue.push({ run, task, priority, ticket: nextTicket() });
+  }
+
+  /** Keeps a run's batches open while its queued tasks can get slots without waiting. */
+  submitWhenIdle(run: Runnable): void {
+    this.#unsubmitted.add(run);
+  }
+
+  /**
+   * The task just called has returned a promise, and keeps a slot until the returned function is
+   * called. It does without while runs that it started are in flight, as they may need that slot.
+   */
+  holdSlot(): () => void {
+    let state: "lent" | "held" | "ended" = "lent";
+    const hold = (): void => {
+      if (state === "ended") return;
+      state = "held";
+      this.#freeSlots--;
+    };
+    if (this.#nested.call === this.callCount) void Promise.all(this.#nested.ends).then(hold);
+    else hold();
+    return () => {
+      if (state === "held") this.#freeSlots++;
+      state = "ended";
+    };
+  }
+
+  /** A run is starting, perhaps within a task's function. Call the result when it has ended. */
+  noteRun(): () => void {
+    let noteEnd = (): void => {};
+    if (this.limited && this.#inLoop) {
+      if (this.#nested.call !== this.callCount) this.#nested = { call: this.callCount, ends: [] };
+      this.#nested.ends.push(new Promise((resolve) => (noteEnd = resolve)));
+    }
+    return noteEnd;
+  }
+
+  #startLoop(): void {
+    if (this.#loopWanted) return;
+    this.#loopWanted = true;
+    void settled.then(this.#loop);
+  }
+
+  readonly #loop = (): void => {
+    this.#inLoop = true;
+    while (!turnIsDue()) {
+      if (this.#step()) continue;
+      this.#inLoop = this.#loopWanted = false;
+      return;
+    }
+    this.#inLoop = false;
+    afterTurn(this.#loop);
+  };
+
+  #step(): boolean {
+    if (this.#runnable.size > 0) {
+      this.#runnable.shift().run.advance();
+    } else if (this.#slotQueue.size > 0 && this.#freeSlots > 0) {
+      const { run, task } = this.#slotQueue.shift();
+      run.takeSlot(task);
+    } else if (this.#unsubmitted.size > 0) {
+      for (const run of this.#unsubmitted) run.submitBatches();
+      this.#unsubmitted.clear();
+    } else {
+      return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,81 @@
+import { invalid } from "../arguments.js";
+import { FlowError } from "../errors.js";
+import type { Graph } from "../graph/graph.js";
+import type { Plan } from "../graph/plan.js";
+import { type Context, type RunResult, type Task, TaskHandle } from "../graph/task.js";
+
+/** The latest value of each task in a run. The runs above it can be read through it too. */
+export class Values {
+  readonly result: RunResult = {
+    get: <T>(task: Task<T>) => this.#get(task) as T,
+    has: (task) => this.#has(task),
+  };
+  readonly #graph: Graph;
+  readonly #above: Values | undefined;
+  readonly #finished: Uint8Array;
+  /** Made when the first task returns something. */
+  #latest: unknown[] | undefined = undefined;
+
+  constructor(plan: Plan, above: Values | undefined) {
+    this.#graph = plan.graph;
+    this.#above = above;
+    this.#finished = new Uint8Array(plan.size);
+  }
+
+  set(task: number, value: unknown): void {
+    this.#finished[task] = 1;
+    if (this.#latest !== undefined) this.#latest[task] = value;
+    else if (value !== undefined) (this.#latest = new Array(this.#finished.length))[task] = value;
+  }
+
+  #has(task: Task): boolean {
+    const owner = Values.#ownerOf(this, task, "has");
+    return owner !== undefined && owner.#finished[TaskHandle.indexIn(owner.#graph, task)] === 1;
+  }
+
+  #get(task: Task): unknown {
+    const owner = Values.#ownerOf(this, task, "get");
+    if (owner === undefined) {
+      throw new FlowError(
+        "FOREIGN_TASK",
+        `get: "${task.name}" is no task of flow "${this.#graph.name}". For a task inside a ` +
+          `subflow or a module, go through that task's own result: get(module).get(task).`,
+      );
+    }
+    const index = TaskHandle.indexIn(owner.#graph, task);
+    if (owner.#finished[index] === 1) return owner.#latest?.[index];
+    throw new FlowError(
+      "NOT_RUN",
+      `get: "${task.name}" has not finished in this run of flow "${owner.#graph.name}". ` +
+        `Add an edge from it, or test has(task) first if a condition may skip it.`,
+    );
+  }
+
+  static #ownerOf(innermost: Values, task: Task, where: string): Values | undefined {
+    if (!(task instanceof TaskHandle)) throw invalid(where, "its argument", "a task", task);
+    let values: Values | undefined = innermost;
+    while (values !== undefined && TaskHandle.indexIn(values.#graph, task) < 0) {
+      values = values.#above;
+    }
+    return values;
+  }
+}
+
+export class RunContext implements Context<unknown> {
+  readonly input: unknown;
+  readonly get: RunResult["get"];
+  readonly has: RunResult["has"];
+  readonly #controller: AbortController;
+
+  constructor(input: unknown, { get, has }: RunResult, controller: AbortController) {
+    this.input = input;
+    this.get = get;
+    this.has = has;
+    this.#controller = controller;
+  }
+
+  /** A signal is costly to make, and a controller makes its own only on demand. */
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+}
