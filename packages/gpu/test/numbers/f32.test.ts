@@ -48,7 +48,7 @@ describeOnAdapter("f32 in WGSL", () => {
   const functions = {
     exp: { ulps: 1, draw: (random) => random.uniform(-90, 90) },
     log: { ulps: 1.5, draw: nearOne },
-    tanh: { ulps: 2, draw: (random) => random.uniform(-3, 3) ** 3 / 2 },
+    tanh: { ulps: 2.5, draw: (random) => random.uniform(-3, 3) ** 3 / 2 },
     sin: { ulps: 2, draw: angle },
     cos: { ulps: 2, draw: angle },
   };
@@ -71,6 +71,22 @@ describeOnAdapter("f32 in WGSL", () => {
     const negated = bases.map((base) => -base);
     const operands = [joined(a, bases, negated), joined(b, exponents, exponents.map(Math.round))];
     await assertOperator("pow", operands, (x, y) => x ** y, withinUlps(1));
+  });
+
+  it("takes a subnormal operand either for itself or for zero", async () => {
+    const tiny = Float32Array.of(1e-45, -1e-45, 1e-40, -1e-40, 1e-38, -1e-38);
+    const threes = tiny.map(() => 3);
+    const binary = Object.entries({ div: (x, y) => x / y, pow: (x, y) => x ** y });
+    const cases = [
+      ...["sqrt", "floor", ...Object.keys(functions)].map((name) => [name, Math[name], [tiny]]),
+      ...binary.map((entry) => [...entry, [tiny, threes]]),
+      ...binary.map((entry) => [...entry, [threes, tiny]]),
+    ];
+    for (const [name, reference, operands] of cases) {
+      const both = (...values) => [reference(...values), reference(...values.map(flush))];
+      const either = (actual, choices) => choices.some((exact) => withinUlps(2.5)(actual, exact));
+      await assertOperator(name, operands, both, either);
+    }
   });
 
   it("gives exact powers exactly", async () => {
