@@ -38,6 +38,9 @@ export interface Rules {
 
 export const NO_RULES: Rules = { priority: 0, acquire: [], release: [] };
 
+/** Before the first revision. */
+export const NEVER = -1;
+
 export class Graph {
   /** Grows when any planned graph changes, which may concern the flows that use it as a module. */
   static revision = 0;
@@ -53,7 +56,7 @@ export class Graph {
   readonly edgeTo = new IntList();
   plan: Plan | undefined = undefined;
   /** The revision at which this graph and all its modules were last found valid. */
-  validAt = -1;
+  validAt = NEVER;
 
   constructor(flow: AnyFlow, name: string, concurrency: number) {
     this.flow = flow;

@@ -1,5 +1,7 @@
+import { refuseJoinedArms } from "./checks/arms.js";
+import { refuseRaces } from "./checks/races.js";
 import { refuseCycles, refuseUnreachable } from "./checks/readiness.js";
-import { Graph } from "./graph.js";
+import { Graph, NEVER } from "./graph.js";
 import { Plan } from "./plan.js";
 
 /** The plan of `root`, once it and every flow that it uses as a module have passed the checks. */
@@ -9,8 +11,13 @@ export function validPlan(root: Graph): Plan {
   // A set's iteration takes in what is added to it, and modules may lead back to each other.
   const graphs = new Set([root]);
   for (const graph of graphs) {
+    if (graph.plan === undefined) graph.validAt = NEVER;
     graph.plan ??= checkedPlan(graph);
     for (const inner of graph.plan.modules) if (inner.validAt !== Graph.revision) graphs.add(inner);
+  }
+  for (const { plan, validAt } of [...graphs].reverse()) {
+    // A graph that is as it was can gain a race only through a module.
+    if (validAt === NEVER || plan!.modules.length > 0) refuseRaces(plan!);
   }
   for (const graph of graphs) graph.validAt = Graph.revision;
   return root.plan!;
@@ -21,6 +28,7 @@ function checkedPlan(graph: Graph): Plan {
   refuseCycles(plan);
   if (plan.hasConditions) {
     refuseUnreachable(plan);
+    refuseJoinedArms(plan);
   }
   return plan;
 }

@@ -1,0 +1,121 @@
+// Refuses two captures that certainly both run, in no fixed order, where one writes what the other
+// touches. A module counts as one task that does what the certain captures inside it do.
+
+import { FlowError } from "../../errors.js";
+import type { QueuedWork } from "../../queue.js";
+import { CAPTURE, type Graph, MODULE, type ModuleWork } from "../graph.js";
+import type { Plan } from "../plan.js";
+import { Budget } from "./budget.js";
+import { ConflictSearch, type Race, type Touch } from "./conflicts.js";
+import { isLock, type Locks, locksHeld, NO_LOCKS, withLocks } from "./locks.js";
+import { certainOrder } from "./order.js";
+import { Paths } from "./paths.js";
+
+/** What one task certainly puts on queues. */
+interface Contents {
+  readonly captures: readonly { readonly name: string; readonly work: QueuedWork }[];
+  readonly locks: Locks;
+}
+
+/** A capture may be in many tasks, whose accesses in all could be far more than were ever made. */
+const MOST_REPEATED_ACCESSES = 2_000_000;
+
+/** The graphs of the plan's modules must have their plans. */
+export function refuseRaces(plan: Plan): void {
+  if (!plan.hasCaptures && plan.modules.length === 0) return;
+  const order = certainOrder(plan);
+  const contents = contentsByPosition(plan, order);
+  if (contents.size < 2) return;
+
+  const budget = new Budget();
+  const paths = new Paths(plan, order, budget);
+  const positions = [...contents.keys()];
+  // Accesses are costly to list, and captures in one line need none.
+  if (positions.every((position, i) => i === 0 || paths.lead(positions[i - 1], position))) return;
+
+  const search = new ConflictSearch(paths, budget);
+  for (const touches of touchesByResource(plan, order, contents)) {
+    const race = search.findRace(touches);
+    if (race !== undefined) throw raceError(plan, order, race);
+  }
+}
+
+function contentsByPosition({ graph, kinds }: Plan, order: Int32Array): Map<number, Contents> {
+  const byPosition = new Map<number, Contents>();
+  const byModule = new Map<Graph, Contents>();
+  order.forEach((task, position) => {
+    const work = graph.works[task];
+    if (kinds[task] === CAPTURE) {
+      const captures = [{ name: graph.tasks[task].name, work: work as QueuedWork }];
+      byPosition.set(position, { captures, locks: NO_LOCKS });
+    } else if (kinds[task] === MODULE) {
+      const inner = (work as ModuleWork).graph;
+      const contents = byModule.get(inner) ?? moduleContents(inner);
+      byModule.set(inner, contents);
+      if (contents.captures.length > 0) byPosition.set(position, contents);
+    }
+  });
+  return byPosition;
+}
+
+/** Its flows count as locks: two runs of one flow take turns, or else overlap unchecked. */
+function moduleContents(outermost: Graph): Contents {
+  const graphs = new Set([outermost]);
+  const captures: Contents["captures"][number][] = [];
+  const locks = new Set<object>();
+  for (const graph of graphs) {
+    const plan = graph.plan!;
+    if (!plan.hasCaptures && plan.modules.length === 0) continue;
+    locks.add(graph);
+    for (const task of certainOrder(plan)) {
+      const work = graph.works[task];
+      for (const semaphore of graph.rulesOf(task).acquire.filter(isLock)) locks.add(semaphore);
+      if (plan.kinds[task] === MODULE) graphs.add((work as ModuleWork).graph);
+      if (plan.kinds[task] !== CAPTURE) continue;
+      captures.push({ name: graph.tasks[task].name, work: work as QueuedWork });
+    }
+  }
+  return { captures, locks };
+}
+
+function touchesByResource(
+  plan: Plan,
+  order: Int32Array,
+  contents: Map<number, Contents>,
+): Iterable<Touch[]> {
+  const locksOf = locksHeld(plan, order);
+  const byResource = new Map<object, Touch[]>();
+  const seen = new Set<QueuedWork>();
+  let repeated = 0;
+  for (const [position, { captures, locks: inside }] of contents) {
+    const held = locksOf(order[position]);
+    const locks = held === NO_LOCKS ? inside : withLocks(held, inside);
+    for (const { name, work } of captures) {
+      if (seen.has(work) && repeated > MOST_REPEATED_ACCESSES) break;
+      const { accesses } = work;
+      if (seen.has(work)) repeated += 1 + accesses.length;
+      seen.add(work);
+      for (const access of accesses) {
+        const touch = { access, position, locks, name };
+        const touches = byResource.get(access.resource);
+        if (touches === undefined) byResource.set(access.resource, [touch]);
+        else touches.push(touch);
+      }
+    }
+  }
+  return byResource.values();
+}
+
+function raceError({ graph, kinds }: Plan, order: Int32Array, [a, b]: Race): FlowError {
+  const [writer, other] = a.access.writes ? [a, b] : [b, a];
+  const nameOf = ({ name, position }: Touch): string => {
+    const task = order[position];
+    return kinds[task] === MODULE ? `"${name}" (in "${graph.tasks[task].name}")` : `"${name}"`;
+  };
+  return new FlowError(
+    "RACE",
+    `In flow "${graph.name}", ${nameOf(writer)} writes elements of ${writer.access.label} that ` +
+      `${nameOf(other)} ${other.access.writes ? "also writes" : "reads"}, and nothing orders the ` +
+      `two. Add an edge between them, or let both acquire the same Semaphore(1).`,
+  );
+}
