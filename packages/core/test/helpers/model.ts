@@ -1,0 +1,65 @@
+// Random graphs as plain data, and the plainest possible account of how they run.
+
+import fc from "fast-check";
+
+export const isCondition = (task) => task.kind === "condition" || task.kind === "multiCondition";
+
+/**
+ * Adds `edges` to the tasks. Strong edges go forward, so they make no cycle; a condition's
+ * `back` edges go anywhere but to the first task.
+ */
+export function connect(tasks) {
+  const edges = [];
+  tasks.forEach(({ after }, to) => {
+    if (to > 0) for (const n of after) edges.push([to - 1 - (n % to), to]);
+  });
+  tasks.forEach((task, from) => {
+    if (!isCondition(task) || tasks.length === 1) return;
+    for (const n of task.back) edges.push([from, 1 + (n % (tasks.length - 1))]);
+  });
+  return { tasks, edges };
+}
+
+export const edgeFields = {
+  after: fc.oneof(
+    { weight: 6, arbitrary: fc.array(fc.nat(3), { minLength: 1, maxLength: 1 }) },
+    { weight: 3, arbitrary: fc.array(fc.nat(7), { maxLength: 3 }) },
+  ),
+  back: fc.array(fc.nat(11), { maxLength: 2 }),
+};
+
+export const successors = ({ edges }, task) =>
+  edges.filter(([from]) => from === task).map(([, to]) => to);
+
+export const strongPredecessors = ({ tasks, edges }, task) =>
+  edges.filter(([from, to]) => to === task && !isCondition(tasks[from])).map(([from]) => from);
+
+/** How often `task` has been made ready, given how often each task finished and was picked. */
+export function timesReady(graph, task, finished, picked) {
+  if (!graph.edges.some(([, to]) => to === task)) return 1;
+  const strong = strongPredecessors(graph, task).map(finished);
+  return picked[task] + (strong.length === 0 ? 0 : Math.min(...strong));
+}
+
+/** What a condition returns on its nth call in a run. Its script ends, so every loop does. */
+export function choice(task, call) {
+  const indices = task.script[call] ?? [];
+  return task.kind === "condition" ? (indices[0] ?? -1) : indices;
+}
+
+export function picks(graph, task, call) {
+  const indices = new Set([choice(graph.tasks[task], call)].flat());
+  return successors(graph, task).filter((_, index) => indices.has(index));
+}
+
+/** How often each task runs in one pass. No order of running changes that. */
+export function runCounts(graph) {
+  const counts = graph.tasks.map(() => 0);
+  const picked = graph.tasks.map(() => 0);
+  const isDue = (count, task) => count < timesReady(graph, task, (t) => counts[t], picked);
+  for (let task; (task = counts.findIndex(isDue)) >= 0; counts[task]++) {
+    if (isCondition(graph.tasks[task]))
+      for (const to of picks(graph, task, counts[task])) picked[to]++;
+  }
+  return counts;
+}
