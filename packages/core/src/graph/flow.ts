@@ -122,8 +122,8 @@ export class Flow<Input = void> {
     const { after } = options;
     if (after !== undefined) {
       if (!Array.isArray(after)) throw invalid(where, "after", "an array of tasks", after);
-      for (const task of after) TaskHandle.requireIn(graph, where, "each of after", task, name);
-      for (const task of after) graph.addEdge(TaskHandle.indexIn(graph, task), graph.tasks.length);
+      TaskHandle.requirePeers(graph, name, after, "The option after");
+      TaskHandle.addEdgesFrom(graph, after, graph.tasks.length);
     }
     return graph.addTask(name, kind, work as Work, rules) as Task<T>;
   }

@@ -1,7 +1,7 @@
 // A graph frozen into the arrays that checks and runs walk.
 
 import { type Adjacency, groupBy } from "./adjacency.js";
-import { CAPTURE, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
+import { CAPTURE, FUNCTION, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
 import { IntList } from "./int-list.js";
 
 /** The edges into each task. An edge is named by its place in `Plan.successors.items`. */
@@ -11,6 +11,8 @@ export interface Incoming {
   /** The task that each edge comes from. */
   readonly origin: Int32Array;
 }
+
+const AsyncFunction = (async () => {}).constructor;
 
 export class Plan {
   readonly graph: Graph;
@@ -33,6 +35,8 @@ export class Plan {
   readonly hasCaptures: boolean;
   /** Whether each strong edge leads to a task made later, as `after` has it. Then none is on a cycle. */
   readonly leadsForward: boolean;
+  /** Whether calling the tasks in the order of their creation is likely to be the whole of a pass. */
+  readonly isSequence: boolean;
   #incoming: Incoming | undefined = undefined;
 
   constructor(graph: Graph) {
@@ -61,8 +65,10 @@ export class Plan {
     const modules = new Set<Graph>();
     let hasConditions = false;
     let hasCaptures = false;
+    let isSequence = leadsForward && graph.rules.size === 0;
     for (let task = 0; task < size; task++) {
       if (strongCount[task] === 0 && picked[task] === 0) sources.push(task);
+      isSequence &&= kinds[task] === FUNCTION && !(graph.works[task] instanceof AsyncFunction);
       if (isCondition(kinds[task])) hasConditions = true;
       else if (kinds[task] === CAPTURE) hasCaptures = true;
       else if (kinds[task] === MODULE) modules.add((graph.works[task] as ModuleWork).graph);
@@ -71,6 +77,7 @@ export class Plan {
     this.modules = [...modules];
     this.hasConditions = hasConditions;
     this.hasCaptures = hasCaptures;
+    this.isSequence = isSequence;
 
     for (const [task, { priority, acquire, release }] of graph.rules) {
       if (priority !== 0) (this.priorities ??= new Float64Array(size))[task] = priority;

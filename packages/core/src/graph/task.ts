@@ -47,34 +47,47 @@ export class TaskHandle<T = unknown> implements Task<T> {
     return task instanceof TaskHandle && task.#graph === graph ? task.#index : -1;
   }
 
-  /** Refuses anything that cannot be one end of an edge in `graph`. */
-  static requireIn(graph: Graph, where: string, name: string, task: unknown, peer: string): void {
-    if (!(task instanceof TaskHandle)) throw invalid(where, name, "a task", task);
-    if (task.#graph === graph) return;
-    throw new FlowError(
-      "FOREIGN_TASK",
-      `${where}: "${peer}" is in flow "${graph.name}" but "${task.name}" is in another flow, ` +
-        `"${task.#graph.name}". An edge stays within one flow; compose flows with flow.module.`,
-    );
+  /** Refuses `tasks` unless each can share an edge with `peer`, a task of `graph`. */
+  static requirePeers(graph: Graph, peer: string, tasks: readonly unknown[], where: string): void {
+    for (let i = 0; i < tasks.length; i++) {
+      const task = tasks[i];
+      if (!(task instanceof TaskHandle)) throw invalid(where, `item ${i + 1}`, "a task", task);
+      if (task.#graph !== graph) throw foreignEdge(where, peer, graph, task.name, task.#graph);
+    }
+  }
+
+  /** `tasks` must have passed `requirePeers`. */
+  static addEdgesFrom(graph: Graph, tasks: readonly Task[], to: number): void {
+    for (let i = 0; i < tasks.length; i++) graph.addEdge((tasks[i] as TaskHandle).#index, to);
   }
 
   precede(...tasks: Task[]): this {
-    this.#requirePeers("task.precede", tasks);
-    for (const task of tasks) this.#graph.addEdge(this.#index, (task as TaskHandle).#index);
+    const graph = this.#graph;
+    TaskHandle.requirePeers(graph, this.name, tasks, "task.precede");
+    for (let i = 0; i < tasks.length; i++)
+      graph.addEdge(this.#index, (tasks[i] as TaskHandle).#index);
     return this;
   }
 
   succeed(...tasks: Task[]): this {
-    this.#requirePeers("task.succeed", tasks);
-    for (const task of tasks) this.#graph.addEdge((task as TaskHandle).#index, this.#index);
+    TaskHandle.requirePeers(this.#graph, this.name, tasks, "task.succeed");
+    TaskHandle.addEdgesFrom(this.#graph, tasks, this.#index);
     return this;
   }
+}
 
-  #requirePeers(where: string, tasks: readonly Task[]): void {
-    for (const task of tasks) {
-      TaskHandle.requireIn(this.#graph, where, "each argument", task, this.name);
-    }
-  }
+function foreignEdge(
+  where: string,
+  ours: string,
+  home: Graph,
+  theirs: string,
+  away: Graph,
+): FlowError {
+  return new FlowError(
+    "FOREIGN_TASK",
+    `${where}: "${ours}" is in flow "${home.name}" but "${theirs}" is in another flow, ` +
+      `"${away.name}". An edge stays within one flow; compose flows with flow.module.`,
+  );
 }
 
 const MOST_NAMES = 12;

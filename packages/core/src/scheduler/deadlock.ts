@@ -1,4 +1,8 @@
+// Waits that could never end, turned into errors.
+
 import { FlowError } from "../errors.js";
+import type { Graph } from "../graph/graph.js";
+import { poolOf } from "./permits.js";
 import type { Run } from "./run.js";
 
 /**
@@ -39,4 +43,17 @@ export function breakDeadlock(stalled: Run): void {
 function* awaitedBy(run: Run): Iterable<Run> {
   yield* run.children;
   for (const pool of run.permits.awaited.keys()) yield* pool.holders as Set<Run>;
+}
+
+/** A module that leads back to a flow above it would wait for itself, or recurse for ever. */
+export function refuseReentry(innermost: Run, graph: Graph): void {
+  if (poolOf(graph).holders.size === 0) return;
+  for (let run: Run | undefined = innermost; run !== undefined; run = run.parent) {
+    if (run.plan.graph !== graph) continue;
+    throw new FlowError(
+      "REENTERED",
+      `It would run flow "${graph.name}" inside a run of that same flow. ` +
+        `For recursion use flow.subflow, which builds a new flow each time.`,
+    );
+  }
 }

@@ -1,11 +1,12 @@
 // Takes each ready task of a run through its permits, its slot or its batch, to its finish.
 
 import { isThenable } from "../arguments.js";
-import { FlowError } from "../errors.js";
 import { Flow, graphOf } from "../graph/flow.js";
 import {
   type AnyFlow,
   CAPTURE,
+  CONDITION,
+  FUNCTION,
   type FunctionWork,
   type Graph,
   isCondition,
@@ -19,7 +20,8 @@ import { validPlan } from "../graph/validate.js";
 import type { BatchReport, Queue, QueuedWork } from "../queue.js";
 import { turnIsDue } from "../turns.js";
 import { Batches, type BatchOwner } from "./batches.js";
-import { Frontier } from "./frontier.js";
+import { refuseReentry } from "./deadlock.js";
+import { Frontier, NONE } from "./frontier.js";
 import { poolOf } from "./permits.js";
 import type { Reporter } from "./reporter.js";
 import type { Run } from "./run.js";
@@ -35,8 +37,9 @@ export class Dispatcher implements BatchOwner {
   readonly #kinds: Int32Array;
   readonly #works: readonly Work[];
   readonly #usesPermits: Uint8Array | undefined;
+  /** For each task, how many of its places in the ready queue come with their permits. */
+  readonly #granted: Int32Array | undefined;
   readonly #values: Values;
-  /** An entry of its ready queue is a task, or `~task` for one that has its permits already. */
   readonly #frontier: Frontier;
   readonly #batches: Batches | undefined;
   #promises = 0;
@@ -52,6 +55,7 @@ export class Dispatcher implements BatchOwner {
     this.#kinds = plan.kinds;
     this.#works = plan.graph.works;
     this.#usesPermits = plan.usesPermits;
+    this.#granted = plan.usesPermits && new Int32Array(plan.size);
     this.#values = run.values;
     this.#frontier = new Frontier(plan);
     this.#batches = plan.hasCaptures ? new Batches(this) : undefined;
@@ -64,19 +68,13 @@ export class Dispatcher implements BatchOwner {
   }
 
   beginPass(): void {
-    this.#frontier.beginPass();
+    this.#frontier.beginPass(this.#run.plan.isSequence && !this.#scheduler.limited);
   }
 
   /** Returns false if it broke off to give the event loop a turn. */
   startReadyTasks(): boolean {
     const run = this.#run;
-    const { ready } = this.#frontier;
-    while (ready.size > 0 && run.failure === undefined) {
-      const entry = ready.shift();
-      if (entry < 0) this.#start(~entry);
-      else if (this.#usesPermits === undefined || this.#acquire(entry)) this.#start(entry);
-      if (turnIsDue()) return false;
-    }
+    if (!this.#drain()) return false;
     if (this.#batches === undefined) return true;
     if (this.#queuedForSlots > 0 && !run.stopped) this.#scheduler.submitWhenIdle(run);
     else this.#batches.submit();
@@ -88,7 +86,8 @@ export class Dispatcher implements BatchOwner {
   }
 
   granted(task: number): void {
-    this.#frontier.ready.pushRanked(~task, this.#priorityOf(task));
+    this.#granted![task]++;
+    this.#frontier.makeReady(task);
   }
 
   takeSlot(task: number): void {
@@ -108,8 +107,49 @@ export class Dispatcher implements BatchOwner {
     this.#run.wake();
   }
 
+  /** The hot loop. A function or a condition that needs no permit and no slot never leaves it. */
+  #drain(): boolean {
+    const { context, report } = this;
+    const run = this.#run;
+    const frontier = this.#frontier;
+    const values = this.#values;
+    const { kinds, graph, usesPermits } = run.plan;
+    const { works } = graph;
+    const unhindered = usesPermits === undefined && !this.#scheduler.limited;
+    while (run.failure === undefined) {
+      const task = frontier.takeReady();
+      if (task === NONE) break;
+      const kind = kinds[task];
+      if (unhindered && (kind === FUNCTION || kind === CONDITION)) {
+        const work = works[task] as FunctionWork;
+        report.taskStart(task);
+        try {
+          const value = work(context);
+          if (isThenable(value)) {
+            frontier.leaveSequence();
+            this.#await(task, value, undefined);
+          } else {
+            if (kind === CONDITION) frontier.followChoice(task, value);
+            else frontier.follow(task);
+            values.set(task, value);
+            report.taskEnd(task, undefined);
+          }
+        } catch (error) {
+          this.#threw(task, error);
+        }
+      } else if (usesPermits?.[task] !== 1 || this.#acquire(task)) {
+        this.#start(task);
+      }
+      if (turnIsDue()) return false;
+    }
+    return true;
+  }
+
   #acquire(task: number): boolean {
-    if (this.#usesPermits![task] === 0) return true;
+    if (this.#granted![task] > 0) {
+      this.#granted![task]--;
+      return true;
+    }
     const { acquire, priority } = this.#graph.rulesOf(task);
     return this.#run.permits.acquire(task, acquire.map(poolOf), priority);
   }
@@ -172,7 +212,8 @@ export class Dispatcher implements BatchOwner {
     if (child !== undefined) {
       this.#nest(task, graphOf(child, "flow.subflow"), this.context.input);
     } else if (isCondition(kind)) {
-      this.#frontier.followChoice(task, kind, value);
+      if (kind === CONDITION) this.#frontier.followChoice(task, value);
+      else this.#frontier.followChoices(task, value);
       this.#finish(task, value);
     } else if (this.#finish(task, value)) {
       this.#frontier.follow(task);
@@ -237,17 +278,5 @@ export class Dispatcher implements BatchOwner {
 
   #priorityOf(task: number): number {
     return this.#run.plan.priorities?.[task] ?? 0;
-  }
-}
-
-function refuseReentry(innermost: Run, graph: Graph): void {
-  if (poolOf(graph).holders.size === 0) return;
-  for (let run: Run | undefined = innermost; run !== undefined; run = run.parent) {
-    if (run.plan.graph !== graph) continue;
-    throw new FlowError(
-      "REENTERED",
-      `It would run flow "${graph.name}" inside a run of that same flow. ` +
-        `For recursion use flow.subflow, which builds a new flow each time.`,
-    );
   }
 }

@@ -2,13 +2,15 @@
 
 import { describe } from "../arguments.js";
 import { FlowError } from "../errors.js";
-import { CAPTURE, CONDITION } from "../graph/graph.js";
+import { CAPTURE } from "../graph/graph.js";
 import type { Plan } from "../graph/plan.js";
 import type { Queue, QueuedWork } from "../queue.js";
 import { ReadyQueue } from "./ready-queue.js";
 
+export const NONE = -1;
+
 export class Frontier {
-  readonly ready = new ReadyQueue();
+  readonly #ready = new ReadyQueue();
   readonly #plan: Plan;
   readonly #start: Int32Array;
   readonly #targets: Int32Array;
@@ -21,7 +23,9 @@ export class Frontier {
    * predecessor that finishes twice stand in for one that has not finished at all.
    */
   readonly #unused: Float64Array | undefined;
-  #begun = false;
+  /** Whether the counts may be left over from a pass. */
+  #counted = false;
+  #nextInSequence = NONE;
 
   constructor(plan: Plan) {
     this.#plan = plan;
@@ -33,21 +37,47 @@ export class Frontier {
     this.#unused = plan.hasConditions ? new Float64Array(this.#targets.length) : undefined;
   }
 
-  beginPass(): void {
-    if (this.#begun) {
+  /**
+   * While each task finishes at once, the next one made is always ready. So a pass `inSequence`
+   * counts nothing, and reads memory in order, until `leaveSequence`.
+   */
+  beginPass(inSequence: boolean): void {
+    if (this.#counted) {
       this.#arrived.fill(0);
       this.#unused?.fill(0);
     }
-    this.#begun = true;
-    const { sources } = this.#plan;
-    for (let i = 0; i < sources.length; i++) this.#makeReady(sources[i]);
+    this.#counted = !inSequence;
+    this.#nextInSequence = inSequence ? 0 : NONE;
+    if (!inSequence) for (const source of this.#plan.sources) this.makeReady(source);
+  }
+
+  /** The task last taken has not finished at once. Catches up on the counts for all before it. */
+  leaveSequence(): void {
+    const next = this.#nextInSequence;
+    if (next === NONE) return;
+    this.#nextInSequence = NONE;
+    this.#counted = true;
+    for (const source of this.#plan.sources) if (source >= next) this.makeReady(source);
+    for (let edge = 0; edge < this.#start[next - 1]; edge++) {
+      if (this.#targets[edge] >= next) this.#arrive(edge);
+    }
+  }
+
+  takeReady(): number {
+    if (this.#nextInSequence === NONE) return this.#ready.size > 0 ? this.#ready.shift() : NONE;
+    return this.#nextInSequence < this.#plan.size ? this.#nextInSequence++ : NONE;
+  }
+
+  makeReady(task: number): void {
+    if (this.#priorities === undefined) this.#ready.push(task);
+    else this.#ready.pushRanked(task, this.#priorities[task]);
   }
 
   /** A task that is no condition has finished. */
   follow(task: number): void {
-    for (let edge = this.#start[task], end = this.#start[task + 1]; edge < end; edge++) {
-      this.#arrive(edge);
-    }
+    if (this.#nextInSequence !== NONE) return;
+    const start = this.#start;
+    for (let edge = start[task], end = start[task + 1]; edge < end; edge++) this.#arrive(edge);
   }
 
   /** Follows a capture's edges either to the captures on its own queue, or to all other tasks. */
@@ -60,35 +90,31 @@ export class Frontier {
     }
   }
 
-  /** A condition has returned `choice`. Throws if that is no choice at all. */
-  followChoice(task: number, kind: number, choice: unknown): void {
-    if (kind === CONDITION) {
-      if (!Number.isInteger(choice)) throw badChoice("a successor's index", choice);
-      this.#pick(task, choice as number);
-      return;
-    }
-    if (!Array.isArray(choice)) throw badChoice("an array of successors' indices", choice);
-    for (const index of new Set<unknown>(choice)) {
-      if (!Number.isInteger(index)) throw badChoice("only successors' indices in its array", index);
-      this.#pick(task, index as number);
-    }
+  /** A condition has returned `index`. Throws if that is no index at all. */
+  followChoice(task: number, index: unknown): void {
+    if (!Number.isInteger(index)) throw badChoice("a successor's index", index);
+    const start = this.#start;
+    const edge = start[task] + (index as number);
+    if (edge >= start[task] && edge < start[task + 1]) this.makeReady(this.#targets[edge]);
   }
 
-  #pick(task: number, index: number): void {
-    const edge = this.#start[task] + index;
-    if (index >= 0 && edge < this.#start[task + 1]) this.#makeReady(this.#targets[edge]);
+  followChoices(task: number, indices: unknown): void {
+    if (!Array.isArray(indices)) throw badChoice("an array of successors' indices", indices);
+    for (const index of new Set<unknown>(indices)) this.followChoice(task, index);
   }
 
   #arrive(edge: number): void {
     const target = this.#targets[edge];
-    const needed = this.#strongCount[target];
-    if (needed > 1) {
-      const unused = this.#unused;
-      if (unused !== undefined && unused[edge]++ > 0) return;
-      if (++this.#arrived[target] < needed) return;
-      if (unused !== undefined) this.#rearm(target, unused);
-    }
-    this.#makeReady(target);
+    if (this.#strongCount[target] === 1 || this.#completesJoin(edge, target))
+      this.makeReady(target);
+  }
+
+  #completesJoin(edge: number, join: number): boolean {
+    const unused = this.#unused;
+    if (unused !== undefined && unused[edge]++ > 0) return false;
+    if (++this.#arrived[join] < this.#strongCount[join]) return false;
+    if (unused !== undefined) this.#rearm(join, unused);
+    return true;
   }
 
   #rearm(join: number, unused: Float64Array): void {
@@ -96,11 +122,6 @@ export class Frontier {
     for (let i = start[join]; i < start[join + 1]; i++) {
       if (--unused[items[i]] === 0) this.#arrived[join]--;
     }
-  }
-
-  #makeReady(task: number): void {
-    if (this.#priorities === undefined) this.ready.push(task);
-    else this.ready.pushRanked(task, this.#priorities[task]);
   }
 }
 

@@ -62,9 +62,21 @@ export class Values {
 }
 
 export class RunContext implements Context<unknown> {
+  /**
+   * A signal is costly to make, and a controller makes its own only on demand. The getter goes on
+   * each context, not on the prototype, so that `{ ...context }` keeps it.
+   */
+  static readonly #lazySignal = {
+    enumerable: true,
+    get(this: RunContext): AbortSignal {
+      return this.#controller.signal;
+    },
+  };
+
   readonly input: unknown;
   readonly get: RunResult["get"];
   readonly has: RunResult["has"];
+  declare readonly signal: AbortSignal;
   readonly #controller: AbortController;
 
   constructor(input: unknown, { get, has }: RunResult, controller: AbortController) {
@@ -72,10 +84,6 @@ export class RunContext implements Context<unknown> {
     this.get = get;
     this.has = has;
     this.#controller = controller;
-  }
-
-  /** A signal is costly to make, and a controller makes its own only on demand. */
-  get signal(): AbortSignal {
-    return this.#controller.signal;
+    Object.defineProperty(this, "signal", RunContext.#lazySignal);
   }
 }

@@ -33,6 +33,14 @@ describe("values", () => {
     expect((await run(flow, { input: 2 })).get(c)).to.eql([3, 6]);
   });
 
+  it("and the signal survive a copy of the context", async () => {
+    const flow = new Flow("copy");
+    const copy = flow.task("copy", (context) => ({ ...context }));
+    const context = (await run(flow)).get(copy);
+    expect(context).to.have.keys("input", "get", "has", "signal");
+    expect([context.signal.aborted, context.has(copy)]).to.eql([false, true]);
+  });
+
   it("are missing for a skipped task, and for another flow's", async () => {
     const flow = new Flow("skip");
     const [taken, skipped] = [flow.task("taken", nothing), flow.task("skipped", nothing)];
@@ -120,6 +128,24 @@ describe("passes and overlapping runs", () => {
     const error = new Error("until");
     expect(await rejection(run(flow, { until: throwing(error) }))).to.equal(error);
     expect(await rejection(run(flow, { until: () => Promise.reject(error) }))).to.equal(error);
+  });
+
+  it("respect a join in every pass, whichever tasks return promises in it", async () => {
+    const [flow, log] = [new Flow("changing"), []];
+    let pass = 0;
+    const add = (bit, after) => {
+      const work = () => void log.push(bit);
+      return flow.task("t", () => (pass & bit ? turn().then(work) : work()), { after });
+    };
+    add(8, [add(1), add(4, [add(2)])]);
+    const until = () => {
+      expect(log.at(-1)).to.equal(8);
+      expect(log.indexOf(2)).to.be.below(log.indexOf(4));
+      expect(log.splice(0)).to.have.members([1, 2, 4, 8]);
+      return ++pass === 17;
+    };
+    await run(flow, { until });
+    expect(pass).to.equal(17);
   });
 
   for (const concurrency of [undefined, 3]) {

@@ -9,6 +9,10 @@ const PERMITS = [1, 1, 2];
 const semaphoreList = fc.oneof(fc.constant([]), fc.uniqueArray(fc.nat(2), { maxLength: 2 }));
 const LEAVES = ["task", "task", "capture", "capture", "condition", "condition", "multiCondition"];
 
+/** The scheduler has shorter paths for flows without permits, and for plain functions. */
+const NO_PERMITS = { acquire: [], release: [] };
+const OVERRIDES = [{}, {}, NO_PERMITS, { ...NO_PERMITS, kind: "task", priority: 0 }];
+
 function graphs(depth) {
   const task = fc.record({
     ...model.edgeFields,
@@ -21,9 +25,10 @@ function graphs(depth) {
     release: semaphoreList,
     inner: depth > 0 ? graphs(depth - 1) : fc.constant(undefined),
   });
+  const tasks = fc.array(task, { minLength: 1, maxLength: depth > 1 ? 10 : 5 });
   return fc
-    .array(task, { minLength: 1, maxLength: depth > 1 ? 10 : 5 })
-    .map(model.connect)
+    .tuple(tasks, fc.constantFrom(...OVERRIDES))
+    .map(([tasks, override]) => model.connect(tasks.map((task) => ({ ...task, ...override }))))
     .filter(passesChecks);
 }
 
@@ -170,7 +175,7 @@ class World {
 
 const scenes = fc.record({
   graph: graphs(2),
-  slots: fc.constantFrom(Infinity, 1, 2),
+  slots: fc.constantFrom(Infinity, Infinity, 1, 2),
   overlap: fc.integer({ min: 1, max: 2 }),
   runs: fc.integer({ min: 1, max: 3 }),
   mishap: fc.constantFrom("error", "abort"),
@@ -183,7 +188,7 @@ function check(seed, numRuns, property) {
 
 describe("random runs, against a model", () => {
   it("run each task as often as the model, survive a mishap, and are clean afterwards", () =>
-    check(1, 500, async ({ graph, slots, overlap, runs, mishap, at }) => {
+    check(1, 700, async ({ graph, slots, overlap, runs, mishap, at }) => {
       const world = new World(slots, false);
       const flow = world.build(graph, new Flow("random", { concurrency: overlap }));
       const expected = expectedCalls(graph, runs);
