@@ -1,1 +1,3 @@
 export * from "./queue.js";
+export { requireSignal } from "./arguments.js";
+export { afterTurn, turnIsDue } from "./turns.js";

@@ -1,0 +1,69 @@
+// What a back end provides. The device's queue does the ordering and the bookkeeping of failures.
+import type { BatchReport } from "@flow/core/internal";
+import type { Plan } from "../compiler/plan.js";
+import type { Limits } from "../compiler/step.js";
+import type { Outcome, Storage } from "../tensor/storage.js";
+
+export interface DeviceInfo {
+  readonly backend: "webgpu" | "host";
+  readonly name: string;
+  /** True for a WebGPU adapter that runs on the CPU. */
+  readonly software: boolean;
+  /** Why `"auto"` fell back to the host. */
+  readonly reason?: string;
+}
+
+/** Running counts. */
+export interface DeviceStats {
+  submits: number;
+  dispatches: number;
+  uploads: number;
+  downloads: number;
+  pipelines: number;
+  /** Device memory now held by tensors and by captures' scratch space. */
+  liveBytes: number;
+}
+
+export function emptyStats(): DeviceStats {
+  return { submits: 0, dispatches: 0, uploads: 0, downloads: 0, pipelines: 0, liveBytes: 0 };
+}
+
+export interface RunOptions {
+  readonly signal: AbortSignal | undefined;
+  /** The work's position in its batch, for spans. */
+  readonly position: number;
+}
+
+export interface Program {
+  /** Rejects if it does not compile. */
+  readonly ready: Promise<void>;
+  /**
+   * Adds a run to the open submission. Every value that it needs is within the back end's reach.
+   * If the signal stops a loop, it resolves to that loop's index among the plan's steps.
+   */
+  run(options: RunOptions): Promise<number | undefined>;
+  /** Called after its last run has ended. */
+  dispose(): void;
+}
+
+export interface SubmissionReport extends Omit<BatchReport, "failure"> {
+  readonly failure?: { readonly error: unknown };
+}
+
+/** One submission is open at a time, and one program runs at a time. */
+export interface Backend {
+  readonly info: DeviceInfo;
+  readonly stats: DeviceStats;
+  readonly limits: Limits;
+  /** Throws for what it can refuse at once. */
+  compile(plan: Plan): Program;
+  /** Whether the current value is here, or on the host. */
+  reaches(storage: Storage): boolean;
+  /** Records that a program has left the storage's only current value here. */
+  wrote(storage: Storage, outcome: Outcome): void;
+  openSubmission(profile: boolean): void;
+  /** Resolves when the device has done all that was added. Never rejects. */
+  closeSubmission(): Promise<SubmissionReport>;
+  /** Moves what only it holds to the host, and lets go of the device. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,151 @@
+// The back end that needs no driver. It works in the tensors' own host arrays, so nothing moves.
+import { afterTurn, type Span, turnIsDue } from "@flow/core/internal";
+import { forward } from "../../compiler/forward.js";
+import { nameOf, type Plan } from "../../compiler/plan.js";
+import { shareScratch } from "../../compiler/share-scratch.js";
+import { type Block, isLoop, itemsOf, type Loop, mapStretches } from "../../compiler/statement.js";
+import { statementsOf, type Step } from "../../compiler/step.js";
+import { allocateHost, HOST_ARRAYS, partsOf } from "../../tensor/dtype.js";
+import type { Storage } from "../../tensor/storage.js";
+import {
+  type Backend,
+  type DeviceInfo,
+  emptyStats,
+  type Program,
+  type RunOptions,
+  type SubmissionReport,
+} from "../backend.js";
+import { RecentCache } from "../recent-cache.js";
+import { type Effort, effortOf, MAX_SPANS } from "../spans.js";
+import { interpretRow } from "./interpreter.js";
+import { hostKernel } from "./kernel.js";
+import { printRow } from "./printer.js";
+import type { RowFunction, RowTask } from "./row.js";
+
+export const HOST_INFO: DeviceInfo = { backend: "host", name: "host", software: false };
+
+interface Launch {
+  readonly run: () => void;
+  readonly effort: () => Effort;
+}
+
+function storagesOf(step: Step): Storage[] {
+  return statementsOf(step).flatMap((statement) => [
+    ...statement.touches.map(({ view }) => view.storage),
+    ...(statement.kind === "product" ? [statement.result.storage] : []),
+  ]);
+}
+
+/** Gives scratch storages their host arrays, shared where their lives do not cross. */
+function allocateScratch(plan: Plan): void {
+  const slots = shareScratch(itemsOf(plan.steps).map(storagesOf));
+  for (const { tenants } of new Set(slots.values())) {
+    const room = tenants.reduce((most, { length, dtype }) => {
+      const bytes = length * partsOf(dtype) * HOST_ARRAYS[dtype].BYTES_PER_ELEMENT;
+      return Math.max(most, Math.ceil(bytes / 8));
+    }, 0);
+    const buffer = allocateHost("f64", room).buffer as ArrayBuffer;
+    for (const tenant of tenants) {
+      tenant.liveIn(
+        new HOST_ARRAYS[tenant.dtype](buffer, 0, tenant.length * partsOf(tenant.dtype)),
+      );
+    }
+  }
+}
+
+export class HostBackend implements Backend {
+  readonly stats = emptyStats();
+  /** Nothing binds here, but a loop over very many arrays runs out of registers. */
+  readonly limits = { bindings: 24, tallyWords: 32 };
+  readonly #rows = new RecentCache<RowFunction>();
+  #evalIsForbidden = false;
+  #profile: { spans: Span[]; droppedSpans: number } | undefined;
+
+  constructor(readonly info: DeviceInfo) {}
+
+  compile(plan: Plan): Program {
+    let launches: Block<Launch> = mapStretches(plan.steps, (steps: Step[]) =>
+      steps.map((step) => ({
+        run: hostKernel(forward(step), (task) => this.#rowFunctionFor(task)),
+        effort: () => effortOf(nameOf(step, plan), forward(step)),
+      })),
+    );
+    let hasScratch = false;
+    return {
+      ready: Promise.resolve(),
+      run: async (options) => {
+        if (!hasScratch) allocateScratch(plan);
+        hasScratch = true;
+        for (const [index, item] of launches.entries()) {
+          if (!isLoop(item)) this.#launch(item, options);
+          else if (!(await this.#repeat(item, options))) return index;
+          if (turnIsDue()) await new Promise<void>(afterTurn);
+        }
+        return undefined;
+      },
+      dispose: () => void (launches = []),
+    };
+  }
+
+  reaches(storage: Storage): boolean {
+    return storage.hostIsCurrent;
+  }
+
+  wrote(storage: Storage): void {
+    storage.wroteOnHost();
+  }
+
+  openSubmission(profile: boolean): void {
+    this.stats.submits++;
+    this.#profile = profile ? { spans: [], droppedSpans: 0 } : undefined;
+  }
+
+  async closeSubmission(): Promise<SubmissionReport> {
+    return this.#profile ?? { spans: [], droppedSpans: 0 };
+  }
+
+  async close(): Promise<void> {
+    this.#rows.clear();
+  }
+
+  /** False if the signal stopped it. */
+  async #repeat({ body, max, proceed }: Loop<Launch>, options: RunOptions): Promise<boolean> {
+    for (let pass = 0; pass < max; pass++) {
+      if (options.signal?.aborted) return false;
+      for (const item of body) {
+        if (!isLoop(item)) this.#launch(item, options);
+        else if (!(await this.#repeat(item, options))) return false;
+        if (turnIsDue()) await new Promise<void>(afterTurn);
+      }
+      if (proceed?.storage.host[0] === 0) break;
+    }
+    return true;
+  }
+
+  #launch({ run, effort }: Launch, { position }: RunOptions): void {
+    this.stats.dispatches++;
+    const profile = this.#profile;
+    if (!profile) return run();
+    const start = performance.now();
+    run();
+    const duration = performance.now() - start;
+    if (profile.spans.length === MAX_SPANS) profile.droppedSpans++;
+    else profile.spans.push({ kind: "kernel", position, start, duration, ...effort() });
+  }
+
+  #rowFunctionFor(task: RowTask): RowFunction {
+    if (this.#evalIsForbidden) return interpretRow(task);
+    const printed = printRow(task);
+    try {
+      return this.#rows.get(printed.source, () => {
+        const row = printed.compile();
+        this.stats.pipelines++;
+        return row;
+      });
+    } catch (error) {
+      if (!(error instanceof EvalError)) throw error;
+      this.#evalIsForbidden = true;
+      return interpretRow(task);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// Each operator in JavaScript. Numbers are doubles throughout, rounded or wrapped after each step.
+import { f16round } from "@petamoriken/float16";
+import type { NumberType, Operator } from "../../compiler/operators.js";
+import { type Apply, operandTypeOf } from "../../compiler/value.js";
+
+export type Implementation = (a: number, b: number, c: number) => number;
+
+function saturating(least: number, most: number): Implementation {
+  return (a) => Math.trunc(Math.min(most, Math.max(least, a))) || 0;
+}
+
+const ON_FLOATS: Record<Operator, Implementation> = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: (a, b) => a * b,
+  div: (a, b) => a / b,
+  neg: (a) => -a,
+  abs: (a) => Math.abs(a),
+  min: (a, b) => Math.min(a, b),
+  max: (a, b) => Math.max(a, b),
+  sqrt: (a) => Math.sqrt(a),
+  floor: (a) => Math.floor(a),
+  pow: (a, b) => a ** b,
+  exp: (a) => Math.exp(a),
+  log: (a) => Math.log(a),
+  tanh: (a) => Math.tanh(a),
+  sin: (a) => Math.sin(a),
+  cos: (a) => Math.cos(a),
+  lt: (a, b) => (a < b ? 1 : 0),
+  le: (a, b) => (a <= b ? 1 : 0),
+  eq: (a, b) => (a === b ? 1 : 0),
+  where: (a, b, c) => (a !== 0 ? b : c),
+  toF16: (a) => f16round(a),
+  toF32: (a) => a,
+  toF64: (a) => a,
+  toI32: saturating(-(2 ** 31), 2 ** 31 - 1),
+  toU32: saturating(0, 2 ** 32 - 1),
+};
+
+const ON_INTEGERS: Partial<Record<Operator, Implementation>> = {
+  mul: (a, b) => Math.imul(a, b),
+  div: (a, b) => (b === 0 ? a : a / b),
+  toI32: (a) => a,
+  toU32: (a) => a,
+};
+
+export const ROUNDINGS: Record<NumberType, (value: number) => number> = {
+  f32: Math.fround,
+  f64: (value) => value,
+  i32: (value) => value | 0,
+  u32: (value) => value >>> 0,
+};
+
+export function worksOnIntegers(value: Apply): boolean {
+  const type = operandTypeOf(value);
+  return type === "i32" || type === "u32";
+}
+
+/** Its result still has to go through the rounding of the value's type. */
+export function implementationOf(value: Apply): Implementation {
+  return (worksOnIntegers(value) && ON_INTEGERS[value.operator]) || ON_FLOATS[value.operator];
+}

@@ -1,0 +1,147 @@
+// Prints a row as JavaScript, which the engine then compiles as tightly as a handwritten loop.
+import { f16round } from "@petamoriken/float16";
+import type { NumberType, Operator } from "../../compiler/operators.js";
+import { type Apply, costOf, reachable, type Value } from "../../compiler/value.js";
+import { partsOf } from "../../tensor/dtype.js";
+import type { View } from "../../tensor/storage.js";
+import { type Implementation, implementationOf, worksOnIntegers } from "./operators.js";
+import { hostReducer } from "./reducers.js";
+import type { RowFunction, RowTask } from "./row.js";
+
+const UNROLL = 8;
+const MAX_UNROLLED_COST = 40;
+
+/** The engine inlines only so many calls in one function, so the commonest are spelt out. */
+const INLINE: Partial<Record<Operator, (...operands: string[]) => string>> = {
+  add: (a, b) => `${a} + ${b}`,
+  sub: (a, b) => `${a} - ${b}`,
+  mul: (a, b) => `${a} * ${b}`,
+  div: (a, b) => `${a} / ${b}`,
+  neg: (a) => `-${a}`,
+  abs: (a) => `Math.abs(${a})`,
+  where: (a, b, c) => `${a} !== 0 ? ${b} : ${c}`,
+};
+
+const ROUNDED: Record<NumberType, (value: string) => string> = {
+  f32: (value) => `Math.fround(${value})`,
+  f64: (value) => value,
+  i32: (value) => `(${value}) | 0`,
+  u32: (value) => `(${value}) >>> 0`,
+};
+
+export interface PrintedRow {
+  /** Equal sources mean equal functions. */
+  readonly source: string;
+  /** Throws where the page's security policy forbids `eval`. */
+  compile(): RowFunction;
+}
+
+class RowPrinter {
+  readonly functions = new Map<string, Implementation>([["f16round", (a) => f16round(a)]]);
+  readonly #task: RowTask;
+  readonly #values: Value[];
+
+  constructor(task: RowTask) {
+    const { stores, tallies } = task;
+    const roots = [...stores.flatMap((s) => s.parts), ...tallies.flatMap((t) => t.inputs)];
+    this.#task = task;
+    this.#values = [...reachable(roots)].filter(({ uniform }) => !uniform);
+  }
+
+  print(): string {
+    const { views, uniforms, tallies } = this.#task;
+    const unrolls = costOf(this.#values) <= MAX_UNROLLED_COST;
+    return [
+      // Naming the types keeps each function to one kind of array, which the engine rewards.
+      ...views.map(
+        ({ storage }, v) =>
+          `const array${v} = arrays[${v}], step${v} = steps[${v}] | 0; // ${storage.dtype}\n` +
+          `let at${v} = positions[${v}] | 0;`,
+      ),
+      ...uniforms.map(({ type }, u) => `const uniform${u} = ${ROUNDED[type](`uniforms[${u}]`)};`),
+      ...tallies.map((_, t) => `let a${t} = state[${2 * t}], b${t} = state[${2 * t + 1}];`),
+      "let i = 0;",
+      unrolls ? this.#loop(UNROLL) : "",
+      this.#loop(1),
+      ...tallies.map((_, t) => `state[${2 * t}] = a${t}; state[${2 * t + 1}] = b${t};`),
+    ].join("\n");
+  }
+
+  #loop(copies: number): string {
+    const { views, steps, tallies } = this.#task;
+    const each = Array.from({ length: copies }, (_, copy) => copy);
+    const additions = tallies.flatMap((tally, t) => {
+      const terms = each.flatMap((copy) => tally.inputs.map((v) => [this.#name(v, copy), copy]));
+      // Adding the terms to each other first shortens the chain of dependent additions.
+      const joined =
+        tally.reducer === "sum" ? [[`(${terms.map(([v]) => v).join(" + ")})`, 0]] : terms;
+      const reducer = hostReducer(tally);
+      return joined.map(([v, copy]) =>
+        reducer.print(`a${t}`, `b${t}`, `${v}`, `first + i + ${copy}`),
+      );
+    });
+    const advance = (v: number): string => (steps[v] === 1 ? `${copies}` : `${copies} * step${v}`);
+    return [
+      `for (const end = length - ${copies}; i <= end; i = (i + ${copies}) | 0) {`,
+      ...each.flatMap((copy) => this.#element(copy)),
+      ...additions,
+      ...views.map((_, v) => `at${v} = (at${v} + ${advance(v)}) | 0;`),
+      "}",
+    ].join("\n");
+  }
+
+  #element(copy: number): string[] {
+    const computed = this.#values.map((value) => {
+      const text =
+        value.kind === "load"
+          ? this.#cell(value.view, value.part, copy)
+          : this.#applied(value as Apply, copy);
+      return `const ${this.#name(value, copy)} = ${text};`;
+    });
+    const stored = this.#task.stores.flatMap(({ target, parts }) =>
+      parts.map((value, part) => {
+        const name = this.#name(value, copy);
+        const rounded = target.storage.dtype === "f16" ? `f16round(${name})` : name;
+        return `${this.#cell(target, part, copy)} = ${rounded};`;
+      }),
+    );
+    return [...computed, ...stored];
+  }
+
+  #name(value: Value, copy: number): string {
+    if (value.uniform) return `uniform${this.#task.uniforms.indexOf(value)}`;
+    return `value${this.#values.indexOf(value)}_${copy}`;
+  }
+
+  #cell(view: View, part: number, copy: number): string {
+    const v = this.#task.views.indexOf(view);
+    const ahead = this.#task.steps[v] === 1 ? `${copy}` : `${copy} * step${v}`;
+    const position = copy === 0 ? `at${v}` : `((at${v} + ${ahead}) | 0)`;
+    return `array${v}[${partsOf(view.storage.dtype) === 1 ? position : `2 * ${position} + ${part}`}]`;
+  }
+
+  #applied(value: Apply, copy: number): string {
+    const operands = value.operands.map((operand) => this.#name(operand, copy));
+    const onIntegers = worksOnIntegers(value);
+    const inline = onIntegers ? undefined : INLINE[value.operator];
+    const isExact = ["neg", "abs", "where"].includes(value.operator);
+    if (inline) return isExact ? inline(...operands) : ROUNDED[value.type](inline(...operands));
+    const name = `${value.operator}${onIntegers ? "OnIntegers" : "OnFloats"}`;
+    this.functions.set(name, implementationOf(value));
+    return ROUNDED[value.type](`${name}(${operands.join(", ")})`);
+  }
+}
+
+export function printRow(task: RowTask): PrintedRow {
+  const printer = new RowPrinter(task);
+  const source = `"use strict";
+return function row(arrays, positions, steps, length, uniforms, state, first) {
+${printer.print()}
+};`;
+  const { functions } = printer;
+  // oxlint-disable-next-line typescript/no-implied-eval -- the source holds only our own names
+  return {
+    source,
+    compile: () => new Function(...functions.keys(), source)(...functions.values()),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Span } from "@flow/core/internal";
+import { elementRootsOf, type Kernel } from "../compiler/forward.js";
+import { needsBinding } from "../compiler/statement.js";
+import { reachable } from "../compiler/value.js";
+import { BYTES } from "../tensor/dtype.js";
+import { sizeOf } from "../tensor/layout.js";
+import type { View } from "../tensor/storage.js";
+
+/** The most spans that one submission reports. */
+export const MAX_SPANS = 2048;
+
+export type Effort = Pick<Span, "name" | "bytes" | "flops">;
+
+function distinctBytes({ storage, shape, strides }: View): number {
+  const elements = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));
+  return needsBinding(storage) ? elements * BYTES[storage.dtype] : 0;
+}
+
+/** The least memory traffic that a kernel needs, and its arithmetic. */
+export function effortOf(name: string, kernel: Kernel): Effort {
+  const values = [...reachable(elementRootsOf(kernel))].filter(({ uniform }) => !uniform);
+  const loaded = new Set(values.flatMap((value) => (value.kind === "load" ? value.view : [])));
+  if (kernel.product) loaded.delete(kernel.product.result);
+  const views = [
+    ...loaded,
+    ...[...kernel.stores, ...kernel.folds].map(({ target }) => target),
+    ...(kernel.product?.product.inputs ?? []),
+    ...(kernel.routine?.operands.map(({ view }) => view) ?? []),
+  ];
+  const perElement =
+    values.filter(({ kind }) => kind === "apply").length +
+    kernel.tallies.length +
+    kernel.folds.length;
+  return {
+    name,
+    bytes: views.reduce((sum, view) => sum + distinctBytes(view), 0),
+    flops: perElement * sizeOf(kernel.shape) + (kernel.product?.product.flops ?? 0),
+  };
+}

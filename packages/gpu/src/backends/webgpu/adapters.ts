@@ -1,0 +1,92 @@
+// Finds adapters, in a browser or through Dawn, and opens them with all that they offer.
+import { invalid, isRecord, messageOf } from "../../arguments.js";
+import type { DeviceInfo } from "../backend.js";
+import { Gpu, infoOf } from "./runtime/gpu.js";
+import { SUBGROUP_MATRIX } from "./traits.js";
+
+const FEATURES = ["shader-f16", "subgroups", "timestamp-query", SUBGROUP_MATRIX];
+
+const LIMITS = [
+  "maxBufferSize",
+  "maxStorageBufferBindingSize",
+  "maxStorageBuffersPerShaderStage",
+  "maxComputeWorkgroupStorageSize",
+  "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupSizeX",
+] as const;
+
+const REQUESTS: GPURequestAdapterOptions[] = [
+  { powerPreference: "high-performance" },
+  { powerPreference: "low-power" },
+];
+
+/** Dawn crashes if an instance is collected while anything made from it lives, so these stay. */
+const dawnInstances = new Map<boolean, GPU>();
+
+async function dawn(unchecked: boolean): Promise<GPU> {
+  // A name that is only known at run time keeps Dawn out of browser bundles.
+  const specifier = ["web", "gpu"].join("");
+  const { create } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ specifier)) as {
+    create: (flags: string[]) => GPU;
+  };
+  if (!dawnInstances.has(unchecked)) {
+    const enabled = ["allow_unsafe_apis", "vulkan_enable_f16_on_nvidia"];
+    if (unchecked) enabled.push("disable_robustness");
+    const flags = [
+      `enable-dawn-features=${enabled.join()}`,
+      "disable-dawn-features=timestamp_quantization",
+    ];
+    dawnInstances.set(unchecked, create(flags));
+  }
+  return dawnInstances.get(unchecked)!;
+}
+
+async function entryPoint(unchecked: boolean): Promise<GPU> {
+  const { navigator, process } = globalThis as {
+    navigator?: { gpu?: GPU };
+    process?: { versions?: { node?: string } };
+  };
+  if (navigator?.gpu) return navigator.gpu;
+  if (process?.versions?.node) return dawn(unchecked);
+  throw new Error("this browser has no WebGPU, or the page is not served over HTTPS");
+}
+
+export interface FoundAdapter {
+  readonly info: DeviceInfo;
+  readonly adapter: GPUAdapter;
+}
+
+/** Best first. `problem` says why there is none. */
+export async function findAdapters(
+  unchecked: boolean,
+): Promise<{ adapters: FoundAdapter[]; problem?: string }> {
+  const adapters: FoundAdapter[] = [];
+  try {
+    const gpu = await entryPoint(unchecked);
+    for (const request of REQUESTS) {
+      const adapter = await gpu.requestAdapter(request);
+      if (!adapter) break;
+      const info = infoOf(adapter.info);
+      if (!adapters.some((known) => known.info.name === info.name))
+        adapters.push({ info, adapter });
+    }
+  } catch (error) {
+    return { adapters: [], problem: `WebGPU is not available: ${messageOf(error)}` };
+  }
+  return adapters.length > 0 ? { adapters } : { adapters, problem: "no WebGPU adapter was found" };
+}
+
+export async function openGpu({ adapter }: FoundAdapter): Promise<Gpu> {
+  const device = await adapter.requestDevice({
+    requiredFeatures: FEATURES.filter((name) => adapter.features.has(name)) as GPUFeatureName[],
+    requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
+  });
+  return new Gpu(device, adapter.info, false);
+}
+
+export function borrowGpu(device: GPUDevice): Gpu {
+  if (!isRecord(device) || typeof device.createComputePipelineAsync !== "function") {
+    throw invalid("openDevice", "device", "a GPUDevice, from adapter.requestDevice()", device);
+  }
+  return new Gpu(device, device.adapterInfo, true);
+}

@@ -1,0 +1,63 @@
+import type { Plan } from "../../compiler/plan.js";
+import type { Limits } from "../../compiler/step.js";
+import type { Outcome, Storage } from "../../tensor/storage.js";
+import type { Backend, DeviceInfo, DeviceStats, Program, SubmissionReport } from "../backend.js";
+import { WORKGROUP_SIZE } from "./kernels/visit.js";
+import { WebGpuProgram } from "./program.js";
+import type { Gpu } from "./runtime/gpu.js";
+import { Memory } from "./runtime/memory.js";
+import { Pipelines } from "./runtime/pipelines.js";
+import { Recorder } from "./runtime/recorder.js";
+import { Transfers } from "./runtime/transfers.js";
+import { Words } from "./runtime/words.js";
+
+export class WebGpuBackend implements Backend {
+  readonly info: DeviceInfo;
+  readonly stats: DeviceStats;
+  readonly limits: Limits;
+  readonly #memory: Memory;
+  readonly #pipelines: Pipelines;
+
+  constructor(gpu: Gpu) {
+    const { maxStorageBuffersPerShaderStage, maxComputeWorkgroupStorageSize } = gpu.traits.limits;
+    this.info = gpu.info;
+    this.stats = gpu.stats;
+    this.limits = {
+      // One binding is kept for the words.
+      bindings: Math.min(maxStorageBuffersPerShaderStage, 32) - 1,
+      tallyWords: Math.floor(maxComputeWorkgroupStorageSize / (4 * WORKGROUP_SIZE)),
+    };
+    const transfers = new Transfers(gpu);
+    this.#memory = new Memory(gpu, new Recorder(gpu, transfers), new Words(gpu), transfers);
+    this.#pipelines = new Pipelines(gpu);
+  }
+
+  compile(plan: Plan): Program {
+    return new WebGpuProgram(plan, this.#memory, this.#pipelines);
+  }
+
+  reaches(storage: Storage): boolean {
+    const replica = this.#memory.replicaOf(storage);
+    return storage.hostIsCurrent || (!!replica && !replica.stale);
+  }
+
+  wrote(storage: Storage, outcome: Outcome): void {
+    storage.wroteOn(this.#memory, outcome);
+  }
+
+  openSubmission(profile: boolean): void {
+    this.#memory.recorder.open(profile);
+  }
+
+  closeSubmission(): Promise<SubmissionReport> {
+    return this.#memory.recorder.close();
+  }
+
+  async close(): Promise<void> {
+    const { gpu, words, transfers } = this.#memory;
+    await this.#memory.evacuate();
+    words.destroy();
+    transfers.destroy();
+    if (!gpu.isBorrowed) gpu.device.destroy();
+  }
+}

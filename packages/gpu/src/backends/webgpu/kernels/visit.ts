@@ -1,0 +1,55 @@
+// The work that a kernel does for each element.
+import { elementRootsOf, type Kernel } from "../../../compiler/forward.js";
+import type { Iteration } from "../../../compiler/iteration.js";
+import { costOf, loadsOf, reachable } from "../../../compiler/value.js";
+import type { Accumulator } from "./accumulators.js";
+import type { KernelBuilder } from "./builder.js";
+import { Addressing, Scope } from "./printer.js";
+
+export const WORKGROUP_SIZE = 256;
+
+export interface Visit {
+  readonly scope: Scope;
+  /** A u32: its place among the elements that are reduced together. */
+  readonly position: string;
+}
+
+/** The scope of uniform values, for a kernel whose coordinates are the outer ones, then the inner. */
+export function rootScope(builder: KernelBuilder, kernel: Kernel, iteration: Iteration): Scope {
+  const { views, outer, inner } = iteration;
+  return new Scope(
+    new Addressing(builder, kernel, (view) => {
+      const index = views.indexOf(view);
+      return [...outer.strides[index], ...inner.strides[index]];
+    }),
+  );
+}
+
+/** How many elements a thread should take at once: memory is only kept busy by many loads in flight. */
+export function unrollingFor(kernel: Kernel): number {
+  const values = [...reachable(elementRootsOf(kernel))].filter(({ uniform }) => !uniform);
+  const isDouble = [...kernel.tallies, ...kernel.folds.flatMap((fold) => fold.tallies)].some(
+    ({ type }) => type === "f64",
+  );
+  const cost = costOf(values) + (isDouble ? 12 : 0);
+  if (cost <= 6) return 8;
+  return cost <= 48 ? 4 : 1;
+}
+
+/** All the loads come first: a compiler dares not move one past a store to the same buffer. */
+export function visitElements(
+  kernel: Kernel,
+  accumulators: readonly Accumulator[],
+  visits: readonly Visit[],
+): string {
+  const loads = loadsOf(elementRootsOf(kernel)).filter(({ uniform }) => !uniform);
+  const loading = visits.map(({ scope }) => {
+    for (const load of loads) scope.nameOf(load);
+    return scope.take();
+  });
+  const effects = [
+    ...visits.flatMap(({ scope }) => kernel.stores.map((store) => scope.store(store))),
+    ...accumulators.map((accumulator) => accumulator.add(visits)),
+  ];
+  return [...loading, ...visits.map(({ scope }) => scope.take()), ...effects].join("\n");
+}

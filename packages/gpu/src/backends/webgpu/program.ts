@@ -1,0 +1,148 @@
+// A plan on a WebGPU device. Its first run allocates and binds; a replay only records commands.
+import type { Plan } from "../../compiler/plan.js";
+import { shareScratch, type Slot } from "../../compiler/share-scratch.js";
+import { type Block, isLoop, itemsOf, mapStretches } from "../../compiler/statement.js";
+import { Storage } from "../../tensor/storage.js";
+import type { Program, RunOptions } from "../backend.js";
+import { BindGroups } from "./runtime/bind-groups.js";
+import { USAGE } from "./runtime/gpu.js";
+import { type Allocation, type Memory, paddedBytes } from "./runtime/memory.js";
+import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
+import { type Command, Player } from "./runtime/player.js";
+import { roundUp } from "./runtime/transfers.js";
+import { storagesOf, translate, type Unlinked, type UnlinkedDispatch } from "./translate.js";
+
+function uniformBytes(words: number): number {
+  return roundUp(4 * words, 16);
+}
+
+export class WebGpuProgram implements Program {
+  readonly ready: Promise<void>;
+  readonly #plan: Plan;
+  readonly #memory: Memory;
+  readonly #unlinked: Block<Unlinked>;
+  readonly #slots: Map<Storage, Slot>;
+  readonly #pipelines = new Map<Promise<Pipeline>, Pipeline>();
+  #places: Map<Slot, Allocation> | undefined;
+  #uniforms: Allocation | undefined;
+  #linked: { readonly commands: Block<Command>; readonly words: GPUBuffer } | undefined;
+
+  constructor(plan: Plan, memory: Memory, pipelines: Pipelines) {
+    this.#plan = plan;
+    this.#memory = memory;
+    this.#unlinked = translate(plan, memory.gpu.traits, pipelines);
+    this.#slots = shareScratch(itemsOf(this.#unlinked).map(storagesOf));
+    const distinct = new Set(this.#dispatches().map(({ compiling }) => compiling));
+    const compiled = Array.from(distinct, async (each) => this.#pipelines.set(each, await each));
+    this.ready = Promise.all(compiled).then(() => {});
+  }
+
+  async run(options: RunOptions): Promise<number | undefined> {
+    const memory = this.#memory;
+    const { recorder, words } = memory;
+    const { uses } = this.#plan;
+    memory.gpu.requireNotLost();
+    if (uses.some((use) => memory.lacks(use))) await memory.stage(uses, options.position);
+    if (!this.#places) await this.#allocate();
+    if (this.#linked?.words !== words.buffer) await this.#link();
+
+    const { commands } = this.#linked!;
+    const look = (guard: Storage): Promise<boolean> =>
+      recorder.look(words.buffer, this.#placeOf(guard).offset);
+    const stoppedAt = await new Player(recorder, look, options).play(commands);
+    for (const { storage } of uses) memory.replicaOf(storage)!.lastUse = recorder.serial;
+    if (stoppedAt === undefined) return undefined;
+    // A step may make several commands, but loops stay one to one.
+    const loopsBefore = commands.slice(0, stoppedAt).filter(isLoop).length;
+    return this.#plan.steps.indexOf(this.#plan.steps.filter(isLoop)[loopsBefore]);
+  }
+
+  dispose(): void {
+    for (const allocation of this.#places?.values() ?? []) this.#memory.free(allocation);
+    if (this.#uniforms) this.#memory.free(this.#uniforms);
+    this.#linked = undefined;
+  }
+
+  #dispatches(): UnlinkedDispatch[] {
+    return itemsOf(this.#unlinked).filter((command) => "compiling" in command);
+  }
+
+  #placeOf(storage: Storage): Allocation {
+    const slot = this.#slots.get(storage);
+    return slot ? this.#places!.get(slot)! : this.#memory.replicaOf(storage)!.allocation;
+  }
+
+  async #allocate(): Promise<void> {
+    const memory = this.#memory;
+    const slots = [...new Set(this.#slots.values())];
+    const partials = slots.filter(({ role }) => role === "partials");
+    const own = slots.filter(({ role }) => role !== "partials");
+    await memory.reserveWords(own.filter(({ role }) => role === "word").length, partials.length);
+    const sizeOf = ({ role, tenants }: Slot): number | "word" =>
+      role === "word" ? role : tenants.reduce((most, each) => Math.max(most, paddedBytes(each)), 0);
+    const allocations = await memory.allocate(
+      own.map((slot) => ({ owner: this, size: sizeOf(slot) })),
+    );
+    this.#places = new Map([
+      ...own.map((slot, i) => [slot, allocations[i]] as const),
+      ...partials.map(
+        (slot, i) => [slot, { offset: memory.words.partialsAt(i), bytes: 0 }] as const,
+      ),
+    ]);
+  }
+
+  /** Lays every distinct block of parameters out in one array. */
+  #layOutUniforms(): { data: Uint32Array<ArrayBuffer>; offsets: Map<readonly unknown[], number> } {
+    const alignment = this.#memory.gpu.traits.limits.minUniformBufferOffsetAlignment;
+    const distinct = new Map<string, { offset: number; words: number[] }>();
+    const offsets = new Map<readonly unknown[], number>();
+    let size = 0;
+    for (const block of this.#dispatches().flatMap(({ uniforms }) => uniforms)) {
+      const words = block.map((p) => (p instanceof Storage ? this.#placeOf(p).offset / 4 : p));
+      const key = words.join();
+      if (!distinct.has(key)) {
+        distinct.set(key, { offset: size, words });
+        size += roundUp(uniformBytes(words.length), alignment);
+      }
+      offsets.set(block, distinct.get(key)!.offset);
+    }
+    const data = new Uint32Array(Math.max(4, size / 4));
+    for (const { offset, words } of distinct.values()) data.set(words, offset / 4);
+    return { data, offsets };
+  }
+
+  async #link(): Promise<void> {
+    const { gpu, words } = this.#memory;
+    const { data, offsets } = this.#layOutUniforms();
+    const usage = USAGE.uniform | USAGE.copyTarget;
+    this.#uniforms ??= (
+      await this.#memory.allocate([{ owner: this, size: data.byteLength, usage }])
+    )[0];
+    const uniforms = this.#uniforms.buffer!;
+    const bufferOf = (source: Storage | GPUBuffer | "words"): GPUBuffer => {
+      if (source === "words") return words.buffer;
+      return source instanceof Storage ? this.#placeOf(source).buffer! : source;
+    };
+    const bindGroups = new BindGroups(gpu.device);
+    const link = (command: Unlinked): Command => {
+      if (!("compiling" in command)) {
+        return { ...command, from: bufferOf(command.from), to: bufferOf(command.to) };
+      }
+      const { pipeline, layout } = this.#pipelines.get(command.compiling)!;
+      const bindGroup = bindGroups.of(layout, [
+        ...command.bindings.map(({ source, bytes }) => ({ buffer: bufferOf(source), size: bytes })),
+        ...command.uniforms.map((block) => ({
+          buffer: uniforms,
+          offset: offsets.get(block),
+          size: uniformBytes(block.length),
+        })),
+      ]);
+      return { pipeline, bindGroup, grid: command.grid, effort: command.effort };
+    };
+    const commands = await gpu.checked(() => {
+      gpu.queue.writeBuffer(uniforms, 0, data);
+      return mapStretches(this.#unlinked, (stretch: Unlinked[]) => stretch.map(link));
+    });
+    this.#linked = { commands, words: words.buffer };
+  }
+}

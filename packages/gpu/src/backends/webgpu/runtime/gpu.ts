@@ -1,0 +1,107 @@
+// A GPUDevice whose failures cannot go unseen. WebGPU drops a submission with one bad command, and
+// goes on after a device is lost, with every promise resolving and every read giving zeros.
+import { FlowError } from "@flow/core";
+import { type DeviceInfo, emptyStats } from "../../backend.js";
+import { isSoftware, nameOfAdapter, type Traits, traitsOf } from "../traits.js";
+
+/** The values of `GPUBufferUsage` and its kin, which are not globals in Node. */
+export const USAGE = {
+  mapRead: 1,
+  mapWrite: 2,
+  copySource: 4,
+  copyTarget: 8,
+  uniform: 64,
+  storage: 128,
+  queryResolve: 512,
+} as const;
+export const MAP_MODE = { read: 1, write: 2 } as const;
+export const COMPUTE_STAGE = 4;
+
+const FILTERS = ["internal", "validation", "out-of-memory"] as const;
+
+export function infoOf(adapter: GPUAdapterInfo | undefined): DeviceInfo {
+  return { backend: "webgpu", name: nameOfAdapter(adapter), software: isSoftware(adapter) };
+}
+
+export class Gpu {
+  readonly info: DeviceInfo;
+  readonly traits: Traits;
+  readonly stats = emptyStats();
+  readonly queue: GPUQueue;
+  #loss: GPUDeviceLostInfo | undefined;
+
+  constructor(
+    readonly device: GPUDevice,
+    adapter: GPUAdapterInfo | undefined,
+    readonly isBorrowed: boolean,
+  ) {
+    this.info = infoOf(adapter);
+    this.traits = traitsOf(device, adapter);
+    this.queue = device.queue;
+    // Held weakly, so that a borrowed device does not keep all that we made with it alive.
+    void device.lost.then(Gpu.#noteLoss.bind(undefined, new WeakRef(this)));
+  }
+
+  static #noteLoss(reference: WeakRef<Gpu>, loss: GPUDeviceLostInfo): void {
+    const gpu = reference.deref();
+    if (gpu) gpu.#loss = loss;
+  }
+
+  requireNotLost(): void {
+    if (!this.#loss) return;
+    throw new FlowError(
+      "DEVICE_LOST",
+      `The device "${this.info.name}" was lost (${this.#loss.message.trim() || this.#loss.reason}). ` +
+        "Open a new one, and capture again.",
+    );
+  }
+
+  /** Calls `work` now, and rejects if any call that it made to the device was at fault. */
+  async checked<T>(work: () => T): Promise<T> {
+    for (const filter of FILTERS) this.device.pushErrorScope(filter);
+    let result: T;
+    let scopes: Promise<GPUError | null>[];
+    try {
+      result = work();
+    } finally {
+      // Only the loss of the device can make these reject, and that is looked at below.
+      scopes = FILTERS.map(() => this.device.popErrorScope().catch(() => null));
+    }
+    const [outOfMemory, ...others] = await Promise.all(scopes);
+    this.requireNotLost();
+    if (outOfMemory) {
+      throw new FlowError(
+        "OUT_OF_MEMORY",
+        `The device "${this.info.name}" is out of memory, with ${this.stats.liveBytes} bytes ` +
+          "asked of it. Dispose of tensors and captures, or use smaller ones.",
+        { cause: outOfMemory },
+      );
+    }
+    const error = others.find(Boolean);
+    if (error) throw this.#refusal(error);
+    return result;
+  }
+
+  /** Finishes and submits `encoder`, whose errors show only now. */
+  submit(encoder: GPUCommandEncoder): Promise<void> {
+    this.stats.submits++;
+    return this.checked(() => this.queue.submit([encoder.finish()]));
+  }
+
+  /** Waits for a promise of the device's, and turns its rejection into one of our errors. */
+  async settled(promise: Promise<unknown>): Promise<void> {
+    try {
+      await promise;
+    } catch (error) {
+      // A loss makes mapping fail a moment before it is announced.
+      await this.checked(() => {});
+      throw this.#refusal(error as Error);
+    }
+    this.requireNotLost();
+  }
+
+  #refusal(cause: { message: string }): FlowError {
+    const message = `The device "${this.info.name}" refused the work: ${cause.message.trim()}`;
+    return new FlowError("GPU_ERROR", message, { cause });
+  }
+}

@@ -1,0 +1,125 @@
+// Replays a linked program. A command buffer runs only once, so every run records anew, and sends
+// long programs in pieces: the GPU works on one while the host records the next.
+import { type Block, isLoop, type Loop } from "../../../compiler/statement.js";
+import type { Storage } from "../../../tensor/storage.js";
+import type { RunOptions } from "../../backend.js";
+import type { Dispatch, Recorder } from "./recorder.js";
+
+/** A copy cannot read a guard by itself, so the host looks first. */
+export interface Copy {
+  readonly from: GPUBuffer;
+  readonly to: GPUBuffer;
+  readonly bytes: number;
+  readonly guard: Storage | undefined;
+}
+
+export type Command = Dispatch | Copy;
+
+const FIRST_PIECE = 64;
+const LARGEST_PIECE = 512;
+/** Recorded commands take memory until the event loop turns. */
+const PIECES_BETWEEN_WAITS = 16;
+
+/** Two chunks are in flight when an abort comes, and both must end within 100 ms. */
+const CHUNK_MS = 8;
+/** Passes after the flag has turned do nothing, but still cost their dispatches. */
+const MOST_DISPATCHES_ON_SPECULATION = 128;
+const MOST_DISPATCHES_IN_CHUNK = 1024;
+const FIRST_CHUNK = 8;
+
+/** A modest GPU's speed. It only sizes a loop's first chunk; the clock sizes the others. */
+function estimatedMs({ effort }: Dispatch): number {
+  return 0.005 + effort.bytes / 2e8 + effort.flops / 2e9;
+}
+
+function sumOver(block: Block<Command>, measure: (dispatch: Dispatch) => number): number {
+  return block.reduce((sum, item) => {
+    if (!isLoop(item)) return sum + ("pipeline" in item ? measure(item) : 0);
+    const passes = item.proceed ? Math.min(item.max, 2 * FIRST_CHUNK) : item.max;
+    return sum + passes * sumOver(item.body, measure);
+  }, 0);
+}
+
+export class Player {
+  #piece = FIRST_PIECE;
+  #inPiece = 0;
+  #piecesSinceWait = 0;
+  #earlierPieces: Promise<void> | undefined;
+
+  /** @param look sends what is recorded, and then reads whether a guard is set */
+  constructor(
+    readonly recorder: Recorder,
+    readonly look: (guard: Storage) => Promise<boolean>,
+    readonly options: RunOptions,
+  ) {}
+
+  /** If the signal stops a loop, gives its index in `block`. */
+  async play(block: Block<Command>): Promise<number | undefined> {
+    for (let index = 0; index < block.length; index++) {
+      const item = block[index];
+      if (isLoop(item)) {
+        if (!(await this.#repeat(item))) return index;
+      } else if ("pipeline" in item) {
+        if (this.#inPiece++ === this.#piece) await this.#sendPiece();
+        this.recorder.dispatch(item, this.options.position);
+      } else if (!item.guard || (await this.look(item.guard))) {
+        this.recorder.copy(item.from, item.to, item.bytes);
+      }
+    }
+    return undefined;
+  }
+
+  async #sendPiece(): Promise<void> {
+    this.recorder.flush();
+    this.#inPiece = 1;
+    this.#piece = Math.min(LARGEST_PIECE, Math.ceil(this.#piece * 1.25));
+    if (++this.#piecesSinceWait < PIECES_BETWEEN_WAITS) return;
+    this.#piecesSinceWait = 0;
+    const earlier = this.#earlierPieces;
+    this.#earlierPieces = unwatched(this.recorder.drained());
+    await earlier;
+  }
+
+  /**
+   * Sends chunks of passes, and looks at the flag as one chunk left it while the next one runs.
+   * False if the signal stopped it.
+   */
+  async #repeat({ body, max, proceed }: Loop<Command>): Promise<boolean> {
+    const most = proceed ? MOST_DISPATCHES_ON_SPECULATION : MOST_DISPATCHES_IN_CHUNK;
+    const largest = Math.ceil(
+      most /
+        Math.max(
+          1,
+          sumOver(body, () => 1),
+        ),
+    );
+    const affordable = Math.ceil(CHUNK_MS / sumOver(body, estimatedMs));
+    let chunk = Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
+    let goesOn: Promise<boolean> | undefined;
+    let lastAnswer = performance.now();
+    for (let passes = 0; ;) {
+      if (this.options.signal?.aborted) return false;
+      for (const end = Math.min(max, passes + chunk); passes < end; passes++) {
+        if ((await this.play(body)) !== undefined) return false;
+      }
+      if (passes === max) return true;
+      const earlier = goesOn;
+      goesOn = unwatched(
+        proceed ? this.look(proceed.storage) : this.recorder.drained().then(() => true),
+      );
+      this.#inPiece = this.#piecesSinceWait = 0;
+      if (!earlier) continue;
+      if (!(await earlier)) return true;
+      const elapsed = performance.now() - lastAnswer;
+      lastAnswer += elapsed;
+      if (elapsed < CHUNK_MS / 2) chunk = Math.min(largest, 2 * chunk);
+      else if (elapsed > 2 * CHUNK_MS) chunk = Math.ceil(chunk / 2);
+    }
+  }
+}
+
+/** For a promise that may never be awaited. The submission reports the same failure at its end. */
+function unwatched<T>(promise: Promise<T>): Promise<T> {
+  promise.catch(() => {});
+  return promise;
+}

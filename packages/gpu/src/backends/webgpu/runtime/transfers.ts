@@ -1,0 +1,161 @@
+// Moves elements between host arrays and GPU buffers. Large ones go in chunks through kept staging
+// buffers, so that the host fills or empties one while the bus carries the next.
+import { allInOrder } from "../../../promises.js";
+import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
+import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
+import { narrowHalves, widenHalves } from "./halves.js";
+
+const CHUNK_BYTES = 16 * 2 ** 20;
+const LANES = 3;
+/** Below this, `writeBuffer` is quicker than mapping, and needs no submission. */
+const DIRECT_BYTES = 2 ** 20;
+const MOST_KEPT_OF_A_SIZE = 4;
+
+/** Looked up anew for each chunk, since the buffer of words is replaced when it grows. */
+export type Place = () => { readonly buffer: GPUBuffer; readonly offset: number };
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+function bytesOf(array: HostArray): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
+}
+
+function encode(dtype: DType, values: HostArray, into: ArrayBuffer): ArrayBuffer {
+  if (dtype === "f16") narrowHalves(values as Float32Array, new Uint16Array(into));
+  else new Uint8Array(into).set(bytesOf(values));
+  return into;
+}
+
+class StagingPool {
+  readonly #kept = new Map<number, GPUBuffer[]>();
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly usage: number,
+  ) {}
+
+  /** Calls `use` at once if a buffer is at hand. `use` leaves it unmapped. */
+  async lend<T>(bytes: number, use: (buffer: GPUBuffer) => Promise<T>): Promise<T> {
+    const size = Math.max(256, 4 ** Math.ceil(Math.log2(bytes) / 2));
+    const kept = this.#kept.get(size) ?? [];
+    this.#kept.set(size, kept);
+    const { gpu, usage } = this;
+    const buffer =
+      kept.pop() ?? (await gpu.checked(() => gpu.device.createBuffer({ size, usage })));
+    let keeps = false;
+    try {
+      const result = await use(buffer);
+      keeps = kept.length < MOST_KEPT_OF_A_SIZE;
+      return result;
+    } finally {
+      if (keeps) kept.push(buffer);
+      else buffer.destroy();
+    }
+  }
+
+  destroy(): void {
+    for (const kept of this.#kept.values()) for (const buffer of kept.splice(0)) buffer.destroy();
+  }
+}
+
+/** Calls `move` for each chunk of `values`, with its first element, a few at a time. */
+function inChunks(
+  dtype: DType,
+  values: HostArray,
+  move: (chunk: HostArray, start: number) => Promise<void>,
+): Promise<void> {
+  const parts = partsOf(dtype);
+  const numbers = (CHUNK_BYTES / BYTES[dtype]) * parts;
+  if (values.length <= numbers) return move(values, 0);
+  let next = 0;
+  async function lane(): Promise<void> {
+    while (next < values.length) {
+      const first = next;
+      next += numbers;
+      await move(values.subarray(first, next), first / parts);
+    }
+  }
+  return allInOrder(Array.from({ length: LANES }, lane));
+}
+
+export class Transfers {
+  readonly #up: StagingPool;
+  readonly #down: StagingPool;
+
+  constructor(readonly gpu: Gpu) {
+    this.#up = new StagingPool(gpu, USAGE.mapWrite | USAGE.copySource);
+    this.#down = new StagingPool(gpu, USAGE.mapRead | USAGE.copyTarget);
+  }
+
+  /** Writes whole 32-bit words from element `first` on, which must start one. */
+  upload(dtype: DType, values: HostArray, place: Place, first: number): Promise<void> {
+    const { gpu } = this;
+    return inChunks(dtype, values, (chunk, start) => {
+      const bytes = roundUp((chunk.length / partsOf(dtype)) * BYTES[dtype], 4);
+      const { buffer, offset } = place();
+      const at = offset + (first + start) * BYTES[dtype];
+      if (bytes <= DIRECT_BYTES) {
+        const data =
+          dtype === "f16" ? encode(dtype, chunk, new ArrayBuffer(bytes)) : bytesOf(chunk);
+        return gpu.checked(() => gpu.queue.writeBuffer(buffer, at, data));
+      }
+      return this.#up.lend(bytes, async (staging) => {
+        await gpu.settled(staging.mapAsync(MAP_MODE.write, 0, bytes));
+        encode(dtype, chunk, staging.getMappedRange(0, bytes));
+        staging.unmap();
+        const encoder = gpu.device.createCommandEncoder();
+        encoder.copyBufferToBuffer(staging, 0, buffer, at, bytes);
+        await gpu.submit(encoder);
+      });
+    });
+  }
+
+  download(dtype: DType, into: HostArray, place: Place, first: number): Promise<void> {
+    // An f16 may start in the middle of a word, and then no chunk would fit its staging buffer.
+    if (dtype === "f16" && first % 2 === 1) return this.#downloadFromMidWord(into, place, first);
+    return inChunks(dtype, into, (chunk, start) => {
+      const bytes = (chunk.length / partsOf(dtype)) * BYTES[dtype];
+      const copy = (encoder: GPUCommandEncoder, staging: GPUBuffer): void => {
+        const { buffer, offset } = place();
+        const at = offset + (first + start) * BYTES[dtype];
+        encoder.copyBufferToBuffer(buffer, at, staging, 0, roundUp(bytes, 4));
+      };
+      return this.readBack(roundUp(bytes, 4), copy, (mapped) => {
+        if (dtype === "f16") widenHalves(new Uint16Array(mapped), chunk as Float32Array);
+        else bytesOf(chunk).set(new Uint8Array(mapped));
+      });
+    });
+  }
+
+  /** Submits the commands of `fill`, which copy into a staging buffer, and hands over its bytes. */
+  readBack<T>(
+    bytes: number,
+    fill: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+    take: (mapped: ArrayBuffer) => T,
+  ): Promise<T> {
+    const { gpu } = this;
+    return this.#down.lend(bytes, async (staging) => {
+      const encoder = gpu.device.createCommandEncoder();
+      fill(encoder, staging);
+      const submitted = gpu.submit(encoder);
+      await allInOrder([submitted, gpu.settled(staging.mapAsync(MAP_MODE.read, 0, bytes))]);
+      const result = take(staging.getMappedRange(0, bytes));
+      staging.unmap();
+      return result;
+    });
+  }
+
+  destroy(): void {
+    this.#up.destroy();
+    this.#down.destroy();
+  }
+
+  async #downloadFromMidWord(into: HostArray, place: Place, first: number): Promise<void> {
+    const pair = new Float32Array(2);
+    await this.download("f16", pair, place, first - 1);
+    into[0] = pair[1];
+    if (into.length > 1) await this.download("f16", into.subarray(1), place, first + 1);
+  }
+}

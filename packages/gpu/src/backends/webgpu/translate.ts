@@ -1,0 +1,69 @@
+// Turns a plan's steps into kernels, and starts compiling them.
+import { FlowError } from "@flow/core";
+import { forward } from "../../compiler/forward.js";
+import { nameOf, type Plan } from "../../compiler/plan.js";
+import { type Block, mapStretches } from "../../compiler/statement.js";
+import type { Step } from "../../compiler/step.js";
+import { Storage } from "../../tensor/storage.js";
+import { type Effort, effortOf } from "../spans.js";
+import type { KernelSource } from "./kernels/builder.js";
+import type { PartialCounts } from "./kernels/frame.js";
+import { type BufferCopy, generate } from "./kernels/generate.js";
+import { paddedBytes } from "./runtime/memory.js";
+import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
+import type { Traits } from "./traits.js";
+
+export interface UnlinkedDispatch extends Pick<KernelSource, "bindings" | "uniforms" | "grid"> {
+  readonly compiling: Promise<Pipeline>;
+  readonly effort: Effort;
+}
+
+export interface UnlinkedCopy extends BufferCopy {
+  readonly guard: Storage | undefined;
+}
+
+export type Unlinked = UnlinkedDispatch | UnlinkedCopy;
+
+export function storagesOf(command: Unlinked): Storage[] {
+  const mentioned =
+    "compiling" in command
+      ? [...command.bindings.map(({ source }) => source), ...command.uniforms[0]]
+      : [command.from, command.to, command.guard];
+  return mentioned.filter((item) => item instanceof Storage);
+}
+
+function requireWithinLimits(name: string, command: Unlinked, { limits }: Traits): void {
+  const most = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  const storage = storagesOf(command).find((each) => paddedBytes(each) > most);
+  if (!storage) return;
+  throw new FlowError(
+    "LIMIT_EXCEEDED",
+    `${name}: the storage of ${storage.label} takes ${storage.bytes} bytes, and this device's limit ` +
+      `is ${most}. Split the data over several tensors, or use the host back end.`,
+  );
+}
+
+export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Block<Unlinked> {
+  const counts: PartialCounts = new Map();
+  function translateStep(step: Step): Unlinked[] {
+    const kernel = forward(step);
+    const name = nameOf(step, plan);
+    const generated = generate(traits, kernel, counts);
+    const commands = generated.map((command, index): Unlinked => {
+      if (!("code" in command)) return { ...command, guard: step.statements[0].guard?.storage };
+      // A step's traffic and arithmetic are booked to one of its kernels.
+      const isMain = index === (kernel.product ? generated.length - 1 : 0);
+      const effort = isMain
+        ? effortOf(name, kernel)
+        : { name: `${name} (helper)`, bytes: 0, flops: 0 };
+      const compiling = pipelines.compile(command, name);
+      // The capture reports this, unless it is refused before it comes to wait.
+      compiling.catch(() => {});
+      const { bindings, uniforms, grid } = command;
+      return { bindings, uniforms, grid, compiling, effort };
+    });
+    for (const command of commands) requireWithinLimits(name, command, traits);
+    return commands;
+  }
+  return mapStretches(plan.steps, (steps: Step[]) => steps.flatMap(translateStep));
+}

@@ -1,0 +1,51 @@
+// Splits an expression that names more tensors than one kernel can bind.
+import type { Storage } from "../tensor/storage.js";
+import { needsBinding } from "./statement.js";
+import { apply, loadsOf, type Value } from "./value.js";
+
+interface Narrowed {
+  readonly value: Value;
+  readonly storages: ReadonlySet<Storage>;
+}
+
+function storagesOf(values: readonly Value[]): Set<Storage> {
+  return new Set(
+    loadsOf(values)
+      .map(({ view }) => view.storage)
+      .filter(needsBinding),
+  );
+}
+
+/** Equal values that load from `most` storages or fewer. `spill` stores a value and loads it back. */
+export function narrow(
+  roots: readonly Value[],
+  most: number,
+  spill: (value: Value) => Value,
+): readonly Value[] {
+  if (storagesOf(roots).size <= most) return roots;
+  const done = new Map<Value, Narrowed>();
+  const leaf = (value: Value): Narrowed => ({ value, storages: storagesOf([value]) });
+
+  function together(values: readonly Value[]): { values: Value[]; storages: Set<Storage> } {
+    const members = values.map(visit);
+    for (;;) {
+      const storages = new Set(members.flatMap((member) => [...member.storages]));
+      if (storages.size <= most) return { values: members.map(({ value }) => value), storages };
+      const sizes = members.map((member) => member.storages.size);
+      const widest = sizes.indexOf(Math.max(...sizes));
+      members[widest] = leaf(spill(members[widest].value));
+      done.set(values[widest], members[widest]);
+    }
+  }
+
+  function visit(value: Value): Narrowed {
+    if (value.kind !== "apply") return leaf(value);
+    if (!done.has(value)) {
+      const { values, storages } = together(value.operands);
+      done.set(value, { value: apply(value.operator, ...values), storages });
+    }
+    return done.get(value)!;
+  }
+
+  return together(roots).values;
+}

@@ -1,0 +1,69 @@
+// Runs the passes: statements → steps, and what the whole does to each storage.
+import type { OutlineScope } from "@flow/core/internal";
+import { sizeOf } from "../tensor/layout.js";
+import type { Storage } from "../tensor/storage.js";
+import { groupStatements } from "./group-statements.js";
+import type { Lowering } from "./lowering.js";
+import type { Origin } from "./program-builder.js";
+import { sinkScalars } from "./sink-scalars.js";
+import { type Block, isLoop, itemsOf, mapStretches, Scratch, type Statement } from "./statement.js";
+import { type Limits, statementsOf, type Step, stepOf } from "./step.js";
+
+export interface Use {
+  readonly storage: Storage;
+  readonly writes: boolean;
+  /** False when all of it is certainly overwritten before anything is read. */
+  readonly needsOldValue: boolean;
+}
+
+export interface Plan {
+  readonly statements: Block<Statement>;
+  readonly steps: Block<Step>;
+  readonly uses: readonly Use[];
+  readonly origins: readonly Origin[];
+  readonly scopes: readonly OutlineScope[];
+}
+
+function usesOf(statements: readonly Statement[]): Use[] {
+  const uses = new Map<Storage, Use>();
+  for (const { touches, guard } of statements) {
+    for (const { view, writes } of touches) {
+      const { storage, shape, strides } = view;
+      if (storage instanceof Scratch) continue;
+      const use = uses.get(storage);
+      if (!use) {
+        const distinct = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));
+        const overwrites = writes && !guard && distinct === storage.length;
+        uses.set(storage, { storage, writes, needsOldValue: !overwrites });
+      } else if (writes && !use.writes) {
+        uses.set(storage, { ...use, writes });
+      }
+    }
+  }
+  return [...uses.values()];
+}
+
+export function planOf(lowering: Lowering, limits: Limits, fuse: boolean): Plan {
+  const { block: statements, origins, scopes } = lowering;
+  const steps = mapStretches(statements, (stretch: Statement[]) =>
+    fuse ? sinkScalars(groupStatements(stretch, limits), limits) : stretch.map(stepOf),
+  );
+  return { statements, steps, uses: usesOf(itemsOf(statements)), origins, scopes };
+}
+
+/** The names of a step's operations, for errors and profiles. */
+export function nameOf(step: Step, { origins }: Plan): string {
+  const names = statementsOf(step).flatMap((s) =>
+    s.origin === undefined ? [] : origins[s.origin].name,
+  );
+  return [...new Set(names)].join(" + ") || "flag";
+}
+
+/** What is left half-written when a plan stops between passes, inside its item at `index`. */
+export function unfinishedAt(plan: Plan, index: number): Set<Storage> {
+  const stopped = plan.steps[index];
+  const stoppedMidPass = isLoop(stopped) && stopped.body.some(isLoop);
+  const rest = itemsOf(plan.steps.slice(stoppedMidPass ? index : index + 1));
+  const touches = rest.flatMap(statementsOf).flatMap((statement) => statement.touches);
+  return new Set(touches.filter(({ writes }) => writes).map(({ view }) => view.storage));
+}

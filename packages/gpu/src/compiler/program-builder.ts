@@ -1,0 +1,91 @@
+// Collects statements in order, with the loops, guards and operations that they belong to.
+import type { OutlineScope } from "@flow/core/internal";
+import type { DType } from "../tensor/dtype.js";
+import { type Layout, packed, type Shape, sizeOf } from "../tensor/layout.js";
+import type { Storage, View } from "../tensor/storage.js";
+import { type Loop, Scratch, type Statement, type Work } from "./statement.js";
+import { analyse } from "./touches.js";
+
+export interface Origin {
+  readonly name: string;
+  readonly scope: number | undefined;
+}
+
+export class ProgramBuilder {
+  readonly origins: Origin[] = [];
+  readonly scopes: OutlineScope[] = [];
+  #block: (Statement | Loop<Statement>)[] = [];
+  #guard: View | undefined;
+  #origin: number | undefined;
+  #scope: number | undefined;
+  readonly #views = new Map<Storage, Map<string, View>>();
+
+  get block(): readonly (Statement | Loop<Statement>)[] {
+    return this.#block;
+  }
+
+  get guard(): View | undefined {
+    return this.#guard;
+  }
+
+  /** The name of the operation being lowered. */
+  get operationName(): string {
+    return this.#origin === undefined ? "capture" : this.origins[this.#origin].name;
+  }
+
+  /** The one object that stands for this view. */
+  intern(storage: Storage, { shape, strides, offset }: Layout): View {
+    let views = this.#views.get(storage);
+    if (!views) this.#views.set(storage, (views = new Map()));
+    const key = `${offset} ${shape.join()} ${strides.join()}`;
+    let view = views.get(key);
+    if (!view) views.set(key, (view = { storage, shape, strides, offset }));
+    return view;
+  }
+
+  array(dtype: DType, shape: Shape): View {
+    return this.intern(new Scratch(dtype, sizeOf(shape), "array"), packed(shape));
+  }
+
+  word(dtype: DType): View {
+    return this.intern(new Scratch(dtype, 1, "word"), packed([]));
+  }
+
+  add(shape: Shape, work: Work): void {
+    const guard = this.#guard;
+    const { touches, cost } = analyse(work, guard);
+    this.#block.push({ ...work, shape, guard, origin: this.#origin, touches, cost });
+  }
+
+  /** Operations made of others count as one, under the outermost name. */
+  operation(name: string, lower: () => void): void {
+    if (this.#origin !== undefined) return lower();
+    this.#origin = this.origins.push({ name, scope: this.#scope }) - 1;
+    lower();
+    this.#origin = undefined;
+  }
+
+  scope(kind: OutlineScope["kind"], label: string, lower: () => void): void {
+    const parent = this.#scope;
+    this.#scope = this.scopes.push({ kind, label, parent }) - 1;
+    lower();
+    this.#scope = parent;
+  }
+
+  /** `guard` replaces the present one. */
+  guarded(guard: View | undefined, lower: () => void): void {
+    const outer = this.#guard;
+    this.#guard = guard;
+    lower();
+    this.#guard = outer;
+  }
+
+  loop(max: number, proceed: View | undefined, lower: () => void): void {
+    if (max === 0) return;
+    const outer = this.#block;
+    const body = (this.#block = []);
+    lower();
+    this.#block = outer;
+    if (body.length > 0) outer.push({ kind: "loop", body, max, proceed });
+  }
+}

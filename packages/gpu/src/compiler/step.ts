@@ -1,0 +1,100 @@
+// A step is the statements that become one kernel, and the limits on how many that can be.
+import type { Storage, View } from "../tensor/storage.js";
+import type { NumberType, Reducer } from "./operators.js";
+import { isScalarWork, needsBinding, type Statement } from "./statement.js";
+import { rootsOf } from "./touches.js";
+
+export interface Step {
+  /** Scalar assignments. They come first, and every workgroup computes those that it needs. */
+  readonly scalars: readonly Statement[];
+  /** Work of one shape, under one guard. A product or a routine can only be first. */
+  readonly statements: readonly Statement[];
+  /** For scalars that the step both reads and overwrites: the words that hold their old values. */
+  readonly snapshots?: ReadonlyMap<View, View>;
+}
+
+export interface Limits {
+  /** Storages that a kernel may bind, besides words and partial results. */
+  readonly bindings: number;
+  /** 32-bit words of workgroup memory, for each thread, that reductions may take. */
+  readonly tallyWords: number;
+}
+
+/** Compile time grows faster than a kernel's length, and past this fusion saves little more. */
+const MAX_COST = 320;
+/** A product's kernel repeats what follows it for each of a thread's many results. */
+const MAX_COST_AFTER_PRODUCT = 64;
+const MAX_TALLY_WORDS_AFTER_PRODUCT = 8;
+
+export function stepOf(statement: Statement): Step {
+  return isScalarWork(statement)
+    ? { scalars: [statement], statements: [] }
+    : { scalars: [], statements: [statement] };
+}
+
+export function statementsOf(step: Step): Statement[] {
+  return [...step.scalars, ...step.statements];
+}
+
+function wordsFor(reducer: Reducer, type: NumberType): number {
+  const isPlain = reducer === "sum" || reducer === "min" || reducer === "max";
+  return (isPlain ? 1 : 4) * (type === "f64" ? 2 : 1);
+}
+
+function tallyWordsOf(statement: Statement): number {
+  if (statement.kind === "tally") return wordsFor(statement.tally.reducer, statement.tally.type);
+  const words =
+    statement.kind === "fold"
+      ? statement.tallies.map(({ reducer, type }) => wordsFor(reducer, type))
+      : rootsOf(statement).map((v) => (v.kind === "total" ? wordsFor(v.reducer, v.inputType) : 0));
+  return words.reduce((sum, count) => sum + count, 0);
+}
+
+/** What a step takes of a kernel's resources, as statements are added. */
+export class Budget {
+  readonly #bound = new Set<Storage>();
+  #reservedBindings = 0;
+  #tallyWords = 0;
+  #cost = 0;
+  #maxTallyWords: number;
+  #maxCost = MAX_COST;
+
+  constructor(readonly limits: Limits) {
+    this.#maxTallyWords = limits.tallyWords;
+  }
+
+  add(statement: Statement): void {
+    for (const storage of this.#unbound(statement)) this.#bound.add(storage);
+    this.#tallyWords += tallyWordsOf(statement);
+    this.#cost += statement.cost;
+    if (statement.kind === "fold") this.#reservedBindings = 1;
+    if (statement.kind === "product") {
+      this.#reservedBindings = statement.product.bindings;
+      this.#maxTallyWords = MAX_TALLY_WORDS_AFTER_PRODUCT;
+      this.#maxCost = statement.cost + MAX_COST_AFTER_PRODUCT;
+    }
+  }
+
+  /** Whether the bindings and the workgroup memory suffice for these too. */
+  allows(statements: readonly Statement[]): boolean {
+    const unbound = new Set(statements.flatMap((statement) => this.#unbound(statement)));
+    const reserved = Math.max(this.#reservedBindings, statements[0].kind === "fold" ? 1 : 0);
+    const words = statements.reduce((sum, statement) => sum + tallyWordsOf(statement), 0);
+    return (
+      this.#bound.size + unbound.size + reserved <= this.limits.bindings &&
+      this.#tallyWords + words <= this.#maxTallyWords
+    );
+  }
+
+  /** Whether the kernel would also stay short enough. */
+  affords(statement: Statement): boolean {
+    return this.#cost + statement.cost <= this.#maxCost && this.allows([statement]);
+  }
+
+  #unbound({ kind, touches }: Statement): Storage[] {
+    return touches
+      .filter(({ aligned }) => aligned || kind !== "product")
+      .map(({ view }) => view.storage)
+      .filter((storage) => needsBinding(storage) && !this.#bound.has(storage));
+  }
+}

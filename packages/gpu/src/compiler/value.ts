@@ -1,0 +1,174 @@
+// The one expression form that every back end prints: real arithmetic on one element at a time.
+import { type DType, realTypeOf } from "../tensor/dtype.js";
+import type { Storage, View } from "../tensor/storage.js";
+import type { NumberType, Operator, Reducer } from "./operators.js";
+
+interface Typed {
+  readonly type: NumberType;
+  /** The same for every element, so a kernel computes it once. */
+  readonly uniform: boolean;
+}
+
+export interface Constant extends Typed {
+  readonly kind: "constant";
+  readonly value: number;
+}
+
+export interface Load extends Typed {
+  readonly kind: "load";
+  readonly view: View;
+  /** 1 for the imaginary part of a complex element. */
+  readonly part: number;
+}
+
+export interface Apply extends Typed {
+  readonly kind: "apply";
+  readonly operator: Operator;
+  readonly operands: readonly Value[];
+}
+
+/** The last stage of a reduction: the result of the partial results that an earlier step left. */
+export interface Total extends Typed {
+  readonly kind: "total";
+  readonly reducer: Reducer;
+  readonly inputType: NumberType;
+  readonly partials: Storage;
+}
+
+export type Value = Constant | Load | Apply | Total;
+
+/** One value for a real element, and two for a complex one. */
+export type Parts = readonly Value[];
+
+export function numberTypeOf(dtype: DType): NumberType {
+  const real = realTypeOf(dtype);
+  return real === "f16" ? "f32" : real;
+}
+
+export function constant(type: NumberType, value: number): Constant {
+  return { kind: "constant", type, uniform: true, value };
+}
+
+export function load(view: View, part = 0): Load {
+  const type = numberTypeOf(view.storage.dtype);
+  return { kind: "load", type, uniform: view.shape.length === 0, view, part };
+}
+
+const FIXED_TYPES: Partial<Record<Operator, NumberType>> = {
+  lt: "i32",
+  le: "i32",
+  eq: "i32",
+  toF16: "f32",
+  toF32: "f32",
+  toF64: "f64",
+  toI32: "i32",
+  toU32: "u32",
+};
+
+export function apply(operator: Operator, ...operands: Value[]): Apply {
+  const type = FIXED_TYPES[operator] ?? operands.at(-1)!.type;
+  return { kind: "apply", type, uniform: operands.every((v) => v.uniform), operator, operands };
+}
+
+/** The type that an operator works in. */
+export function operandTypeOf(value: Apply): NumberType {
+  return value.operands.at(-1)!.type;
+}
+
+export function isZero(value: Value): Value {
+  return apply("eq", value, constant(value.type, 0));
+}
+
+const CONVERSIONS = {
+  f16: "toF16",
+  f32: "toF32",
+  f64: "toF64",
+  i32: "toI32",
+  u32: "toU32",
+} as const;
+
+/** `value` as one part of a `dtype` element. */
+export function convert(value: Value, dtype: DType): Value {
+  const real = realTypeOf(dtype);
+  return value.type === real ? value : apply(CONVERSIONS[real], value);
+}
+
+export function resultTypeOf(reducer: Reducer, input: NumberType): NumberType {
+  return reducer === "argmin" || reducer === "argmax" ? "i32" : input;
+}
+
+/** The result of reducing no elements. */
+export function emptyResultOf(reducer: Reducer, type: NumberType): number {
+  if (reducer === "argmin" || reducer === "argmax") return -1;
+  if (reducer === "sum" || reducer === "norm") return 0;
+  if (type === "i32") return reducer === "min" ? 2 ** 31 - 1 : -(2 ** 31);
+  if (type === "u32") return reducer === "min" ? 2 ** 32 - 1 : 0;
+  return reducer === "min" ? Infinity : -Infinity;
+}
+
+/** Every value that `roots` need, once each, operands before their users. */
+export function reachable(roots: Iterable<Value>): Set<Value> {
+  const seen = new Set<Value>();
+  function visit(value: Value): void {
+    if (seen.has(value)) return;
+    if (value.kind === "apply") value.operands.forEach(visit);
+    seen.add(value);
+  }
+  for (const root of roots) visit(root);
+  return seen;
+}
+
+export function loadsOf(roots: Iterable<Value>): Load[] {
+  return [...reachable(roots)].filter((value) => value.kind === "load");
+}
+
+/** The uniform values that `roots` use directly: what a loop needs computed before it starts. */
+export function uniformFrontier(roots: readonly Value[]): Value[] {
+  const varying = [...reachable(roots)].filter(({ uniform }) => !uniform);
+  const used = varying.flatMap((value) => (value.kind === "apply" ? value.operands : []));
+  return [...new Set([...roots, ...used])].filter(({ uniform }) => uniform);
+}
+
+/** A function that rebuilds values with each load replaced, and keeps what they share shared. */
+export function substituting(replace: (load: Load) => Value): (value: Value) => Value {
+  const done = new Map<Value, Value>();
+  return function substitute(value: Value): Value {
+    if (value.kind === "load") return replace(value);
+    if (value.kind !== "apply") return value;
+    let result = done.get(value);
+    if (!result)
+      done.set(value, (result = apply(value.operator, ...value.operands.map(substitute))));
+    return result;
+  };
+}
+
+const F64_COSTS: Partial<Record<Operator, number>> = {
+  add: 12,
+  sub: 12,
+  mul: 12,
+  div: 32,
+  sqrt: 32,
+};
+const F32_COSTS: Partial<Record<Operator, number>> = {
+  div: 3,
+  sqrt: 3,
+  exp: 6,
+  log: 6,
+  tanh: 8,
+  sin: 12,
+  cos: 12,
+  pow: 16,
+};
+
+/** Roughly how much code the values make, in f32 additions. It bounds the time to compile. */
+export function costOf(values: Iterable<Value>): number {
+  let cost = 0;
+  for (const value of values) {
+    if (value.kind === "apply") {
+      cost += (operandTypeOf(value) === "f64" ? F64_COSTS : F32_COSTS)[value.operator] ?? 1;
+    } else if (value.kind !== "constant") {
+      cost += value.kind === "load" ? 1 : 16;
+    }
+  }
+  return cost;
+}

@@ -1,0 +1,76 @@
+import { requireOptional, requireOptions } from "../arguments.js";
+import type { Backend, DeviceInfo, DeviceStats } from "../backends/backend.js";
+import { Lowering } from "../compiler/lowering.js";
+import { planOf } from "../compiler/plan.js";
+import { asyncDisposeSymbol, disposeSymbol } from "../disposal.js";
+import { flatten, lowerAll, type Operations } from "../operation/operation.js";
+import { type Capture, DeviceCapture } from "./capture.js";
+import { DeviceQueue } from "./queue.js";
+
+export interface Device {
+  readonly info: DeviceInfo;
+  /** The counts at this moment. */
+  readonly stats: Readonly<DeviceStats>;
+  /** Compiles `operations`. The result of a run is as if they ran one by one, in list order. */
+  capture(operations: Operations, options?: { fuse?: boolean }): Capture;
+  /** Captures `operations` and runs them once. */
+  run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void>;
+  /** Finishes queued work, and moves tensors held only here to the host. */
+  close(): Promise<void>;
+  [Symbol.dispose](): void;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+export class BackendDevice implements Device {
+  readonly info: DeviceInfo;
+  readonly #backend: Backend;
+  readonly #queue: DeviceQueue;
+
+  constructor(backend: Backend) {
+    this.info = Object.freeze({ ...backend.info });
+    this.#backend = backend;
+    this.#queue = new DeviceQueue(backend);
+  }
+
+  get stats(): Readonly<DeviceStats> {
+    return { ...this.#backend.stats };
+  }
+
+  capture(operations: Operations, options: { fuse?: boolean } = {}): Capture {
+    requireOptions("capture", options, ["fuse"]);
+    requireOptional("capture", "fuse", options.fuse, "boolean");
+    return this.#compile("capture", operations, options.fuse ?? true);
+  }
+
+  async run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void> {
+    const capture = this.#compile("run", operations, true);
+    try {
+      await capture.run(options);
+    } finally {
+      capture.dispose();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#queue.close();
+  }
+
+  [disposeSymbol](): void {
+    // A tensor that could not be rescued says so when it is read.
+    this.close().catch(() => {});
+  }
+
+  [asyncDisposeSymbol](): Promise<void> {
+    return this.close();
+  }
+
+  #compile(caller: string, operations: Operations, fuse: boolean): Capture {
+    this.#queue.requireOpen(caller);
+    const { limits } = this.#backend;
+    const lowering = new Lowering(limits.bindings);
+    lowerAll(flatten(caller, operations), lowering);
+    const plan = planOf(lowering, limits, fuse);
+    for (const { storage } of plan.uses) storage.requireAlive(caller);
+    return new DeviceCapture(this.#queue, plan, this.#backend.compile(plan));
+  }
+}

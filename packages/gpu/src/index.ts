@@ -1,0 +1,17 @@
+/// <reference types="@webgpu/types" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
+
+export type { Capture } from "./device/capture.js";
+export type { Device } from "./device/device.js";
+export { listAdapters, openDevice } from "./device/open.js";
+export { assign } from "./operation/assign.js";
+export { repeat, when } from "./operation/control.js";
+export { fromBuffer, toBuffer } from "./operation/custom/buffers.webgpu.js";
+export { kernel } from "./operation/custom/kernel.js";
+export type { Expression, Operand, Scalar } from "./operation/expression.js";
+export { math } from "./operation/math.js";
+export type { Operation, Operations } from "./operation/operation.js";
+export { reduce } from "./operation/reduce.js";
+export { scalar, tensor, zeros } from "./tensor/create.js";
+export type { Complex, DType } from "./tensor/dtype.js";
+export type { Tensor } from "./tensor/tensor.js";

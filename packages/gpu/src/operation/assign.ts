@@ -1,0 +1,52 @@
+import { FlowError } from "@flow/core";
+import type { Loader } from "../compiler/lowering.js";
+import type { Parts } from "../compiler/value.js";
+import { type DType, isComplex } from "../tensor/dtype.js";
+import { broadcastsTo, formatShape } from "../tensor/layout.js";
+import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
+import { asComplex } from "./complex.js";
+import { formulaOf, type Operand, Typed, typedBeside, typeMismatch } from "./expression.js";
+import { type Operation, operation } from "./operation.js";
+
+/** `operand` as values of `dtype`. Only plain numbers adapt to it. */
+export function typedAs(caller: string, dtype: DType, operand: Operand): Typed {
+  const formula = formulaOf(caller, "expression", operand);
+  const typed = typedBeside(formula, dtype, caller);
+  if (typed.dtype === dtype) return typed;
+  if (!formula.dtype && isComplex(dtype)) {
+    return new Typed(dtype, typed.shape, [typed], ([parts]) => asComplex(parts));
+  }
+  throw typeMismatch(
+    caller,
+    `out is ${dtype} but the expression is ${typed.dtype}. Make out ${typed.dtype}, ` +
+      `or convert with math.cast(expression, "${dtype}").`,
+  );
+}
+
+function sourceFor(caller: string, out: Tensor, expression: Operand): (loader: Loader) => Parts {
+  requireOutput(caller, "out", out);
+  const source = typedAs(caller, out.dtype, expression);
+  if (broadcastsTo(source.shape, out.shape)) return (loader) => source.partsWith(loader);
+  throw new FlowError(
+    "SHAPE_MISMATCH",
+    `${caller}: the expression is ${formatShape(source.shape)} and does not broadcast to out, which ` +
+      `is ${formatShape(out.shape)}. Counting from the last, its axes must match or have size 1.`,
+  );
+}
+
+/** Assigns to outputs of one shape that share no element, reading all the old values first. */
+export function assignTogether(
+  name: string,
+  ...pairs: (readonly [out: Tensor, expression: Operand])[]
+): Operation {
+  const sources = pairs.map(([out, expression]) => sourceFor(name, out, expression));
+  const targets = pairs.map(([out]) => viewOf(out));
+  return operation(name, (into) => {
+    into.assign(targets, (loader) => sources.map((source) => source(loader)));
+  });
+}
+
+/** out ← expression, which broadcasts to out. */
+export function assign(out: Tensor, expression: Operand): Operation {
+  return assignTogether("assign", [out, expression]);
+}

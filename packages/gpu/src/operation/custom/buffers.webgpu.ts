@@ -1,0 +1,53 @@
+// Copies between tensors and a page's own GPU buffers.
+import { FlowError } from "@flow/core";
+import { invalid } from "../../arguments.js";
+import { USAGE } from "../../backends/webgpu/runtime/gpu.js";
+import { BYTES } from "../../tensor/dtype.js";
+import { requireOutput, requireTensor, type Tensor, viewOf } from "../../tensor/tensor.js";
+import { type Operation, operation } from "../operation.js";
+
+function bufferCopy(
+  caller: "toBuffer" | "fromBuffer",
+  tensor: Tensor,
+  buffer: GPUBuffer,
+): Operation {
+  const exports = caller === "toBuffer";
+  const bytes = tensor.size * BYTES[tensor.dtype];
+  if (typeof buffer?.mapAsync !== "function")
+    throw invalid(caller, "gpuBuffer", "a GPUBuffer", buffer);
+  if ((buffer.usage & (exports ? USAGE.copyTarget : USAGE.copySource)) === 0) {
+    const wanted = `made with GPUBufferUsage.${exports ? "COPY_DST" : "COPY_SRC"}`;
+    throw invalid(caller, "gpuBuffer.usage", wanted, buffer.usage);
+  }
+  if (buffer.size < bytes)
+    throw invalid(caller, "gpuBuffer.size", `at least ${bytes}`, buffer.size);
+  if (bytes % 4 !== 0) throw invalid(caller, "the size of an f16 tensor", "even", tensor.size);
+  return operation(caller, (into) => {
+    into.routine({
+      operands: [{ view: viewOf(tensor), access: exports ? "read" : "overwrite" }],
+      host: () => {
+        throw new FlowError(
+          "UNSUPPORTED",
+          `${caller}: the host back end has no GPU buffers. Capture on openDevice({ device }), ` +
+            "with the GPUDevice that made the buffer.",
+        );
+      },
+      webgpu: ([{ storage }], context) => {
+        if (exports) context.copy(storage, buffer, bytes);
+        else context.copy(buffer, storage, bytes);
+      },
+    });
+  });
+}
+
+/** Copies `tensor`, packed and row-major, to the start of a buffer of the same `GPUDevice`. */
+export function toBuffer(tensor: Tensor, gpuBuffer: GPUBuffer): Operation {
+  requireTensor("toBuffer", "tensor", tensor);
+  return bufferCopy("toBuffer", tensor, gpuBuffer);
+}
+
+/** Fills `tensor`, in row-major order, from the start of a buffer of the same `GPUDevice`. */
+export function fromBuffer(gpuBuffer: GPUBuffer, tensor: Tensor): Operation {
+  requireOutput("fromBuffer", "tensor", tensor);
+  return bufferCopy("fromBuffer", tensor, gpuBuffer);
+}

@@ -1,0 +1,145 @@
+// Element-wise formulas over tensors and numbers, and the rules that give them a shape and a type.
+import { FlowError } from "@flow/core";
+import { invalid } from "../arguments.js";
+import type { Loader } from "../compiler/lowering.js";
+import { constant, numberTypeOf, type Parts } from "../compiler/value.js";
+import {
+  type Complex,
+  type DType,
+  fitsInteger,
+  isComplex,
+  isComplexNumber,
+  isInteger,
+  realTypeOf,
+} from "../tensor/dtype.js";
+import { commonShape, formatShape, type Shape } from "../tensor/layout.js";
+import { isTensor, requireTensor, type Tensor, viewOf } from "../tensor/tensor.js";
+
+const brand = Symbol("expression");
+
+/** A formula made by `math`. It computes nothing until `assign` or `reduce` uses it. */
+export interface Expression {
+  readonly [brand]: true;
+}
+
+/** A number takes the precision of the tensors beside it. */
+export type Operand = Tensor | Expression | number | Complex;
+
+/** A scalar argument. A tensor of one element is read on the device when the operation runs. */
+export type Scalar = number | Complex | Tensor;
+
+type Evaluate = (operands: readonly Parts[], loader: Loader) => Parts;
+
+export class Typed implements Expression {
+  readonly [brand] = true;
+
+  constructor(
+    readonly dtype: DType,
+    readonly shape: Shape,
+    readonly operands: readonly Typed[],
+    readonly evaluate: Evaluate,
+  ) {}
+
+  /** Whatever several branches share is computed once. */
+  partsWith(loader: Loader, done = new Map<Typed, Parts>()): Parts {
+    let parts = done.get(this);
+    if (!parts) {
+      const operands = this.operands.map((operand) => operand.partsWith(loader, done));
+      done.set(this, (parts = this.evaluate(operands, loader)));
+    }
+    return parts;
+  }
+}
+
+/** A formula whose values are plain numbers. It has no type until it meets a tensor. */
+export class Untyped implements Expression {
+  readonly [brand] = true;
+  readonly dtype = undefined;
+
+  constructor(
+    readonly shape: Shape,
+    readonly beside: (dtype: DType, caller: string) => Typed,
+  ) {}
+}
+
+export type Formula = Typed | Untyped;
+
+export function typeMismatch(caller: string, problem: string): FlowError {
+  return new FlowError("TYPE_MISMATCH", `${caller}: ${problem}`);
+}
+
+export function complexTypeOf(dtype: DType, caller: string): DType {
+  const real = realTypeOf(dtype);
+  if (real === "f32" || real === "f64") return real === "f32" ? "c64" : "c128";
+  throw typeMismatch(
+    caller,
+    `a complex number cannot go with ${dtype}. Cast to c64 or c128 first.`,
+  );
+}
+
+function literal(value: number | Complex): Untyped {
+  const numbers = typeof value === "number" ? [value] : [value.re, value.im];
+  return new Untyped([], (beside, caller) => {
+    const dtype = numbers.length === 2 ? complexTypeOf(beside, caller) : realTypeOf(beside);
+    if (isInteger(dtype) && !fitsInteger(numbers[0], dtype)) {
+      throw typeMismatch(
+        caller,
+        `the number ${numbers[0]} goes with ${dtype} tensors but is no ${dtype}. ` +
+          'Use an integer in range, or math.cast(tensor, "f32").',
+      );
+    }
+    return new Typed(dtype, [], [], () => numbers.map((n) => constant(numberTypeOf(dtype), n)));
+  });
+}
+
+export function formulaOf(caller: string, name: string, operand: unknown): Formula {
+  if (operand instanceof Typed || operand instanceof Untyped) return operand;
+  if (typeof operand === "number" || isComplexNumber(operand)) return literal(operand);
+  if (!isTensor(operand)) {
+    throw invalid(caller, name, "a tensor, a number, { re, im } or a math expression", operand);
+  }
+  requireTensor(caller, name, operand);
+  return new Typed(operand.dtype, operand.shape, [], (_, loader) => loader(viewOf(operand)));
+}
+
+export function typedBeside(formula: Formula, dtype: DType, caller: string): Typed {
+  return formula instanceof Typed ? formula : formula.beside(dtype, caller);
+}
+
+export function sharedShape(caller: string, formulas: readonly Formula[]): Shape {
+  return formulas.reduce((shape: Shape, next) => {
+    const common = commonShape(shape, next.shape);
+    if (common) return common;
+    throw new FlowError(
+      "SHAPE_MISMATCH",
+      `${caller}: the shapes ${formatShape(shape)} and ${formatShape(next.shape)} do not ` +
+        "broadcast. Counting from the last, their axes must match or have size 1.",
+    );
+  }, []);
+}
+
+/**
+ * Calls `build` with operands of one precision: now, or once a tensor has given them a type.
+ * @param scales whether real tensors may stand beside complex ones
+ */
+export function unify(
+  caller: string,
+  operands: readonly Formula[],
+  build: (operands: Typed[], dtype: DType) => Typed,
+  { scales = false, shape = sharedShape(caller, operands) } = {},
+): Formula {
+  const types = operands.flatMap(({ dtype }) => dtype ?? []);
+  const kindOf = (dtype: DType): DType => (scales ? realTypeOf(dtype) : dtype);
+  const stranger = types.find((dtype) => kindOf(dtype) !== kindOf(types[0]));
+  if (stranger) {
+    throw typeMismatch(
+      caller,
+      `${types[0]} and ${stranger} do not mix. Convert one with math.cast(value, "${types[0]}").`,
+    );
+  }
+  function beside(dtype: DType, user: string): Typed {
+    const typed = operands.map((operand) => typedBeside(operand, dtype, user));
+    return build(typed, typed.find((operand) => isComplex(operand.dtype))?.dtype ?? typed[0].dtype);
+  }
+  return types.length > 0 ? beside(types[0], caller) : new Untyped(shape, beside);
+}

@@ -1,0 +1,62 @@
+import { FlowError } from "@flow/core";
+import { requireOneOf } from "../arguments.js";
+import type { Reducer } from "../compiler/operators.js";
+import { type DType, isComplex, realTypeOf } from "../tensor/dtype.js";
+import { broadcastsTo, formatShape } from "../tensor/layout.js";
+import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
+import { typedAs } from "./assign.js";
+import { formulaOf, type Operand, typeMismatch } from "./expression.js";
+import { type Operation, operation } from "./operation.js";
+
+function resultTypeOf(reducer: Reducer, dtype: DType): DType {
+  if (reducer === "argmin" || reducer === "argmax") return "i32";
+  return reducer === "norm" ? realTypeOf(dtype) : dtype;
+}
+
+/** `reduce` under another name, and with the norm too. */
+export function reduction(
+  name: string,
+  out: Tensor,
+  reducer: Reducer,
+  operand: Operand,
+): Operation {
+  requireOutput(name, "out", out);
+  const source = typedAs(name, formulaOf(name, "expression", operand).dtype ?? out.dtype, operand);
+  if (isComplex(source.dtype) && reducer !== "sum" && reducer !== "norm") {
+    throw typeMismatch(
+      name,
+      `complex numbers have no order, so no ${reducer}. Use math.abs first.`,
+    );
+  }
+  const wanted = resultTypeOf(reducer, source.dtype);
+  if (out.dtype !== wanted) {
+    throw typeMismatch(
+      name,
+      `out is ${out.dtype} but the result is ${wanted}. Make out with { dtype: "${wanted}" }.`,
+    );
+  }
+  const fits = out.shape.length === source.shape.length && broadcastsTo(out.shape, source.shape);
+  if (out.size !== 1 && !fits) {
+    throw new FlowError(
+      "SHAPE_MISMATCH",
+      `${name}: out is ${formatShape(out.shape)} but the expression is ${formatShape(source.shape)}. ` +
+        "Make out a scalar, or give it the same axes with size 1 on those to reduce.",
+    );
+  }
+  return operation(name, (into) => {
+    into.reduce(viewOf(out), reducer, source.shape, (loader) => source.partsWith(loader));
+  });
+}
+
+/**
+ * Reduces over the axes where `out` has size 1, or over all of them if it is a scalar. `argmin` and
+ * `argmax` give the row-major position among the reduced elements, as i32.
+ */
+export function reduce(
+  out: Tensor,
+  reducer: "sum" | "min" | "max" | "argmin" | "argmax",
+  expression: Operand,
+): Operation {
+  requireOneOf("reduce", "reducer", reducer, ["sum", "min", "max", "argmin", "argmax"]);
+  return reduction("reduce", out, reducer, expression);
+}

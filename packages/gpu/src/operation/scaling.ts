@@ -1,0 +1,65 @@
+// BLAS's rule for alpha and beta: a factor of zero, on the host or the device, drops its term, so
+// that NaN there vanishes.
+import { FlowError } from "@flow/core";
+import { invalid } from "../arguments.js";
+import {
+  type DType,
+  fitsInteger,
+  isComplex,
+  isComplexNumber,
+  isInteger,
+  realTypeOf,
+} from "../tensor/dtype.js";
+import { formatShape } from "../tensor/layout.js";
+import { isTensor, requireTensor } from "../tensor/tensor.js";
+import { type Operand, type Scalar, typeMismatch } from "./expression.js";
+import { math } from "./math.js";
+
+/** Checks a factor of `dtype` tensors, and gives it with no axes, so that it broadcasts to any shape. */
+export function checkedScalar(caller: string, name: string, value: unknown, dtype: DType): Scalar {
+  if (isComplexNumber(value)) {
+    if (isComplex(dtype)) return { re: value.re, im: value.im };
+    throw typeMismatch(caller, `${name} is complex but the tensors are ${dtype}. Pass a number.`);
+  }
+  if (typeof value === "number") {
+    if (!isInteger(dtype) || fitsInteger(value, dtype)) return value;
+    throw invalid(caller, name, `an integer that fits ${dtype}, like the tensors`, value);
+  }
+  if (!isTensor(value))
+    throw invalid(caller, name, "a number, { re, im } or a scalar tensor", value);
+  requireTensor(caller, name, value);
+  if (value.size !== 1) {
+    throw new FlowError(
+      "SHAPE_MISMATCH",
+      `${caller}: ${name} is ${formatShape(value.shape)} but must have one element. Pick one with at().`,
+    );
+  }
+  if (value.dtype === dtype || value.dtype === realTypeOf(dtype)) return value.reshape([]);
+  throw typeMismatch(
+    caller,
+    `${name} is ${value.dtype} but the tensors are ${dtype}. Make it with { dtype: "${dtype}" }.`,
+  );
+}
+
+function equals(factor: Scalar, real: number): boolean {
+  return isComplexNumber(factor) ? factor.re === real && factor.im === 0 : factor === real;
+}
+
+export function isZeroNumber(factor: Scalar): boolean {
+  return equals(factor, 0);
+}
+
+function scaled(factor: Scalar, x: Operand, zero: number): Operand {
+  if (isTensor(factor)) return math.where(math.eq(factor, 0), zero, math.mul(factor, x));
+  return equals(factor, 1) ? x : math.mul(factor, x);
+}
+
+/** The sum of factor·x over the terms whose factor is not zero. */
+export function weightedSum(...terms: (readonly [factor: Scalar, x: Operand])[]): Operand {
+  const kept = terms.filter(([factor]) => !isZeroNumber(factor));
+  // Adding -0 changes nothing, not even a -0. The last term gives +0 when all are dropped.
+  const [first = 0, ...rest] = kept.map(([factor, x], index) =>
+    scaled(factor, x, index === kept.length - 1 ? 0 : -0),
+  );
+  return rest.length > 0 ? math.add(first, ...rest) : first;
+}

@@ -1,0 +1,77 @@
+// Moves a view's elements between its storage and the user's arrays, each in its turn.
+import { allocateHost, BYTES, type HostArray, partsOf } from "./dtype.js";
+import { extentOf, forEachRow, isPacked, mergeAxes, packed, sizeOf } from "./layout.js";
+import type { View } from "./storage.js";
+import { inTurn } from "./turns.js";
+
+const MIB = 2 ** 20;
+
+function copyElements(view: View, user: HostArray, direction: "gather" | "scatter"): void {
+  const parts = partsOf(view.storage.dtype);
+  const own = { array: view.storage.host, layout: view };
+  const theirs = { array: user, layout: packed(view.shape) };
+  const [from, to] = direction === "gather" ? [own, theirs] : [theirs, own];
+  const walk = mergeAxes(view.shape, [from.layout, to.layout]);
+  const length = walk.shape.at(-1)!;
+  const [fromStep, toStep] = walk.strides.map((strides) => strides.at(-1)!);
+  forEachRow(walk, [from.layout.offset, to.layout.offset], ([source, target]) => {
+    if (fromStep === 1 && toStep === 1 && length > 16) {
+      to.array.set(from.array.subarray(source * parts, (source + length) * parts), target * parts);
+      return;
+    }
+    for (let i = 0; i < length; i++, source += fromStep, target += toStep) {
+      for (let part = 0; part < parts; part++) {
+        to.array[target * parts + part] = from.array[source * parts + part];
+      }
+    }
+  });
+}
+
+/** Keeping a copy on the host saves a second download, but costs too much for these. */
+function skipsHostCopy(view: View): boolean {
+  const { storage } = view;
+  const bytes = sizeOf(view.shape) * BYTES[storage.dtype];
+  const isPartOfLarge = bytes < storage.bytes && storage.bytes > MIB;
+  return !storage.hostIsCurrent && isPacked(view) && (bytes >= 16 * MIB || isPartOfLarge);
+}
+
+export function readView(view: View, into?: HostArray): Promise<HostArray> {
+  const { storage, offset } = view;
+  const size = sizeOf(view.shape);
+  return inTurn(storage.line, false, async () => {
+    const result = into ?? allocateHost(storage.dtype, size);
+    if (size === 0) return result;
+    if (skipsHostCopy(view)) {
+      await storage.download({ start: offset, end: offset + size }, result);
+    } else {
+      await storage.fetch();
+      copyElements(view, result, "gather");
+    }
+    return result;
+  });
+}
+
+/** `values` is not used after this returns, though the promise may still be pending. */
+export async function writeView(view: View, values: HostArray): Promise<void> {
+  const { storage } = view;
+  if (values.length === 0) return;
+  const needsOldValue = (): boolean =>
+    sizeOf(view.shape) < storage.length && !storage.hostIsCurrent;
+  const scatter = (source: HostArray): void => {
+    const { first, last } = extentOf(view);
+    copyElements(view, source, "scatter");
+    storage.wroteOnHost({ start: first, end: last + 1 });
+  };
+  if (storage.line.idle && !needsOldValue()) return scatter(values);
+
+  const snapshot = values.slice();
+  return inTurn(storage.line, true, async () => {
+    try {
+      if (needsOldValue()) await storage.fetch();
+      scatter(snapshot);
+    } catch (error) {
+      storage.spoil(error);
+      throw error;
+    }
+  });
+}

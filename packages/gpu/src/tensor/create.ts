@@ -1,0 +1,100 @@
+import { FlowError } from "@flow/core";
+import { invalid, requireOneOf, requireOptional, requireOptions } from "../arguments.js";
+import { defaultTypeOf, parseData, type TensorData } from "./data.js";
+import {
+  allocateHost,
+  type Complex,
+  type DType,
+  DTYPES,
+  type HostArray,
+  isComplexNumber,
+} from "./dtype.js";
+import { formatShape, packed, requireShape, type Shape, sizeOf } from "./layout.js";
+import { Storage } from "./storage.js";
+import { type Tensor, tensorOver } from "./tensor.js";
+
+interface Options<T extends DType> {
+  dtype?: T;
+  /** Shown in errors and drawings. */
+  name?: string;
+}
+
+type TypeOf<Data> = Data extends Float64Array
+  ? "f64"
+  : Data extends Int32Array
+    ? "i32"
+    : Data extends Uint32Array
+      ? "u32"
+      : Data extends { readonly [Symbol.toStringTag]: "Float16Array" }
+        ? "f16"
+        : Data extends Complex | readonly Complex[] | readonly (readonly Complex[])[]
+          ? Data extends readonly never[]
+            ? "f32"
+            : "c64"
+          : "f32";
+
+function checkedType(caller: string, options: Options<DType>, fallback: DType): DType {
+  const { dtype = fallback, name } = options;
+  requireOneOf(caller, "dtype", dtype, DTYPES);
+  requireOptional(caller, "name", name, "string");
+  return dtype;
+}
+
+/** A tensor that takes `values` as its own, uncopied and unchecked. */
+export function adopt<T extends DType>(
+  dtype: DType,
+  shape: Shape,
+  values: HostArray | undefined,
+  name?: string,
+): Tensor<T> {
+  return tensorOver(new Storage(dtype, sizeOf(shape), name, values), packed(shape));
+}
+
+/** A tensor with a copy of `data`. A typed array brings its type; anything else is f32. */
+export function tensor<Data extends TensorData, T extends DType = TypeOf<Data>>(
+  data: Data,
+  options: Options<T> & { shape?: readonly number[] } = {},
+): Tensor<NoInfer<T>> {
+  requireOptions("tensor", options, ["shape", "dtype", "name"]);
+  const dtype = checkedType("tensor", options, defaultTypeOf(data));
+  const parsed = parseData("tensor", data, dtype);
+  const { shape = parsed.shape } = options;
+  requireShape("tensor", shape);
+  if (sizeOf(shape) !== sizeOf(parsed.shape)) {
+    throw new FlowError(
+      "SHAPE_MISMATCH",
+      `tensor: data has ${sizeOf(parsed.shape)} ${dtype} elements but the shape ` +
+        `${formatShape(shape)} has ${sizeOf(shape)}; they must match.`,
+    );
+  }
+  let { values } = parsed;
+  if (values === (data as unknown)) {
+    values = allocateHost(dtype, sizeOf(shape));
+    values.set(parsed.values);
+  }
+  return adopt(dtype, shape, values, options.name);
+}
+
+/** A tensor of zeros. It takes no memory until it is used. */
+export function zeros<T extends DType = "f32">(
+  shape: readonly number[],
+  options: Options<T> = {},
+): Tensor<NoInfer<T>> {
+  requireShape("zeros", shape);
+  requireOptions("zeros", options, ["dtype", "name"]);
+  return adopt(checkedType("zeros", options, "f32"), shape, undefined, options.name);
+}
+
+/** A tensor with one element and no axes. */
+export function scalar<Value extends number | Complex = number, T extends DType = TypeOf<Value>>(
+  value?: Value,
+  options: Options<T> = {},
+): Tensor<NoInfer<T>> {
+  if (value !== undefined && typeof value !== "number" && !isComplexNumber(value)) {
+    throw invalid("scalar", "value", "a number or { re, im } (options come second)", value);
+  }
+  requireOptions("scalar", options, ["dtype", "name"]);
+  const dtype = checkedType("scalar", options, defaultTypeOf(value));
+  const values = value === undefined ? undefined : parseData("scalar", value, dtype).values;
+  return adopt(dtype, [], values, options.name);
+}

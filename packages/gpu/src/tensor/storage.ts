@@ -1,0 +1,166 @@
+// The elements behind a tensor and its views, and where their current value lives. Every method
+// that moves or changes data expects its caller to hold a turn on `line`.
+import { FlowError } from "@flow/core";
+import { messageOf } from "../arguments.js";
+import { allocateHost, BYTES, type DType, type HostArray } from "./dtype.js";
+import type { Layout } from "./layout.js";
+import { inTurn, Line } from "./turns.js";
+
+export interface View extends Layout {
+  readonly storage: Storage;
+}
+
+/** Elements from `start` up to, and without, `end`. */
+export interface Interval {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A storage's copy in a device's own memory. */
+export interface Replica {
+  /** The elements that are out of date here, if any. */
+  stale: Interval | undefined;
+  download(interval: Interval, into: HostArray): Promise<void>;
+  release(): void;
+}
+
+/** How the work that made a value ended. A GPU reports its errors late, hence `pending`. */
+export interface Outcome {
+  pending?: Promise<void>;
+  failure?: { readonly error: unknown };
+}
+
+export class Storage {
+  readonly line = new Line();
+  /** Keyed by the device's memory. */
+  readonly replicas = new Map<object, Replica>();
+  /** Undefined when the value came from the user. */
+  outcome: Outcome | undefined;
+  disposed = false;
+  /** Allocated at first need. While it is current and absent, every element is zero. */
+  #host: HostArray | undefined;
+  #hostIsCurrent = true;
+  #fetching: Promise<void> | undefined;
+
+  constructor(
+    readonly dtype: DType,
+    readonly length: number,
+    readonly name?: string,
+    data?: HostArray,
+  ) {
+    this.#host = data;
+  }
+
+  get label(): string {
+    return this.name ?? `${this.dtype}[${this.length}]`;
+  }
+
+  get bytes(): number {
+    return this.length * BYTES[this.dtype];
+  }
+
+  get whole(): Interval {
+    return { start: 0, end: this.length };
+  }
+
+  get hostIsCurrent(): boolean {
+    return this.#hostIsCurrent;
+  }
+
+  get isUntouchedZeros(): boolean {
+    return this.#hostIsCurrent && this.#host === undefined;
+  }
+
+  /** The same array for the storage's whole life, current or not. */
+  get host(): HostArray {
+    return (this.#host ??= allocateHost(this.dtype, this.length));
+  }
+
+  /** For scratch storages, which share memory. */
+  liveIn(array: HostArray): void {
+    this.#host = array;
+  }
+
+  requireAlive(caller: string): void {
+    if (!this.disposed) return;
+    throw new FlowError(
+      "DISPOSED",
+      `${caller}: the tensor ${this.label} has been disposed, with all its views. ` +
+        "Dispose of it after its last use.",
+    );
+  }
+
+  requireUnspoiled(): void {
+    if (this.outcome?.failure) throw spoiled(this.label, this.outcome.failure.error);
+  }
+
+  /** Copies from the device that holds the current value, once that is known to be sound. */
+  async download(interval: Interval, into: HostArray): Promise<void> {
+    await this.outcome?.pending;
+    this.requireUnspoiled();
+    const holder = [...this.replicas.values()].find(({ stale }) => !stale);
+    try {
+      await holder!.download(interval, into);
+    } catch (error) {
+      const lost = error instanceof FlowError && error.code === "DEVICE_LOST";
+      if (!lost) throw error;
+      this.spoil(error);
+      throw spoiled(this.label, error);
+    }
+  }
+
+  /** Makes the host's array current. Readers that ask together share one download. */
+  async fetch(): Promise<void> {
+    if (this.#hostIsCurrent) return this.requireUnspoiled();
+    this.#fetching ??= this.download(this.whole, this.host)
+      .then(() => void (this.#hostIsCurrent = true))
+      .finally(() => (this.#fetching = undefined));
+    return this.#fetching;
+  }
+
+  wroteOnHost({ start, end }: Interval = this.whole): void {
+    this.#hostIsCurrent = true;
+    this.outcome = undefined;
+    for (const replica of this.replicas.values()) {
+      const old = replica.stale ?? { start, end };
+      replica.stale = { start: Math.min(start, old.start), end: Math.max(end, old.end) };
+    }
+  }
+
+  wroteOn(memory: object, outcome: Outcome): void {
+    this.#hostIsCurrent = false;
+    this.outcome = outcome;
+    for (const [owner, replica] of this.replicas) {
+      replica.stale = owner === memory ? undefined : this.whole;
+    }
+  }
+
+  /** Refuses reads until the storage is overwritten whole. */
+  spoil(error: unknown): void {
+    this.outcome = { failure: { error } };
+    this.#hostIsCurrent = false;
+    for (const replica of this.replicas.values()) replica.stale = this.whole;
+  }
+
+  /** Later use is refused at once, and the memory goes when earlier work has had its turn. */
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    void inTurn(this.line, true, () => {
+      for (const replica of this.replicas.values()) replica.release();
+      this.replicas.clear();
+      this.#host = undefined;
+    });
+  }
+}
+
+export function spoiled(label: string, error: unknown): FlowError {
+  // Name the first cause, however many results stand between it and here.
+  const cause = error instanceof FlowError && error.code === "SPOILED" ? error.cause : error;
+  return new FlowError(
+    "SPOILED",
+    `The tensor ${label} holds no valid data, because the work that should have written it ` +
+      `failed. Overwrite all of it to use it again. The failure: ${messageOf(cause)}`,
+    { cause },
+  );
+}

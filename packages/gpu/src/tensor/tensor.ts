@@ -1,0 +1,187 @@
+import { FlowError } from "@flow/core";
+import { invalid, requireOptions } from "../arguments.js";
+import { disposeSymbol } from "../disposal.js";
+import { readView, writeView } from "./access.js";
+import { parseData, requireDestination, type TensorData } from "./data.js";
+import { type DataOf, type DType, isComplex, type ItemOf } from "./dtype.js";
+import { formatShape, type Layout, sameShape, type Shape, sizeOf } from "./layout.js";
+import { overlapsItself } from "./overlap.js";
+import type { Storage, View } from "./storage.js";
+import {
+  broadcasted,
+  explicit,
+  indexed,
+  type Range,
+  reshaped,
+  sliced,
+  transposed,
+} from "./views.js";
+
+/** A strided view of numbers. It belongs to no device: its data moves to where it is needed. */
+export interface Tensor<T extends DType = DType> {
+  readonly dtype: T;
+  readonly shape: readonly number[];
+  /** In elements of the underlying storage, like `offset`. */
+  readonly strides: readonly number[];
+  readonly offset: number;
+  readonly size: number;
+  /** The view with its axes reversed. */
+  readonly T: Tensor<T>;
+  /** A view with a range for each leading axis. */
+  slice(...ranges: Range[]): Tensor<T>;
+  /** A view with the leading axes fixed. A negative index counts from the end. */
+  at(...indices: number[]): Tensor<T>;
+  /** A view with its axes in this order; reversed, if none is given. */
+  transpose(...axes: number[]): Tensor<T>;
+  /** A view of the same elements in another shape. One length may be -1, for whatever is left. */
+  reshape(shape: readonly number[]): Tensor<T>;
+  broadcastTo(shape: readonly number[]): Tensor<T>;
+  /** Any view of the underlying storage. Strides may be 0 or negative. */
+  view(layout: {
+    shape: readonly number[];
+    strides?: readonly number[];
+    offset?: number;
+  }): Tensor<T>;
+  /** The elements in row-major order, as all work asked for so far leaves them. */
+  read(options?: { into?: DataOf<T> }): Promise<DataOf<T>>;
+  /** The value of a tensor with one element. */
+  item(): Promise<ItemOf<T>>;
+  /** Copies `data` now. Later work sees it, whether or not the promise is awaited. */
+  write(data: TensorData): Promise<void>;
+  /** Frees the storage, for all its views. */
+  dispose(): void;
+  [Symbol.dispose](): void;
+}
+
+class StridedTensor<T extends DType> implements Tensor<T> {
+  readonly dtype: T;
+  readonly shape: Shape;
+  readonly strides: readonly number[];
+  readonly offset: number;
+  readonly size: number;
+  readonly #view: View;
+
+  constructor(storage: Storage, { shape, strides, offset }: Layout) {
+    this.#view = { storage, shape, strides, offset };
+    this.dtype = storage.dtype as T;
+    this.shape = Object.freeze([...shape]);
+    this.strides = Object.freeze([...strides]);
+    this.offset = offset;
+    this.size = sizeOf(shape);
+  }
+
+  static viewOf(tensor: StridedTensor<DType>): View {
+    return tensor.#view;
+  }
+
+  get T(): Tensor<T> {
+    return this.transpose();
+  }
+
+  slice(...ranges: Range[]): Tensor<T> {
+    return this.#derive("slice", sliced(this.#view, ranges));
+  }
+
+  at(...indices: number[]): Tensor<T> {
+    return this.#derive("at", indexed(this.#view, indices));
+  }
+
+  transpose(...axes: number[]): Tensor<T> {
+    return this.#derive("transpose", transposed(this.#view, axes));
+  }
+
+  reshape(shape: Shape): Tensor<T> {
+    return this.#derive("reshape", reshaped(this.#view, shape));
+  }
+
+  broadcastTo(shape: Shape): Tensor<T> {
+    return this.#derive("broadcastTo", broadcasted(this.#view, shape));
+  }
+
+  view(layout: Partial<Layout>): Tensor<T> {
+    return this.#derive("view", explicit(layout, this.#view.storage.length));
+  }
+
+  async read(options: { into?: DataOf<T> } = {}): Promise<DataOf<T>> {
+    this.#view.storage.requireAlive("read");
+    requireOptions("read", options, ["into"]);
+    if (options.into !== undefined) requireDestination(options.into, this.dtype, this.size);
+    return (await readView(this.#view, options.into)) as DataOf<T>;
+  }
+
+  async item(): Promise<ItemOf<T>> {
+    this.#view.storage.requireAlive("item");
+    if (this.size !== 1) {
+      throw new FlowError(
+        "SHAPE_MISMATCH",
+        `item: the tensor has ${this.size} elements, not one. Use read(), or pick one with at().`,
+      );
+    }
+    const [re, im] = await readView(this.#view);
+    return (isComplex(this.dtype) ? { re, im } : re) as ItemOf<T>;
+  }
+
+  write(data: TensorData): Promise<void> {
+    requireOutput("write", "the tensor", this);
+    const { shape, values } = parseData("write", data, this.dtype);
+    if (shape.length > 1 ? !sameShape(shape, this.shape) : sizeOf(shape) !== this.size) {
+      throw new FlowError(
+        "SHAPE_MISMATCH",
+        `write: data is ${formatShape(shape)} but the tensor is ${formatShape(this.shape)}. ` +
+          `Give data of that shape, or a flat list of ${this.size} elements.`,
+      );
+    }
+    const written = writeView(this.#view, values);
+    // A failed write spoils the tensor, so a caller that does not wait still finds out.
+    written.catch(() => {});
+    return written;
+  }
+
+  dispose(): void {
+    this.#view.storage.dispose();
+  }
+
+  [disposeSymbol](): void {
+    this.dispose();
+  }
+
+  #derive(caller: string, layout: Layout): Tensor<T> {
+    this.#view.storage.requireAlive(caller);
+    return new StridedTensor(this.#view.storage, layout);
+  }
+}
+
+export function tensorOver<T extends DType>(storage: Storage, layout: Layout): Tensor<T> {
+  return new StridedTensor<T>(storage, layout);
+}
+
+export function isTensor(value: unknown): value is Tensor {
+  return value instanceof StridedTensor;
+}
+
+export function viewOf(tensor: Tensor): View {
+  return StridedTensor.viewOf(tensor as StridedTensor<DType>);
+}
+
+export function requireTensor(
+  caller: string,
+  name: string,
+  value: unknown,
+): asserts value is Tensor {
+  if (!isTensor(value)) throw invalid(caller, name, "a tensor, as made by tensor(data)", value);
+  viewOf(value).storage.requireAlive(`${caller}: ${name}`);
+}
+
+export function requireOutput(
+  caller: string,
+  name: string,
+  value: unknown,
+): asserts value is Tensor {
+  requireTensor(caller, name, value);
+  if (!overlapsItself(value)) return;
+  throw new FlowError(
+    "OVERLAPPING_OUTPUT",
+    `${caller}: ${name} overlaps itself (strides [${value.strides.join(", ")}]), so an element ` +
+      "would be written twice. Write to a view without repeats, not to a broadcast one.",
+  );
+}

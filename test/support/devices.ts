@@ -1,0 +1,62 @@
+// Runs suites on every back end. Devices are shared between suites, and so are their pipelines.
+import { openDevice } from "@flow/gpu";
+import { create, globals } from "webgpu";
+
+export const { GPUBufferUsage, GPUMapMode } = globals;
+
+// Dawn crashes if its instance is collected.
+let dawn;
+
+/** A GPUDevice with WebGPU's default limits and no optional feature, or undefined with no adapter. */
+export async function requestPlainGpu() {
+  dawn ??= create([]);
+  const adapter = await dawn.requestAdapter({ powerPreference: "high-performance" });
+  return adapter?.requestDevice();
+}
+
+const OPENERS = {
+  host: () => openDevice({ backend: "host" }),
+  webgpu: () =>
+    openDevice({ backend: "webgpu" }).catch((error) => {
+      if (error.code !== "NO_ADAPTER") throw error;
+    }),
+  "webgpu with default limits": async () => {
+    const device = await requestPlainGpu();
+    return device && openDevice({ device });
+  },
+};
+
+const opened = new Map();
+
+/** Skips the suite or test whose mocha context this is, or fails under CI. */
+export function skipWithoutAdapter(context) {
+  if (process.env.CI === "true") throw new Error("CI must have a WebGPU adapter, and has none.");
+  context.skip();
+}
+
+/** `define` gets `on`, whose `device` is there once the tests run. */
+export function describeOn(kinds, title, define) {
+  for (const kind of kinds) {
+    describe(`${title} [${kind}]`, () => {
+      const on = { kind, device: undefined };
+      before(async function () {
+        if (!opened.has(kind)) opened.set(kind, await OPENERS[kind]());
+        on.device = opened.get(kind);
+        if (!on.device) skipWithoutAdapter(this);
+      });
+      define(on);
+    });
+  }
+}
+
+export const BOTH = ["host", "webgpu"];
+export const GPU = ["webgpu"];
+export const PLAIN_GPU = ["webgpu with default limits"];
+
+/** The error that `promise` rejects with. */
+export async function rejection(promise) {
+  return promise.then(
+    (value) => Promise.reject(new Error(`Expected a rejection, but got ${String(value)}`)),
+    (error) => error,
+  );
+}
