@@ -1,5 +1,5 @@
 // The cost of a task to the scheduler, beside p-graph's. Tasks only count their calls, which checks
-// each run. p-graph gets graphs of about a tenth the size, on which it costs less for each task.
+// each run. p-graph gets graphs of about a tenth the size, to keep the suite short.
 
 import { Executor, type Flow } from "@flow/core";
 import { median, medianSeconds, requireClose, type Row, type Suite } from "../harness.js";

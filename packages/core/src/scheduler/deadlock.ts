@@ -2,7 +2,7 @@
 
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
-import { poolOf } from "./permits.js";
+import { poolOf } from "./pool.js";
 import type { Run } from "./run.js";
 
 /**
@@ -10,13 +10,8 @@ import type { Run } from "./run.js";
  * the permits it wants, and they for others. If none of them all is at work, one must fail.
  */
 export function breakDeadlock(stalled: Run): void {
-  const stuck = new Set([stalled]);
-  for (const run of stuck) {
-    for (const other of awaitedBy(run)) {
-      if (other.atWork) return;
-      stuck.add(other);
-    }
-  }
+  const stuck = findStuckRuns(stalled);
+  if (stuck === undefined) return;
   const names = [...new Set([...stuck].map((run) => `"${run.plan.graph.name}"`))].join(", ");
   for (const run of stuck) {
     const tasks = run.permits.waitingTasks();
@@ -40,9 +35,25 @@ export function breakDeadlock(stalled: Run): void {
   module.parent!.fail([module.parentTask], new FlowError("DEADLOCK", message));
 }
 
-function* awaitedBy(run: Run): Iterable<Run> {
+/** Depth first, which soon meets a run at work even where thousands wait side by side. */
+function findStuckRuns(stalled: Run): Set<Run> | undefined {
+  const stuck = new Set([stalled]);
+  const path = [awaitedBy(stalled)];
+  while (path.length > 0) {
+    const { done, value: run } = path[path.length - 1].next();
+    if (done) path.pop();
+    else if (run.atWork) return undefined;
+    else if (!stuck.has(run)) {
+      stuck.add(run);
+      path.push(awaitedBy(run));
+    }
+  }
+  return stuck;
+}
+
+function* awaitedBy(run: Run): Generator<Run, void> {
   yield* run.children;
-  for (const pool of run.permits.awaited.keys()) yield* pool.holders as Set<Run>;
+  for (const demand of run.permits.awaited.keys()) yield* demand.waitsAt.holders;
 }
 
 /** A module that leads back to a flow above it would wait for itself, or recurse for ever. */

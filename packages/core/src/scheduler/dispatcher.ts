@@ -22,7 +22,7 @@ import { turnIsDue } from "../turns.js";
 import { Batches, type BatchOwner } from "./batches.js";
 import { refuseReentry } from "./deadlock.js";
 import { Frontier, NONE } from "./frontier.js";
-import { poolOf } from "./permits.js";
+import { poolOf } from "./pool.js";
 import type { Reporter } from "./reporter.js";
 import type { Run } from "./run.js";
 import type { Scheduler } from "./scheduler.js";

@@ -1,69 +1,31 @@
-// Who holds and who waits for each semaphore. A flow's limit on runs in flight is kept in the same
-// way, as permits that whole runs take, so that one search finds a deadlock through either.
-
 import { FlowError } from "../errors.js";
-import type { Graph } from "../graph/graph.js";
-import { Semaphore } from "../graph/semaphore.js";
-import { Heap, nextTicket, type Ranked } from "./heap.js";
+import { nextTicket } from "./heap.js";
+import { Demand, findLacking, type Pool } from "./pool.js";
+import type { Run } from "./run.js";
 
 /** In place of a task: the run itself waits, for its turn at its flow. */
 export const WHOLE_RUN = -1;
 
-/** What permits need to know of a run. */
-export interface Claimant {
-  readonly permits: Permits;
-  readonly parent: Claimant | undefined;
-  readonly stopped: boolean;
-  /** What `task` waited for is now held. */
-  granted(task: number): void;
-  wake(): void;
-}
-
-interface Claim extends Ranked {
-  readonly owner: Permits;
-  readonly task: number;
-  /** A pool for each permit. */
-  readonly pools: readonly Pool[];
-}
-
-export class Pool {
-  free: number;
-  readonly holders = new Set<Claimant>();
-  readonly claims = new Heap<Claim>();
-
-  constructor(permits: number) {
-    this.free = permits;
-  }
-}
-
-const pools = new WeakMap<Semaphore | Graph, Pool>();
-
-export function poolOf(limit: Semaphore | Graph): Pool {
-  let pool = pools.get(limit);
-  if (pool === undefined) {
-    pool = new Pool(limit instanceof Semaphore ? limit.permits : limit.concurrency);
-    pools.set(limit, pool);
-  }
-  return pool;
-}
-
-/** One run's permits. */
+/** What one run holds and waits for. Lists of pools name a pool once for each permit. */
 export class Permits {
-  readonly #run: Claimant;
+  readonly #run: Run;
   readonly #held = new Map<Pool, number>();
-  /** How many of the run's claims wait at each pool. */
-  readonly awaited = new Map<Pool, number>();
+  /** How many claims the run has in each demand. */
+  readonly awaited = new Map<Demand, number>();
 
-  constructor(run: Claimant) {
+  constructor(run: Run) {
     this.#run = run;
   }
 
   /** Takes all the permits and returns true, or takes none and calls `granted` when it has. */
   acquire(task: number, pools: readonly Pool[], priority: number): boolean {
-    const lacking = this.#takeAll(pools);
-    if (lacking === undefined) return true;
-    lacking.claims.push({ owner: this, task, pools, priority, ticket: nextTicket() });
-    addTo(this.awaited, lacking, 1);
+    const lacking = findLacking(pools);
+    if (lacking === undefined) {
+      this.#take(pools);
+      return true;
+    }
+    const claim = { run: this.#run, task, priority, ticket: nextTicket() };
+    addTo(this.awaited, Demand.join(claim, pools, lacking), 1);
     return false;
   }
 
@@ -85,24 +47,18 @@ export class Permits {
   /** The run's tasks that wait for a permit. */
   waitingTasks(): number[] {
     return [...this.awaited.keys()]
-      .flatMap((pool) => pool.claims.items.filter((claim) => claim.owner === this))
-      .map((claim) => claim.task)
-      .filter((task) => task !== WHOLE_RUN)
+      .flatMap((demand) => demand.claims.items)
+      .filter(({ run, task }) => run === this.#run && task !== WHOLE_RUN)
+      .map(({ task }) => task)
       .sort((a, b) => a - b);
   }
 
-  /** Returns a pool that has too few, if there is one, and then takes nothing. */
-  #takeAll(pools: readonly Pool[]): Pool | undefined {
-    const lacking = pools.findIndex((pool) => --pool.free < 0);
-    if (lacking >= 0) {
-      for (let i = 0; i <= lacking; i++) pools[i].free++;
-      return pools[lacking];
-    }
+  #take(pools: readonly Pool[]): void {
     for (const pool of pools) {
-      addTo(this.#held, pool, 1);
+      pool.free--;
       pool.holders.add(this.#run);
+      addTo(this.#held, pool, 1);
     }
-    return undefined;
   }
 
   #giveBack(pool: Pool, count: number): void {
@@ -111,7 +67,7 @@ export class Permits {
   }
 
   #holderOf(pool: Pool): Permits {
-    for (let run: Claimant | undefined = this.#run; run !== undefined; run = run.parent) {
+    for (let run: Run | undefined = this.#run; run !== undefined; run = run.parent) {
       if (run.permits.#held.has(pool)) return run.permits;
     }
     throw new FlowError(
@@ -120,30 +76,34 @@ export class Permits {
     );
   }
 
-  /** A claim that still lacks something must not hold up those behind it that lack nothing. */
+  /** A demand that still lacks something must not hold up those behind it that lack nothing. */
   static #serve(pool: Pool): void {
-    const unmet: [Claim, Pool][] = [];
-    while (pool.free > 0 && pool.claims.size > 0) {
-      const claim = pool.claims.shift();
-      const { owner } = claim;
-      if (owner.#run.stopped) continue;
-      addTo(owner.awaited, pool, -1);
-      const lacking = owner.#takeAll(claim.pools);
-      if (lacking === undefined) owner.#run.granted(claim.task);
-      else unmet.push([claim, lacking]);
+    const unmet: [Demand, Pool][] = [];
+    while (pool.free > 0 && pool.waiting.size > 0) {
+      const demand = pool.waiting.shift();
+      const lacking = findLacking(demand.pools);
+      if (lacking !== undefined) {
+        unmet.push([demand, lacking]);
+        continue;
+      }
+      const { run, task } = demand.takeClaim();
+      if (run.stopped) continue;
+      addTo(run.permits.awaited, demand, -1);
+      run.permits.#take(demand.pools);
+      run.granted(task);
     }
-    for (const [claim, lacking] of unmet) {
-      lacking.claims.push(claim);
-      addTo(claim.owner.awaited, lacking, 1);
-      // It now waits for other holders, so it must look again for a deadlock.
-      claim.owner.#run.wake();
+    for (const [demand, lacking] of unmet) {
+      demand.waitAt(lacking);
+      // If this closes a deadlock, all the pool's holders are in it, so any one of them finds it.
+      const [holder] = lacking.holders;
+      holder.wake();
     }
   }
 }
 
-function addTo(counts: Map<Pool, number>, pool: Pool, change: number): number {
-  const count = (counts.get(pool) ?? 0) + change;
-  if (count === 0) counts.delete(pool);
-  else counts.set(pool, count);
+function addTo<Key>(counts: Map<Key, number>, key: Key, change: number): number {
+  const count = (counts.get(key) ?? 0) + change;
+  if (count === 0) counts.delete(key);
+  else counts.set(key, count);
   return count;
 }

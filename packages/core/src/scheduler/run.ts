@@ -6,7 +6,8 @@ import type { Plan } from "../graph/plan.js";
 import type { RunResult } from "../graph/task.js";
 import { breakDeadlock } from "./deadlock.js";
 import { Dispatcher } from "./dispatcher.js";
-import { type Claimant, Permits, poolOf, WHOLE_RUN } from "./permits.js";
+import { Permits, WHOLE_RUN } from "./permits.js";
+import { poolOf } from "./pool.js";
 import { type Failure, Reporter } from "./reporter.js";
 import type { Runnable, Scheduler } from "./scheduler.js";
 import { TaskError } from "./task-error.js";
@@ -23,7 +24,7 @@ export interface RunSettings {
   onEnd(result: RunResult, failure: Failure | undefined): void;
 }
 
-export class Run implements Runnable, Claimant {
+export class Run implements Runnable {
   readonly scheduler: Scheduler;
   readonly plan: Plan;
   readonly parent: Run | undefined;
@@ -71,7 +72,7 @@ export class Run implements Runnable, Claimant {
   wake(): void {
     if (this.#awake || this.#state === "ended") return;
     this.#awake = true;
-    this.scheduler.enqueue(this, this.parent?.plan.priorities?.[this.parentTask] ?? 0);
+    this.scheduler.enqueue(this);
   }
 
   advance(): void {
@@ -100,6 +101,7 @@ export class Run implements Runnable, Claimant {
     this.#dispatcher!.submitBatches();
   }
 
+  /** The permits that `task` waited for are now held. */
   granted(task: number): void {
     if (task === WHOLE_RUN) this.#state = "admitted";
     else this.#dispatcher!.granted(task);

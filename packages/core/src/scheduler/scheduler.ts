@@ -35,8 +35,9 @@ export class Scheduler {
     this.limited = concurrency !== Infinity;
   }
 
-  enqueue(run: Runnable, priority: number): void {
-    this.#runnable.push({ run, priority, ticket: nextTicket() });
+  /** Runs take turns, so that none can starve another. Priorities apply to slots. */
+  enqueue(run: Runnable): void {
+    this.#runnable.push({ run, priority: 0, ticket: nextTicket() });
     this.#startLoop();
   }
 

@@ -75,6 +75,15 @@ describe("modules", () => {
     });
   }
 
+  it("take 20,000 turns at one flow", async () => {
+    const [flow, inner] = [new Flow("outer"), new Flow("inner")];
+    let calls = 0;
+    inner.task("count", async () => calls++);
+    for (let i = 0; i < 20_000; i++) flow.module("use", inner);
+    await new Executor().run(flow);
+    expect(calls).to.equal(20_000);
+  });
+
   it("abort their neighbours at once when one of their tasks fails", async () => {
     const [flow, inner] = [new Flow("outer"), new Flow("inner")];
     const aborted = ({ signal }) => new Promise((resolve) => (signal.onabort = resolve));

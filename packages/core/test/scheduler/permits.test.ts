@@ -45,6 +45,24 @@ describe("semaphores", () => {
     expect(log).to.eql(["modest", "greedy"]);
   });
 
+  it("feed 20,000 dining philosophers, never two on one fork", async () => {
+    const flow = new Flow("dinner");
+    const forks = Array.from({ length: 5 }, () => ({ semaphore: new Semaphore(1), users: 0 }));
+    let [meals, most] = [0, 0];
+    for (let i = 0; i < 20_000; i++) {
+      const pair = [forks[i % 5], forks[(i + 1) % 5]];
+      const eat = async () => {
+        for (const fork of pair) most = Math.max(most, ++fork.users);
+        await Promise.resolve();
+        meals++;
+        for (const fork of pair) fork.users--;
+      };
+      flow.task("eat", eat, holding(...pair.map((fork) => fork.semaphore)));
+    }
+    await run(flow);
+    expect([meals, most]).to.eql([20_000, 1]);
+  });
+
   it("come back when four chains fail between acquire and release", async () => {
     const [flow, one, cause] = [new Flow("chains"), new Semaphore(1), new Error("boom")];
     let released = 0;
@@ -96,6 +114,18 @@ describe("a wait that can never end", () => {
     flow.subflow("child", (child) => child.task("inner", nothing, holding(one)), holding(one));
     const { tasks, cause } = await rejection(run(flow));
     expect([names(tasks), cause.code]).to.eql([["inner"], "DEADLOCK"]);
+  });
+
+  it("fails a run whose wait moves from another's permit to its own", async () => {
+    const [theirs, ours, slow] = [new Semaphore(1), new Semaphore(1), deferred()];
+    const [other, flow] = [new Flow("other"), new Flow("self")];
+    other.task("slow", () => slow.promise, holding(theirs));
+    const after = [flow.task("take", turn, { acquire: [ours] })];
+    flow.task("both", nothing, { acquire: [theirs, ours], after });
+    const outcomes = Promise.all([run(other), rejection(run(flow))]);
+    await quiet();
+    slow.resolve();
+    expect((await outcomes)[1].cause.code).to.equal("DEADLOCK");
   });
 
   it("fails one of two runs that wait for each other, and the other goes on", async () => {

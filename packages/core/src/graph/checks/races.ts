@@ -24,14 +24,18 @@ const MOST_REPEATED_ACCESSES = 2_000_000;
 export function refuseRaces(plan: Plan): void {
   if (!plan.hasCaptures && plan.modules.length === 0) return;
   const order = certainOrder(plan);
-  const contents = contentsByPosition(plan, order);
-  if (contents.size < 2) return;
+  const positions: number[] = [];
+  order.forEach((task, position) => {
+    if (plan.kinds[task] === CAPTURE || plan.kinds[task] === MODULE) positions.push(position);
+  });
+  if (positions.length < 2) return;
 
   const budget = new Budget();
   const paths = new Paths(plan, order, budget);
-  const positions = [...contents.keys()];
-  // Accesses are costly to list, and captures in one line need none.
+  // Accesses are costly to list, and tasks in one line need none.
   if (positions.every((position, i) => i === 0 || paths.lead(positions[i - 1], position))) return;
+  const contents = contentsByPosition(plan, order);
+  if (contents.size < 2) return;
 
   const search = new ConflictSearch(paths, budget);
   for (const touches of touchesByResource(plan, order, contents)) {
