@@ -11,6 +11,9 @@ importers:
       '@dagrejs/graphlib':
         specifier: ^4.1.0
         version: 4.1.0
+      '@petamoriken/float16':
+        specifier: ^3.9.3
+        version: 3.9.3
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43

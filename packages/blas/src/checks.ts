@@ -1,0 +1,51 @@
+// Argument checks that routines share. Tensors come in records, whose keys name them in errors.
+import { FlowError } from "@flow/core";
+import type { DType, Tensor } from "@flow/gpu";
+import { formatShape, requireTensor, sameShape, typeMismatch } from "@flow/gpu/internal";
+
+export const FLOATS: readonly DType[] = ["f16", "f32", "f64", "c64", "c128"];
+
+/** Checks that all are tensors of one type, among `allowed` if that is given. */
+export function requireSameType(
+  caller: string,
+  tensors: Record<string, Tensor>,
+  allowed?: readonly DType[],
+): DType {
+  const entries = Object.entries(tensors);
+  for (const [name, tensor] of entries) requireTensor(caller, name, tensor);
+  const [firstName, { dtype }] = entries[0];
+  for (const [name, tensor] of entries) {
+    if (tensor.dtype === dtype) continue;
+    throw typeMismatch(
+      caller,
+      `${firstName} is ${dtype} but ${name} is ${tensor.dtype}; they must have one type. ` +
+        "Convert one with assign(copy, math.cast(tensor, dtype)).",
+    );
+  }
+  if (!allowed || allowed.includes(dtype)) return dtype;
+  throw typeMismatch(caller, `${firstName} is ${dtype}, but must be one of ${allowed.join(", ")}.`);
+}
+
+export function shapeMismatch(caller: string, problem: string): FlowError {
+  return new FlowError("SHAPE_MISMATCH", `${caller}: ${problem}`);
+}
+
+/** Checks that x and y are tensors of one shape and one type. */
+export function requireAlike(caller: string, x: Tensor, y: Tensor): void {
+  requireSameType(caller, { x, y });
+  if (sameShape(x.shape, y.shape)) return;
+  throw shapeMismatch(
+    caller,
+    `x is ${formatShape(x.shape)} but y is ${formatShape(y.shape)}; they must have one shape. ` +
+      "Use slice, reshape or broadcastTo.",
+  );
+}
+
+export function requireScalarResult(caller: string, out: Tensor): void {
+  requireTensor(caller, "out", out);
+  if (out.size === 1) return;
+  throw shapeMismatch(
+    caller,
+    `out is ${formatShape(out.shape)} but must have one element. Make it with scalar(), or pick one with at().`,
+  );
+}

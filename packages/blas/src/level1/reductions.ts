@@ -1,0 +1,49 @@
+// The level 1 routines that give one number. It stays on the device, in `out`, until it is read.
+import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
+import { isComplex, reduction } from "@flow/gpu/internal";
+import { FLOATS, requireAlike, requireSameType, requireScalarResult } from "../checks.js";
+
+/** BLAS's measure of size: |re| + |im|. */
+function magnitude(caller: string, x: Tensor): Operand {
+  requireSameType(caller, { x });
+  return isComplex(x.dtype) ? math.add(math.abs(math.re(x)), math.abs(math.im(x))) : math.abs(x);
+}
+
+/** out ← the i32 position of the largest magnitude: the first NaN, else the first of equals; -1 if empty. */
+export function amax(x: Tensor, out: Tensor): Operation {
+  requireScalarResult("amax", out);
+  return reduction("amax", out, "argmax", magnitude("amax", x));
+}
+
+/** Like `amax`, for the smallest magnitude. */
+export function amin(x: Tensor, out: Tensor): Operation {
+  requireScalarResult("amin", out);
+  return reduction("amin", out, "argmin", magnitude("amin", x));
+}
+
+/** out ← Σ |re| + |im|, which is real. */
+export function asum(x: Tensor, out: Tensor): Operation {
+  requireScalarResult("asum", out);
+  return reduction("asum", out, "sum", magnitude("asum", x));
+}
+
+/** out ← the Euclidean norm, which is real, with no overflow or underflow on the way. */
+export function nrm2(x: Tensor, out: Tensor): Operation {
+  requireSameType("nrm2", { x }, FLOATS);
+  requireScalarResult("nrm2", out);
+  return reduction("nrm2", out, "norm", x);
+}
+
+/** out ← Σ x·y */
+export function dot(x: Tensor, y: Tensor, out: Tensor): Operation {
+  requireAlike("dot", x, y);
+  requireScalarResult("dot", out);
+  return reduction("dot", out, "sum", math.mul(x, y));
+}
+
+/** out ← Σ conj(x)·y */
+export function dotc(x: Tensor, y: Tensor, out: Tensor): Operation {
+  requireAlike("dotc", x, y);
+  requireScalarResult("dotc", out);
+  return reduction("dotc", out, "sum", math.mul(math.conj(x), y));
+}
