@@ -66,6 +66,7 @@ function requireAttached(caller: string, name: string, array: HostArray): void {
 
 function flatten(
   caller: string,
+  name: string,
   data: unknown,
   dtype: DType,
   lengths: Shape,
@@ -75,7 +76,7 @@ function flatten(
   const path: number[] = [];
   let next = 0;
   function refuse(wanted: string, value: unknown): never {
-    throw invalid(caller, `data${path.map((index) => `[${index}]`).join("")}`, wanted, value);
+    throw invalid(caller, `${name}${path.map((index) => `[${index}]`).join("")}`, wanted, value);
   }
   function visitLeaf(value: unknown): void {
     if (pairs) {
@@ -110,8 +111,9 @@ export interface ParsedData {
   readonly values: HostArray;
 }
 
-export function parseData(caller: string, data: unknown, dtype: DType): ParsedData {
-  if (isTypedArray(data)) requireAttached(caller, "data", data);
+/** `name` is what errors call `data`. */
+export function parseData(caller: string, data: unknown, dtype: DType, name = "data"): ParsedData {
+  if (isTypedArray(data)) requireAttached(caller, name, data);
   const { lengths, leaf } = probe(caller, data);
   if (lengths.length === 0 && typeof data === "number" && isComplex(dtype)) {
     return { shape: [], values: HOST_ARRAYS[dtype].of(data, 0) };
@@ -119,7 +121,7 @@ export function parseData(caller: string, data: unknown, dtype: DType): ParsedDa
   const shape = [...lengths];
   if (isComplex(dtype) && !isComplexNumber(leaf) && shape.length > 0) {
     if (shape.at(-1)! % 2 !== 0) {
-      throw invalid(caller, "data", `interleaved [re, im, …] of even length for ${dtype}`, data);
+      throw invalid(caller, name, `interleaved [re, im, …] of even length for ${dtype}`, data);
     }
     shape[shape.length - 1] /= 2;
   }
@@ -129,7 +131,7 @@ export function parseData(caller: string, data: unknown, dtype: DType): ParsedDa
   const values = allocateHost(dtype, sizeOf(shape));
   const convertsItself = dtype !== "f16" && !isInteger(dtype) && typeof leaf === "number";
   if (isTypedArray(data) && convertsItself) values.set(data);
-  else flatten(caller, data, dtype, lengths, values);
+  else flatten(caller, name, data, dtype, lengths, values);
   return { shape, values };
 }
 
