@@ -1,0 +1,170 @@
+// Between a matrix's entries, listed in any order, and its block rows.
+import { allocateHost, type HostArray, partsOf, requireShape } from "@flow/gpu/internal";
+import {
+  gridOf,
+  type Size,
+  slotCountOf,
+  type SparseType,
+  stepsOf,
+  type Structure,
+} from "./structure.js";
+
+export interface Entries<Indices extends ArrayLike<number> = ArrayLike<number>> {
+  readonly rows: Indices;
+  readonly cols: Indices;
+  /** Complex values are interleaved. */
+  readonly values: HostArray;
+}
+
+export interface Assembled {
+  readonly structure: Structure;
+  readonly values: HostArray;
+}
+
+interface SortedPositions {
+  readonly rowPtr: Uint32Array;
+  readonly colInd: Uint32Array;
+  /** For each position, its place in the lists that were given. */
+  readonly order: Uint32Array;
+}
+
+/** Up to this length, insertion beats a call of the engine's own sort. */
+const SHORT_ROW = 48;
+
+function sortByInsertion({ colInd, order }: SortedPositions, start: number, end: number): void {
+  for (let next = start + 1; next < end; next++) {
+    const column = colInd[next];
+    const place = order[next];
+    let at = next;
+    for (; at > start && colInd[at - 1] > column; at--) {
+      colInd[at] = colInd[at - 1];
+      order[at] = order[at - 1];
+    }
+    colInd[at] = column;
+    order[at] = place;
+  }
+}
+
+/** Sorts by 64-bit keys, the column above the place, which needs no comparison function. */
+function sortByKeys({ colInd, order }: SortedPositions, start: number, end: number): void {
+  let rising = start + 1;
+  while (rising < end && colInd[rising - 1] <= colInd[rising]) rising++;
+  if (rising === end) return;
+  const halves = new Uint32Array(2 * (end - start));
+  for (let at = start, half = 0; at < end; at++) {
+    halves[half++] = order[at];
+    halves[half++] = colInd[at];
+  }
+  new BigUint64Array(halves.buffer).sort();
+  for (let at = start, half = 0; at < end; at++) {
+    order[at] = halves[half++];
+    colInd[at] = halves[half++];
+  }
+}
+
+/** Sorts positions by row, then by column. Equal ones keep their order. */
+export function sortPositions(
+  rowCount: number,
+  rows: ArrayLike<number>,
+  cols: ArrayLike<number>,
+): SortedPositions {
+  const rowPtr = allocateHost("u32", rowCount + 1);
+  const colInd = allocateHost("u32", rows.length);
+  const order = allocateHost("u32", rows.length);
+  for (let i = 0; i < rows.length; i++) rowPtr[rows[i]]++;
+  for (let row = 0; row < rowCount; row++) rowPtr[row + 1] += rowPtr[row];
+  // Each pointer falls from the end of its row to the start.
+  for (let i = rows.length - 1; i >= 0; i--) {
+    const at = --rowPtr[rows[i]];
+    colInd[at] = cols[i];
+    order[at] = i;
+  }
+  const sorted = { rowPtr, colInd, order };
+  for (let row = 0; row < rowCount; row++) {
+    const sort = rowPtr[row + 1] - rowPtr[row] <= SHORT_ROW ? sortByInsertion : sortByKeys;
+    sort(sorted, rowPtr[row], rowPtr[row + 1]);
+  }
+  return sorted;
+}
+
+function countDistinct({ rowPtr, colInd }: SortedPositions): number {
+  let count = 0;
+  for (let row = 0; row + 1 < rowPtr.length; row++) {
+    for (let at = rowPtr[row]; at < rowPtr[row + 1]; at++) {
+      if (at === rowPtr[row] || colInd[at] !== colInd[at - 1]) count++;
+    }
+  }
+  return count;
+}
+
+function blockIndices(indices: ArrayLike<number>, side: number): ArrayLike<number> {
+  if (side === 1) return indices;
+  const blocks = allocateHost("u32", indices.length);
+  for (let i = 0; i < blocks.length; i++) blocks[i] = indices[i] / side;
+  return blocks;
+}
+
+/** The blocks that hold an entry, with their columns rising. Repeated entries add up. */
+export function assemble(
+  caller: string,
+  { shape, block, dtype }: { shape: Size; block: Size; dtype: SparseType },
+  { rows, cols, values: given }: Entries,
+): Assembled {
+  const [height, width] = block;
+  const [blockRows] = gridOf(shape, block);
+  const sorted = sortPositions(blockRows, blockIndices(rows, height), blockIndices(cols, width));
+  const { rowPtr, colInd, order } = sorted;
+  const count = countDistinct(sorted);
+  requireShape(caller, [count, height, width]);
+  const [area, parts] = [height * width, partsOf(dtype)];
+  const values = allocateHost(dtype, count * area);
+  // Repeats are squeezed out of `colInd` and `rowPtr` in place.
+  for (let row = 0, at = 0, last = -1; row < blockRows; row++) {
+    for (let column = -1; at < rowPtr[row + 1]; at++) {
+      if (colInd[at] !== column) colInd[++last] = column = colInd[at];
+      const entry = order[at];
+      const within = area === 1 ? 0 : (rows[entry] % height) * width + (cols[entry] % width);
+      for (let part = 0, to = (last * area + within) * parts; part < parts; part++, to++) {
+        const value = given[entry * parts + part];
+        // Adding to the empty slot would lose the sign of a -0.
+        values[to] = values[to] === 0 ? value : values[to] + value;
+      }
+    }
+    rowPtr[row + 1] = last + 1;
+  }
+  const distinct = count === colInd.length ? colInd : colInd.slice(0, count);
+  return { structure: { shape, block, direction: "row", rowPtr, colInd: distinct }, values };
+}
+
+/** Every stored element but the padding of edge blocks, row by row. */
+export function entriesOf(
+  dtype: SparseType,
+  { structure, values: stored }: Assembled,
+): Entries<Uint32Array> {
+  const { shape, block, rowPtr, colInd } = structure;
+  const [height, width] = block;
+  const [rowStep, columnStep] = stepsOf(structure);
+  const [slots, parts] = [slotCountOf(structure), partsOf(dtype)];
+  const [rows, cols] = [allocateHost("u32", slots), allocateHost("u32", slots)];
+  const values = allocateHost(dtype, slots);
+  let count = 0;
+  for (let row = 0; row < shape[0]; row++) {
+    const blockRow = Math.floor(row / height);
+    for (let at = rowPtr[blockRow]; at < rowPtr[blockRow + 1]; at++) {
+      const end = Math.min((colInd[at] + 1) * width, shape[1]);
+      let slot = at * height * width + (row - blockRow * height) * rowStep;
+      for (let column = colInd[at] * width; column < end; column++, slot += columnStep, count++) {
+        rows[count] = row;
+        cols[count] = column;
+        for (let part = 0; part < parts; part++) {
+          values[count * parts + part] = stored[slot * parts + part];
+        }
+      }
+    }
+  }
+  return {
+    rows: rows.subarray(0, count),
+    cols: cols.subarray(0, count),
+    values: values.subarray(0, count * parts),
+  };
+}

@@ -1,0 +1,89 @@
+// Checks of what a sparse matrix is made from. Each error names the argument and the position.
+import { FlowError } from "@flow/core";
+import { allocateHost, invalid, MAX_ELEMENTS, requireInteger } from "@flow/gpu/internal";
+import { shapeMismatch } from "../checks.js";
+import type { Size } from "./structure.js";
+
+export function checkedSize(caller: string, name: string, value: unknown, least: number): Size {
+  if (!Array.isArray(value) || value.length !== 2) {
+    throw invalid(caller, name, "[rows, columns]", value);
+  }
+  for (const [axis, length] of value.entries()) {
+    requireInteger(caller, `${name}[${axis}]`, length, least);
+    // `rowPtr` has one element more than there are rows.
+    if (length < MAX_ELEMENTS) continue;
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${caller}: ${name}[${axis}] is ${length}, and the limit is ${MAX_ELEMENTS - 1}. Split the matrix.`,
+    );
+  }
+  return Object.freeze([value[0], value[1]] as const);
+}
+
+export function requireList(
+  caller: string,
+  name: string,
+  value: unknown,
+): asserts value is ArrayLike<number> {
+  if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) return;
+  throw invalid(caller, name, "an array or a typed array", value);
+}
+
+/** The indices `first` to `first + count - 1` of some `things`. */
+export interface IndexRange {
+  readonly first: number;
+  readonly count: number;
+  readonly things: string;
+}
+
+export function requireIndices(
+  caller: string,
+  name: string,
+  indices: unknown,
+  { first, count, things }: IndexRange,
+): asserts indices is ArrayLike<number> {
+  requireList(caller, name, indices);
+  for (let i = 0; i < indices.length; i++) {
+    const index = indices[i];
+    if (Number.isInteger(index) && index >= first && index < first + count) continue;
+    const wanted =
+      count > 0
+        ? `an integer from ${first} to ${first + count - 1}, one of the matrix's ${things}`
+        : `left out, as the matrix has no ${things}`;
+    throw invalid(caller, `${name}[${i}]`, wanted, index);
+  }
+}
+
+/** `rows` are those that `rowPtr` divides the `stored` blocks among. */
+export function requireRowPtr(
+  caller: string,
+  rowPtr: unknown,
+  { first, count, things }: IndexRange,
+  stored: number,
+): asserts rowPtr is ArrayLike<number> {
+  requireList(caller, "rowPtr", rowPtr);
+  if (rowPtr.length !== count + 1) {
+    throw shapeMismatch(
+      caller,
+      `rowPtr has ${rowPtr.length} elements but must have ${count + 1}, one more than the matrix has ${things}.`,
+    );
+  }
+  if (rowPtr[0] !== first)
+    throw invalid(caller, "rowPtr[0]", `${first}, the index base`, rowPtr[0]);
+  for (let i = 1; i <= count; i++) {
+    if (Number.isInteger(rowPtr[i]) && rowPtr[i] >= rowPtr[i - 1]) continue;
+    const wanted = `an integer of ${rowPtr[i - 1]} or more, as rowPtr never falls`;
+    throw invalid(caller, `rowPtr[${i}]`, wanted, rowPtr[i]);
+  }
+  if (rowPtr[count] === first + stored) return;
+  const wanted = `${first + stored}, as colInd has ${stored} elements`;
+  throw invalid(caller, `rowPtr[${count}]`, wanted, rowPtr[count]);
+}
+
+/** A copy of checked indices that counts from 0. */
+export function rebased(indices: ArrayLike<number>, base: number): Uint32Array {
+  const copy = allocateHost("u32", indices.length);
+  copy.set(indices);
+  if (base !== 0) for (let i = 0; i < copy.length; i++) copy[i] -= base;
+  return copy;
+}

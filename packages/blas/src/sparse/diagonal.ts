@@ -1,0 +1,87 @@
+import type { Operation, Tensor } from "@flow/gpu";
+import {
+  allocateHost,
+  formatShape,
+  type HostArray,
+  partsOf,
+  type Product,
+  requireOutput,
+  sameShape,
+  scaledProduct,
+} from "@flow/gpu/internal";
+import { requireSameType, shapeMismatch } from "../checks.js";
+import { type SparseMatrix, storedOf } from "./matrix.js";
+import type { Stored } from "./stored.js";
+import { oncePerStructure, stepsOf } from "./structure.js";
+import { hostValues, valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
+import { diagonalOnGpu } from "./webgpu/diagonal.js";
+
+/** Element `i` of the diagonal is the sum of the values at `slots[starts[i]]` up to the next start. */
+interface DiagonalSlots {
+  readonly starts: Uint32Array;
+  readonly slots: Uint32Array;
+}
+
+const diagonalSlotsOf = oncePerStructure((structure): DiagonalSlots => {
+  const { shape, block, rowPtr, colInd } = structure;
+  const [height, width] = block;
+  const [rowStep, columnStep] = stepsOf(structure);
+  const starts = allocateHost("u32", Math.min(...shape) + 1);
+  const slots: number[] = [];
+  for (let i = 0; i + 1 < starts.length; i++) {
+    const blockRow = Math.floor(i / height);
+    const blockColumn = Math.floor(i / width);
+    for (let at = rowPtr[blockRow]; at < rowPtr[blockRow + 1]; at++) {
+      if (colInd[at] !== blockColumn) continue;
+      slots.push(at * height * width + (i % height) * rowStep + (i % width) * columnStep);
+    }
+    starts[i + 1] = slots.length;
+  }
+  return { starts, slots: new Uint32Array(slots) };
+});
+
+function diagonalOnHost(
+  { starts, slots }: DiagonalSlots,
+  source: ValueSource,
+): (result: HostArray) => void {
+  const [current, parts] = [hostValues(source), partsOf(source.view.storage.dtype)];
+  return (result) => {
+    const values = current();
+    result.fill(0);
+    for (let i = 0; i + 1 < starts.length; i++) {
+      for (let at = starts[i]; at < starts[i + 1]; at++) {
+        for (let part = 0; part < parts; part++) {
+          result[i * parts + part] += values[slots[at] * parts + part];
+        }
+      }
+    }
+  };
+}
+
+function gathering(stored: Stored): Product | undefined {
+  const found = diagonalSlotsOf(stored.structure);
+  if (found.slots.length === 0) return undefined;
+  return {
+    inputs: [stored.viewOf(found.starts), stored.viewOf(found.slots), ...valueInputsOf(stored)],
+    flops: 0,
+    bindings: 3,
+    host: ([, , ...values]) => diagonalOnHost(found, valueSourceOf(values)),
+    webgpu: ([starts, slots, ...values], context) =>
+      diagonalOnGpu(context, { starts, slots }, valueSourceOf(values)),
+  };
+}
+
+/** out[i] ← A(i, i), which is 0 where nothing is stored. */
+export function diagonal(A: SparseMatrix, out: Tensor): Operation {
+  const stored = storedOf("diagonal", A);
+  requireSameType("diagonal", { A: A.values, out });
+  requireOutput("diagonal", "out", out);
+  const length = Math.min(...A.shape);
+  if (!sameShape(out.shape, [length])) {
+    throw shapeMismatch(
+      "diagonal",
+      `A is ${formatShape(A.shape)}, so out must be [${length}], but it is ${formatShape(out.shape)}.`,
+    );
+  }
+  return scaledProduct("diagonal", gathering(stored), { alpha: 1, beta: 0, out });
+}

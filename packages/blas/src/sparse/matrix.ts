@@ -1,0 +1,117 @@
+import type { DType, Tensor } from "@flow/gpu";
+import {
+  adopt,
+  allocateHost,
+  disposeSymbol,
+  invalid,
+  partsOf,
+  requireShape,
+} from "@flow/gpu/internal";
+import { type Assembled, assemble, type Entries, entriesOf } from "./assemble.js";
+import { checkedSize } from "./checks.js";
+import { type Contents, Stored } from "./stored.js";
+import { type Size, slotCountOf, type SparseType } from "./structure.js";
+
+/** A matrix of dense blocks, stored by block rows. Its structure is fixed; its values may change. */
+export interface SparseMatrix<T extends DType = DType> {
+  /** In elements. It need not be a multiple of `block`. */
+  readonly shape: readonly [rows: number, columns: number];
+  readonly block: readonly [rows: number, columns: number];
+  /** The elements of every block. Products use them as they are when they run. */
+  readonly values: Tensor<T>;
+  /** A snapshot in blocks of another size, filled up with zeros. */
+  toBlocks(block: readonly [rows: number, columns: number]): Promise<SparseMatrix<T>>;
+  /** A snapshot of the transpose, not conjugated. Its blocks are transposed too. */
+  transpose(): Promise<SparseMatrix<T>>;
+  /** A snapshot with every element. */
+  toDense(): Promise<Tensor<T>>;
+  /** Frees the matrix, and its values unless they were given as a tensor. */
+  dispose(): void;
+  [Symbol.dispose](): void;
+}
+
+class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
+  readonly shape: Size;
+  readonly block: Size;
+  readonly values: Tensor<T>;
+  readonly #stored: Stored;
+
+  constructor(contents: Contents) {
+    this.#stored = new Stored(contents);
+    this.shape = Object.freeze(contents.structure.shape);
+    this.block = Object.freeze(contents.structure.block);
+    this.values = contents.values as Tensor<T>;
+  }
+
+  static storedOf(matrix: BlockSparseMatrix<DType>): Stored {
+    return matrix.#stored;
+  }
+
+  async toBlocks(size: Size): Promise<SparseMatrix<T>> {
+    const block = checkedSize("toBlocks", "block", size, 1);
+    const { dtype } = this.#stored;
+    const entries = await this.#entries("toBlocks");
+    return matrixFrom(dtype, assemble("toBlocks", { shape: this.shape, block, dtype }, entries));
+  }
+
+  async transpose(): Promise<SparseMatrix<T>> {
+    const { rows: cols, cols: rows, values } = await this.#entries("transpose");
+    const { dtype } = this.#stored;
+    const [shape, block] = [this.shape, this.block].map(([a, b]): Size => [b, a]);
+    const entries = { rows, cols, values };
+    return matrixFrom(dtype, assemble("transpose", { shape, block, dtype }, entries));
+  }
+
+  async toDense(): Promise<Tensor<T>> {
+    const { shape } = this;
+    requireShape("toDense", shape);
+    const { rows, cols, values } = await this.#entries("toDense");
+    const { dtype } = this.#stored;
+    const [dense, parts] = [allocateHost(dtype, shape[0] * shape[1]), partsOf(dtype)];
+    for (let entry = 0; entry < rows.length; entry++) {
+      const at = rows[entry] * shape[1] + cols[entry];
+      for (let part = 0; part < parts; part++) {
+        dense[at * parts + part] += values[entry * parts + part];
+      }
+    }
+    return adopt(dtype, shape, dense);
+  }
+
+  dispose(): void {
+    this.#stored.dispose();
+  }
+
+  [disposeSymbol](): void {
+    this.dispose();
+  }
+
+  async #entries(caller: string): Promise<Entries> {
+    return entriesOf(this.#stored.dtype, await this.#stored.snapshot(caller));
+  }
+}
+
+export function matrixOver<T extends DType>(contents: Contents): SparseMatrix<T> {
+  return new BlockSparseMatrix<T>(contents);
+}
+
+/** A matrix that takes the arrays as its own. */
+export function matrixFrom<T extends DType>(
+  dtype: SparseType,
+  { structure, values }: Assembled,
+): SparseMatrix<T> {
+  return matrixOver({ structure, values: adopt(dtype, [slotCountOf(structure)], values) });
+}
+
+export function isSparseMatrix(value: unknown): value is SparseMatrix {
+  return value instanceof BlockSparseMatrix;
+}
+
+/** Checks that `A` is a sparse matrix that has not been disposed. */
+export function storedOf(caller: string, A: unknown): Stored {
+  if (!(A instanceof BlockSparseMatrix)) {
+    throw invalid(caller, "A", "a sparse matrix, as made by gebsr, csr or fromTriplets", A);
+  }
+  const stored = BlockSparseMatrix.storedOf(A);
+  stored.requireAlive(caller);
+  return stored;
+}

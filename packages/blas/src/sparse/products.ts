@@ -1,0 +1,115 @@
+import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import {
+  checkedScalar,
+  formatShape,
+  isComplex,
+  type Product,
+  requireOutput,
+  sameShape,
+  scaledProduct,
+  type View,
+  viewOf,
+} from "@flow/gpu/internal";
+import { requireSameType, shapeMismatch } from "../checks.js";
+import { multiplyOnHost } from "./host.js";
+import { type SparseMatrix, storedOf } from "./matrix.js";
+import type { Stored } from "./stored.js";
+import { slotCountOf } from "./structure.js";
+import { valueInputsOf, valueSourceOf } from "./values.js";
+import { multiplyOnGpu } from "./webgpu/multiply.js";
+
+function asMatrix(view: View): View {
+  if (view.shape.length === 2) return view;
+  return { ...view, shape: [view.shape[0], 1], strides: [view.strides[0], 0] };
+}
+
+/** A·B, where B is a matrix or a vector. */
+function productOf(stored: Stored, dense: Tensor): Product | undefined {
+  const { structure, dtype } = stored;
+  if (structure.colInd.length === 0) return undefined;
+  const columns = dense.shape[1] ?? 1;
+  const indices = [structure.rowPtr, structure.colInd].map((array) => stored.viewOf(array));
+  return {
+    inputs: [viewOf(dense), ...indices, ...valueInputsOf(stored)],
+    flops: (isComplex(dtype) ? 8 : 2) * slotCountOf(structure) * columns,
+    bindings: 4,
+    reducible: columns === 1,
+    host: ([B, , , ...values]) => multiplyOnHost(structure, valueSourceOf(values), asMatrix(B)),
+    webgpu: ([B, rowPtr, colInd, ...values], context) =>
+      multiplyOnGpu(context, {
+        structure,
+        rowPtr,
+        colInd,
+        source: valueSourceOf(values),
+        B: asMatrix(B),
+        rank: B.shape.length,
+      }),
+  };
+}
+
+/** y ← alpha·A·x + beta·y */
+export function gebsrmv(
+  alpha: Scalar,
+  A: SparseMatrix,
+  x: Tensor,
+  beta: Scalar,
+  y: Tensor,
+): Operation {
+  const stored = storedOf("gebsrmv", A);
+  const dtype = requireSameType("gebsrmv", { A: A.values, x, y });
+  requireOutput("gebsrmv", "y", y);
+  const [rows, inner] = A.shape;
+  for (const [name, { shape }, length] of [
+    ["x", x, inner],
+    ["y", y, rows],
+  ] as const) {
+    if (sameShape(shape, [length])) continue;
+    throw shapeMismatch(
+      "gebsrmv",
+      `A is ${formatShape(A.shape)}, so ${name} must be [${length}], but it is ${formatShape(shape)}.` +
+        (shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
+    );
+  }
+  return scaledProduct("gebsrmv", productOf(stored, x), {
+    alpha: checkedScalar("gebsrmv", "alpha", alpha, dtype),
+    beta: checkedScalar("gebsrmv", "beta", beta, dtype),
+    out: y,
+  });
+}
+
+function requireProductShapes(A: SparseMatrix, B: Tensor, C: Tensor): void {
+  const [a, b, c] = [A, B, C].map(({ shape }) => formatShape(shape));
+  if (B.shape.length !== 2) {
+    const fix = B.shape.length === 1 ? "For a vector, use gebsrmv." : "Reshape it first.";
+    throw shapeMismatch("gebsrmm", `B is ${b} but must be a matrix. ${fix}`);
+  }
+  if (B.shape[0] !== A.shape[1]) {
+    const hint = B.shape[1] === A.shape[1] ? " Did you mean B.T?" : "";
+    throw shapeMismatch("gebsrmm", `A is ${a} but B is ${b}; their inner sizes must match.${hint}`);
+  }
+  const wanted = [A.shape[0], B.shape[1]];
+  if (sameShape(C.shape, wanted)) return;
+  throw shapeMismatch(
+    "gebsrmm",
+    `A is ${a} and B is ${b}, so C must be ${formatShape(wanted)}, but it is ${c}.`,
+  );
+}
+
+/** C ← alpha·A·B + beta·C. B and C may be any views, so either may be transposed. */
+export function gebsrmm(
+  alpha: Scalar,
+  A: SparseMatrix,
+  B: Tensor,
+  beta: Scalar,
+  C: Tensor,
+): Operation {
+  const stored = storedOf("gebsrmm", A);
+  const dtype = requireSameType("gebsrmm", { A: A.values, B, C });
+  requireOutput("gebsrmm", "C", C);
+  requireProductShapes(A, B, C);
+  return scaledProduct("gebsrmm", productOf(stored, B), {
+    alpha: checkedScalar("gebsrmm", "alpha", alpha, dtype),
+    beta: checkedScalar("gebsrmm", "beta", beta, dtype),
+    out: C,
+  });
+}
