@@ -7,3 +7,6 @@ export { parallel, type Pipe, serial } from "./pipeline/pipe.js";
 export { pipeline } from "./pipeline/pipeline.js";
 export { Executor } from "./scheduler/executor.js";
 export { TaskError } from "./scheduler/task-error.js";
+export { toDot } from "./export/dot.js";
+export { fromGraphlib, toGraphlib } from "./export/graphlib.js";
+export { toMermaid } from "./export/mermaid.js";

@@ -1,0 +1,67 @@
+import type { AnyFlow } from "../graph/graph.js";
+import { type BoxKind, captionOf, Diagram, ROOT } from "./diagram.js";
+import { indent, linesOf } from "./text.js";
+
+const BRACKETS: Partial<Record<BoxKind, readonly [string, string]>> = {
+  condition: ["{", "}"],
+  "multi-condition": ["{", "}"],
+  subflow: ["[[", "]]"],
+  module: ["[[", "]]"],
+  operation: ["[", "]"],
+};
+
+// Translucent, so that they suit light and dark themes.
+const STYLES: Partial<Record<BoxKind, string>> = {
+  "multi-condition": "stroke-width:3px",
+  capture: "fill:#4d8df022,stroke:#6b7fa3",
+  fused: "fill:#2eb67d22,stroke:#2eb67d",
+  repeat: "fill:none,stroke:#6b7fa3,stroke-dasharray:6 3",
+  when: "fill:none,stroke:#6b7fa3,stroke-dasharray:2 3",
+};
+
+/** The flow as a Mermaid flowchart, with the inside of its modules and captures. */
+export function toMermaid(flow: AnyFlow): string {
+  const diagram = new Diagram("toMermaid", [flow]);
+  const { boxes } = diagram;
+  const lines = ["---", `title: ${quoteYaml(boxes[ROOT].name)}`, "---", "flowchart TB"];
+  const styles: string[] = [];
+  diagram.walk(
+    (id, depth) => {
+      const { kind, children } = boxes[id];
+      const label = quote(captionOf(boxes[id]));
+      const [open, close] = BRACKETS[kind] ?? ["(", ")"];
+      if (children.length === 0) lines.push(`${indent(depth)}n${id}${open}${label}${close}`);
+      else
+        lines.push(`${indent(depth)}subgraph n${id}[${label}]`, `${indent(depth + 1)}direction TB`);
+      if (kind in STYLES) styles.push(`  style n${id} ${STYLES[kind]}`);
+    },
+    (id, depth) => {
+      if (boxes[id].children.length > 0) lines.push(`${indent(depth)}end`);
+    },
+  );
+  for (const { from, to, kind, label } of diagram.edges) {
+    const arrow = kind === "weak" ? "-.->" : "-->";
+    lines.push(`  n${from} ${arrow}${label === "" ? "" : `|${quote(label)}|`} n${to}`);
+  }
+  return `${[...lines, ...styles].join("\n")}\n`;
+}
+
+/**
+ * Even within quotes Mermaid finds HTML, Markdown, formulas, icons and "direction TB". So all but
+ * letters, digits, commas and single spaces between them become its `#code;` entities.
+ */
+function quote(text: string): string {
+  const special = /[^\p{L}\p{N}, ]|[ﬂß]|^ | $|(?<= |direction) /gu;
+  const escape = (line: string): string =>
+    line.replace(special, (character) => `#${character.codePointAt(0)};`);
+  return `"${linesOf(text).map(escape).join("<br>") || "#32;"}"`;
+}
+
+/** Mermaid looks for directives and tags before it reads the front matter. */
+function quoteYaml(text: string): string {
+  const escape = (character: string): string =>
+    `\\U${character.codePointAt(0)!.toString(16).padStart(8, "0")}`;
+  return `"${linesOf(text)
+    .join(" ")
+    .replace(/[^\p{L}\p{N}, .-]/gu, escape)}"`;
+}

@@ -1,0 +1,133 @@
+// The chain of executions, each waiting for the one before, that took the longest in all. However
+// much else ran at once, the recorded work could not have taken less.
+
+import { inspect } from "../graph/inspect.js";
+import type { Task } from "../graph/task.js";
+import type { CallEntry, Log, RunEntry } from "./log.js";
+
+/** The longest chain that ends with `call`. */
+interface Chain {
+  readonly call: CallEntry;
+  readonly time: number;
+  readonly before: Chain | undefined;
+  /** For a subflow or a module, the longest chain inside it. */
+  readonly inside: Chain | undefined;
+}
+
+export interface Step {
+  readonly call: CallEntry;
+  /** For a subflow or a module, without the steps inside it, which follow. */
+  readonly time: number;
+  /** The step that it waited for, in the same run. */
+  readonly after: CallEntry | undefined;
+}
+
+export function criticalPath(log: Log, durationOf: (call: CallEntry) => number): Step[] {
+  const callsIn = new Map(log.runs.map((run): [RunEntry, CallEntry[]] => [run, []]));
+  for (const call of log.calls.toSorted(byStart)) callsIn.get(call.run)!.push(call);
+  const runs = log.runs.toSorted(byStart);
+  const edges = new Map<RunEntry["flow"], Map<Task, Task[]>>();
+  const longest = new Map<RunEntry | undefined, Chain | undefined>();
+
+  // Building a subflow is work. Until a module starts, it only waits.
+  const ownTime = (call: CallEntry): number =>
+    call.child === undefined ? durationOf(call) : call.child.start - call.start;
+  // A run starts after the one around it, so this goes from the inside out.
+  for (const run of runs.toReversed()) {
+    if (!edges.has(run.flow)) edges.set(run.flow, predecessorsIn(run));
+    const extend = (before: Chain | undefined, call: CallEntry): Chain => {
+      const inside = longest.get(call.child);
+      const time = (before?.time ?? 0) + ownTime(call) + (inside?.time ?? 0);
+      return { call, time, before, inside };
+    };
+    longest.set(run, longestChain(callsIn.get(run)!, edges.get(run.flow)!, extend));
+  }
+
+  const outermost = runs.filter((run) => run.parent === undefined);
+  const pending = longestSequence(outermost, (run) => longest.get(run)?.time ?? 0).map((run) =>
+    longest.get(run),
+  );
+  // Chains lead backwards, so the steps are collected from the last to the first.
+  const steps: Step[] = [];
+  const opened = new Set<Chain>();
+  while (pending.length > 0) {
+    const chain = pending.pop();
+    if (chain === undefined) continue;
+    if (chain.inside !== undefined && !opened.has(chain)) {
+      opened.add(chain);
+      pending.push(chain, chain.inside);
+    } else {
+      steps.push({ call: chain.call, time: ownTime(chain.call), after: chain.before?.call });
+      pending.push(chain.before);
+    }
+  }
+  return steps.reverse();
+}
+
+function byStart(a: { startTick: number }, b: { startTick: number }): number {
+  return a.startTick - b.startTick;
+}
+
+function longer<T extends { time: number }>(a: T | undefined, b: T | undefined): T | undefined {
+  return a === undefined || (b !== undefined && b.time >= a.time) ? b : a;
+}
+
+function predecessorsIn({ flow }: RunEntry): Map<Task, Task[]> {
+  const { tasks, edges } = inspect(flow);
+  const predecessors = new Map(tasks.map(({ task }): [Task, Task[]] => [task, []]));
+  for (const { from, to } of edges) predecessors.get(tasks[to].task)!.push(tasks[from].task);
+  return predecessors;
+}
+
+function longestChain(
+  calls: readonly CallEntry[],
+  predecessors: ReadonlyMap<Task, readonly Task[]>,
+  extend: (before: Chain | undefined, call: CallEntry) => Chain,
+): Chain | undefined {
+  const latest = new Map<Task, Chain>();
+  let earlierPasses: Chain | undefined;
+  let best: Chain | undefined;
+  for (const call of calls) {
+    const awaited = predecessors.get(call.task)!;
+    // Only a new pass starts a source again, and it waits for all of the last one.
+    if (awaited.length === 0 && latest.has(call.task)) {
+      earlierPasses = best;
+      latest.clear();
+    }
+    let before = earlierPasses;
+    for (const task of awaited) {
+      const chain = latest.get(task);
+      if (chain !== undefined && couldAwait(call, chain.call)) before = longer(before, chain);
+    }
+    const chain = extend(before, call);
+    latest.set(call.task, chain);
+    best = longer(best, chain);
+  }
+  return best;
+}
+
+/** A capture joins its queue without waiting for those before it to end. */
+function couldAwait(call: CallEntry, earlier: CallEntry): boolean {
+  if (earlier.endTick < call.startTick) return true;
+  return call.batch !== undefined && call.batch.queue === earlier.batch?.queue;
+}
+
+/** Of the runs, which are in order of their start, the slowest series in which none overlap. */
+function longestSequence(runs: readonly RunEntry[], timeOf: (run: RunEntry) => number): RunEntry[] {
+  type Series = { readonly run: RunEntry; readonly time: number; readonly before?: Series };
+  const byEnd = runs.filter((run) => run.end !== undefined).sort((a, b) => a.endTick - b.endTick);
+  const endingWith = new Map<RunEntry, Series>();
+  let ended = 0;
+  let before: Series | undefined;
+  let best: Series | undefined;
+  for (const run of runs) {
+    while (byEnd[ended]?.endTick < run.startTick) {
+      before = longer(before, endingWith.get(byEnd[ended++]));
+    }
+    endingWith.set(run, { run, time: (before?.time ?? 0) + timeOf(run), before });
+    best = longer(best, endingWith.get(run));
+  }
+  const sequence: RunEntry[] = [];
+  for (; best !== undefined; best = best.before) sequence.push(best.run);
+  return sequence.reverse();
+}
