@@ -1,6 +1,11 @@
 import { type Device, listAdapters, openDevice, type Operations } from "@flow/gpu";
 import { medianSeconds } from "./harness.js";
 
+const SAMPLES = 5;
+
+/** How often `secondsEach` runs each copy, warming up included. */
+export const RUNS = SAMPLES + 1;
+
 /** The GPU with default settings. Failing that a software adapter, and failing that the host. */
 export async function openBenchDevice(): Promise<Device> {
   const adapters = await listAdapters();
@@ -18,7 +23,7 @@ export async function secondsEach(
 ): Promise<number> {
   const capture = device.capture(Array<Operations>(copies).fill(operations), { fuse: false });
   try {
-    return (await medianSeconds(() => capture.run(), 5)) / copies;
+    return (await medianSeconds(() => capture.run(), SAMPLES)) / copies;
   } finally {
     capture.dispose();
   }

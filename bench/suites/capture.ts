@@ -1,0 +1,44 @@
+// How the time to capture grows with the number of operations.
+import { axpy, dot } from "@flow/blas";
+import { type Device, scalar, zeros } from "@flow/gpu";
+import { openBenchDevice } from "../device.js";
+import { medianSeconds, type Row, type Settings } from "../harness.js";
+
+/** Chains over many slices of one tensor, which is the hard case for finding dependencies. */
+async function secondsToCapture(device: Device, count: number): Promise<number> {
+  const [rows, alpha] = [zeros([count, 64]), scalar(1)];
+  const operations = Array.from({ length: count }, (_, i) =>
+    i % 20 === 19
+      ? dot(rows.at(i), rows.at(i - 1), alpha)
+      : axpy(alpha, rows.at(i >> 1), rows.at(i)),
+  );
+  return medianSeconds(async () => {
+    const capture = device.capture(operations);
+    await capture.ready;
+    capture.dispose();
+  }, 1);
+}
+
+export default async function* capture({ quick }: Settings): AsyncIterable<Row> {
+  const count = quick ? 1000 : 10_000;
+  const device = await openBenchDevice();
+  const [small, large] = [
+    await secondsToCapture(device, count),
+    await secondsToCapture(device, 10 * count),
+  ];
+  const row = { higherIsBetter: false };
+  yield {
+    ...row,
+    work: `capturing ${10 * count} operations, each`,
+    unit: "µs",
+    ours: (large / count) * 1e5,
+  };
+  yield {
+    ...row,
+    work: `the time for those, over that for ${count}`,
+    unit: "×",
+    ours: large / small,
+    target: { bound: 13 },
+  };
+  await device.close();
+}

@@ -1,0 +1,214 @@
+import {
+  assign,
+  fromBuffer,
+  kernel,
+  math,
+  openDevice,
+  scalar,
+  tensor,
+  toBuffer,
+  when,
+  zeros,
+} from "@flow/gpu";
+import { expect } from "chai";
+import {
+  BOTH,
+  describeOn,
+  GPU,
+  GPUBufferUsage,
+  rejection,
+  requestPlainGpu,
+  skipWithoutAdapter,
+} from "../../../../test/support/devices.js";
+
+const main = (body) => `fn main(id: vec3u, local: vec3u, group: vec3u) {\n${body}\n}`;
+
+function addReversed(x, y, overrides) {
+  return kernel({
+    name: "add reversed",
+    reads: { x },
+    writes: { y },
+    params: { factor: 10 },
+    workgroupSize: 4,
+    workgroups: Math.ceil(y.size / 4),
+    wgsl: main("let n = arrayLength(&y);\nif (id.x < n) { y[id.x] += factor * x[n - 1u - id.x]; }"),
+    host: (given) =>
+      given.y.forEach((old, i) => (given.y[i] = old + given.factor * given.x.at(-1 - i))),
+    ...overrides,
+  });
+}
+
+describeOn(BOTH, "a user's kernel", (on) => {
+  it("sees views as packed arrays, and leaves other elements alone", async () => {
+    const [x, y] = [
+      tensor([
+        [1, 2],
+        [3, 4],
+      ]),
+      tensor([1, 2, 3, 4, 5, 6, 7, 8]),
+    ];
+    await on.device.run(addReversed(x.T, y.slice([1, null, 2])));
+    expect([...(await y.read())]).to.deep.equal([1, 42, 3, 24, 5, 36, 7, 18]);
+  });
+
+  it("reads the old values of what it also writes, and takes scalars", async () => {
+    const [x, s] = [tensor([1, 2, 3]), scalar(2)];
+    await on.device.run([
+      addReversed(x, x),
+      addReversed(x.at(0), s),
+      addReversed(zeros([0]), zeros([0])),
+    ]);
+    expect([...(await x.read()), await s.item()]).to.deep.equal([31, 22, 13, 312]);
+  });
+
+  it("is skipped inside a false when", async () => {
+    const [x, y] = [tensor([1, 2]), tensor([0, 0])];
+    await on.device.run([0, 1].map((flag) => when(scalar(flag), addReversed(x, y))));
+    expect([...(await y.read())]).to.deep.equal([20, 10]);
+  });
+});
+
+describeOn(GPU, "a user's WGSL", (on) => {
+  it("may use barriers, its own names and parameters in uniform control flow, under a guard", async () => {
+    const [data, words] = [tensor(Uint32Array.of(1, 2, 3, 4)), zeros([4], { dtype: "u32" })];
+    const wgsl = `var<workgroup> ring: array<u32, 4>;
+      fn emit(value: u32) -> u32 { return value; }
+      ${main(`var mine = data[local.x];
+        for (var turn = 0.0; turn < turns; turn += 1.0) {
+          ring[local.x] = mine;
+          workgroupBarrier();
+          mine = ring[(local.x + 1u) % 4u];
+          workgroupBarrier();
+        }
+        words[local.x] = emit(mine);`)}`;
+    const options = {
+      reads: { data },
+      writes: { words },
+      params: { turns: 3 },
+      workgroupSize: 4,
+      workgroups: 1,
+    };
+    await on.device.run(when(scalar(1), kernel({ name: "rotate", ...options, wgsl })));
+    expect([...(await words.read())]).to.deep.equal([4, 1, 2, 3]);
+  });
+
+  it("gets ids in three dimensions, past 65,535 workgroups along one", async () => {
+    const [width, height, depth] = [66_000, 2, 2];
+    const out = zeros([depth, height, width], { dtype: "u32" });
+    const wgsl = main(
+      `out[(id.z * ${height}u + id.y) * ${width}u + id.x] = group.x * 4u + group.z * 2u + local.y;`,
+    );
+    await on.device.run(
+      kernel({
+        name: "ids",
+        writes: { out },
+        workgroupSize: [1, 2],
+        workgroups: [width, 1, depth],
+        wgsl,
+      }),
+    );
+    expect(
+      (await out.read()).findIndex((id, i) => id !== (i % width) * 4 + Math.floor(i / width)),
+    ).to.equal(-1);
+  });
+
+  it("is blamed at its own line", async () => {
+    const capture = on.device.capture(
+      addReversed(zeros([2]), zeros([2]), { wgsl: main("let a = 1;\n  y[0] = nothing;") }),
+    );
+    const error = await rejection(capture.run());
+    expect(error.code).to.equal("SHADER_ERROR");
+    expect(error.message)
+      .to.match(/^add reversed: .*line 3, column 10 .*nothing/)
+      .and.include("  y[0] = nothing;");
+    expect(await rejection(capture.ready)).to.equal(error);
+  });
+
+  it("is refused past the device's limits", () => {
+    const operation = addReversed(zeros([2]), zeros([2]), { workgroupSize: 5000 });
+    expect(() => on.device.capture(operation)).to.throw("5000 threads in workgroupSize");
+  });
+});
+
+describeOn(["host"], "a user's host function", (on) => {
+  it("is required", () => {
+    const operation = addReversed(zeros([2]), zeros([2]), { host: undefined });
+    expect(() => on.device.capture(operation)).to.throw("Give the kernel a host function");
+  });
+
+  it("spoils its outputs when it throws, or is async", async () => {
+    for (const host of [() => JSON.parse("{"), async () => {}]) {
+      const y = zeros([2]);
+      expect((await rejection(on.device.run(addReversed(zeros([2]), y, { host })))).code).to.equal(
+        "KERNEL_FAILED",
+      );
+      expect((await rejection(y.read())).code).to.equal("SPOILED");
+    }
+  });
+});
+
+describe("kernel refuses", () => {
+  const x = zeros([4]);
+  const cases = {
+    "reads.x is f64": { reads: { x: zeros([4], { dtype: "f64" }) } },
+    "reads must be a record": { reads: [x] },
+    "each name in params must be used once": { params: { x: 1 } },
+    "each name in reads must be a WGSL name": { reads: { "a b": x } },
+    "params.n must be exact as an f32": { params: { n: 2 ** 24 + 1 } },
+    "workgroups must be an integer of 0 or more": { workgroups: 1.5 },
+    "wgsl must be code with fn main": { wgsl: "fn other() {}" },
+    "writes.a and writes.b share elements": { writes: { a: x, b: x.slice([1, 2]) } },
+  };
+  for (const [message, overrides] of Object.entries(cases)) {
+    it(message, () => expect(() => addReversed(x, zeros([4]), overrides)).to.throw(message));
+  }
+});
+
+describe("toBuffer and fromBuffer", () => {
+  let gpu, device;
+  const bufferOf = (size, usage = GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST) =>
+    gpu.createBuffer({ size, usage });
+
+  before(async function () {
+    gpu = await requestPlainGpu();
+    if (!gpu) skipWithoutAdapter(this);
+    device = await openDevice({ device: gpu });
+  });
+  after(() => device?.close());
+
+  it("copy packed elements on the GPU, in order with other work", async () => {
+    const [x, y, buffer] = [
+      tensor([
+        [1, 2],
+        [3, 4],
+      ]),
+      zeros([8]),
+      bufferOf(16),
+    ];
+    await device.run([
+      assign(x, math.mul(x, 2)),
+      toBuffer(x.T, buffer),
+      when(scalar(0), toBuffer(x, buffer)),
+      when(scalar(1), fromBuffer(buffer, y.slice([0, null, 2]))),
+    ]);
+    expect(device.stats.downloads).to.equal(0);
+    expect([...(await y.read())]).to.deep.equal([2, 0, 6, 0, 4, 0, 8, 0]);
+  });
+
+  it("take what the page wrote", async () => {
+    const [x, buffer] = [zeros([2], { dtype: "f64" }), bufferOf(64)];
+    gpu.queue.writeBuffer(buffer, 0, Float64Array.of(0.1, 1e300));
+    await device.run(fromBuffer(buffer, x));
+    expect([...(await x.read())]).to.deep.equal([0.1, 1e300]);
+  });
+
+  it("refuse an unfit buffer, a destroyed one, and the host", async () => {
+    const [x, buffer] = [zeros([4]), bufferOf(16)];
+    expect(() => toBuffer(x, bufferOf(8))).to.throw("gpuBuffer.size must be at least 16");
+    expect(() => toBuffer(x, bufferOf(16, GPUBufferUsage.VERTEX))).to.throw("COPY_DST");
+    const host = await openDevice({ backend: "host" });
+    expect(() => host.capture(toBuffer(x, buffer))).to.throw("no GPU buffers");
+    buffer.destroy();
+    expect((await rejection(device.run(fromBuffer(buffer, x)))).message).to.match(/^fromBuffer: /);
+  });
+});

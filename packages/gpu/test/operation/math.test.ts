@@ -1,0 +1,241 @@
+import { assign, math, scalar, tensor, zeros } from "@flow/gpu";
+import { expect } from "chai";
+import { BOTH, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { readElements, ROUNDOFF, roundTo } from "../../../../test/support/numbers.js";
+
+const FLOATS = [0, 1, -1, 2.5, -7.25, 100, 0.375, Infinity, -Infinity, NaN];
+const flag = (holds) => (holds ? 1 : 0);
+
+const EXACT = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: (a, b) => a * b,
+  div: (a, b) => a / b,
+  min: (a, b) => Math.min(a, b),
+  max: (a, b) => Math.max(a, b),
+  neg: (a) => -a,
+  abs: (a) => Math.abs(a),
+  sqrt: (a) => Math.sqrt(a),
+  floor: (a) => Math.floor(a),
+  conj: (a) => a,
+  re: (a) => a,
+  im: (_) => 0,
+};
+const TRANSCENDENTAL = {
+  pow: (a, b) => a ** b,
+  ...Object.fromEntries(["exp", "log", "tanh", "sin", "cos"].map((name) => [name, Math[name]])),
+};
+const LOGICAL = {
+  lt: (a, b) => flag(a < b),
+  le: (a, b) => flag(a <= b),
+  gt: (a, b) => flag(a > b),
+  ge: (a, b) => flag(a >= b),
+  eq: (a, b) => flag(a === b),
+  and: (a, b) => flag(a !== 0 && b !== 0),
+  or: (a, b) => flag(a !== 0 || b !== 0),
+  not: (a) => flag(a === 0),
+};
+
+/** Applies each function to every pair of `values`, by broadcasting a column against a row. */
+async function checkTable(device, dtype, values, functions, { gives = dtype, ulps = 0 } = {}) {
+  const row = tensor(values, { dtype });
+  const operands = [row.reshape([-1, 1]), row];
+  const outs = Object.keys(functions).map(() =>
+    zeros([values.length, values.length], { dtype: gives }),
+  );
+  const entries = Object.entries(functions);
+  await device.run(
+    entries.map(([name, f], i) => assign(outs[i], math[name](...operands.slice(0, f.length)))),
+  );
+  for (const [i, [name, f]] of entries.entries()) {
+    for (const [at, actual] of (await outs[i].read()).entries()) {
+      const [a, b] = [values[Math.floor(at / values.length)], values[at % values.length]];
+      const wanted = roundTo(gives, f(a, b));
+      const slack = 2 * ulps * ROUNDOFF[gives] * Math.abs(wanted) + (ulps && 2e-38);
+      const agrees = Number.isFinite(wanted)
+        ? Math.abs(actual - wanted) <= slack
+        : Object.is(actual, wanted);
+      expect(agrees, `${name}(${a}, ${b}) is ${actual}, not ${wanted}`).to.be.true;
+    }
+  }
+}
+
+describeOn(BOTH, "math", (on) => {
+  async function evaluate(expression, shape, dtype) {
+    const out = zeros(shape, { dtype });
+    await on.device.run(assign(out, expression));
+    return [...(await out.read())];
+  }
+
+  for (const dtype of ["f16", "f32", "f64"]) {
+    it(`follows IEEE in ${dtype}, for NaN and infinity too`, async () => {
+      await Promise.all([
+        checkTable(on.device, dtype, FLOATS, EXACT, { ulps: dtype === "f64" ? 0 : 1 }),
+        checkTable(on.device, dtype, FLOATS, LOGICAL, { gives: "i32" }),
+        dtype !== "f64" && checkTable(on.device, dtype, FLOATS, TRANSCENDENTAL, { ulps: 3 }),
+      ]);
+    });
+  }
+
+  for (const [dtype, values] of [
+    ["i32", [0, 1, -1, 7, -2147483648, 2147483647]],
+    ["u32", [0, 1, 7, 2 ** 31, 2 ** 32 - 1]],
+  ]) {
+    it(`wraps in ${dtype}, where x / 0 is x`, async () => {
+      const { sqrt: _, ...shared } = EXACT;
+      const own = {
+        mul: (a, b) => Math.imul(a, b),
+        div: (a, b) => (b === 0 ? a : Math.trunc(a / b)),
+      };
+      await checkTable(on.device, dtype, values, { ...shared, ...own });
+      await checkTable(on.device, dtype, values, LOGICAL, { gives: "i32" });
+    });
+  }
+
+  for (const [dtype, huge] of [
+    ["c64", 2 ** 100],
+    ["c128", 2 ** 1000],
+  ]) {
+    it(`computes in ${dtype} over the whole range`, async () => {
+      const z = tensor([3, 4, -3, 4, 0, -2, 3 * huge, -4 * huge, 3 / huge, 4 / huge], { dtype });
+      const [sizes, ratios, roots] = [dtype === "c64" ? "f32" : "f64", dtype, dtype].map((type) =>
+        zeros([5], { dtype: type }),
+      );
+      await on.device.run([
+        assign(sizes, math.abs(z)),
+        assign(ratios, math.div(math.conj(z), z)),
+        assign(roots, math.sqrt(z)),
+      ]);
+      expect([...(await sizes.read())]).to.deep.equal([5, 5, 2, 5 * huge, 5 / huge]);
+      const root = Math.sqrt(huge);
+      for (const [actual, wanted] of [
+        [
+          ratios,
+          [
+            [-0.28, -0.96],
+            [-0.28, 0.96],
+            [-1, 0],
+            [-0.28, 0.96],
+            [-0.28, -0.96],
+          ],
+        ],
+        [
+          roots,
+          [
+            [2, 1],
+            [1, 2],
+            [1, -1],
+            [2 * root, -root],
+            [2 / root, 1 / root],
+          ],
+        ],
+      ]) {
+        for (const [i, [re, im]] of (await readElements(actual)).entries()) {
+          const error = Math.hypot(re - wanted[i][0], im - wanted[i][1]) / Math.hypot(...wanted[i]);
+          expect(error, `element ${i}`).to.be.below(8 * ROUNDOFF[dtype]);
+        }
+      }
+    });
+  }
+
+  it("lets real tensors scale complex ones, and numbers join either", async () => {
+    const [z, x] = [tensor([{ re: 1, im: 2 }]), tensor([2])];
+    expect(await evaluate(math.add(math.mul(x, z), 1), [1], "c64")).to.deep.equal([3, 4]);
+    expect(await evaluate(math.mul(x, { re: 0, im: 1 }), [1], "c64")).to.deep.equal([0, 2]);
+    expect(await evaluate(5, [1], "c128")).to.deep.equal([5, 0]);
+    expect(await evaluate(math.eq(z, { re: 1, im: 3 }), [1], "i32")).to.deep.equal([0]);
+  });
+
+  it("gives numbers the precision of the tensors beside them", async () => {
+    const one = tensor([1], { dtype: "f64" });
+    expect(await evaluate(math.mul(math.div(1, 3), one), [1], "f64")).to.deep.equal([1 / 3]);
+    expect(await evaluate(math.where(tensor([1, 0, NaN]), 0.1, 0.2), [3], "f64")).to.deep.equal([
+      0.1, 0.2, 0.1,
+    ]);
+  });
+
+  it("truncates and saturates in casts to integers", async () => {
+    for (const dtype of ["f32", "f64"]) {
+      const x = tensor([2.9, -2.9, 5e9, -5e9, NaN], { dtype });
+      expect(await evaluate(math.cast(x, "i32"), [5], "i32")).to.deep.equal([
+        2,
+        -2,
+        2 ** 31 - 1,
+        -(2 ** 31),
+        0,
+      ]);
+      expect(await evaluate(math.cast(x, "u32"), [5], "u32")).to.deep.equal([
+        2,
+        0,
+        2 ** 32 - 1,
+        0,
+        0,
+      ]);
+    }
+    expect(await evaluate(math.cast(tensor(Int32Array.of(-1)), "u32"), [1], "u32")).to.deep.equal([
+      2 ** 32 - 1,
+    ]);
+    expect(await evaluate(math.cast(tensor([1.5]), "c128"), [1], "c128")).to.deep.equal([1.5, 0]);
+  });
+
+  it("rounds each fused result to its tensor's type", async () => {
+    const [x, large, sum, back] = [tensor([1, 3]), tensor([1e9, 1e9]), zeros([2]), zeros([2])];
+    const [half, wide] = [zeros([2], { dtype: "f16" }), zeros([2])];
+    const [infinite, difference] = [tensor([Infinity, NaN]), zeros([2])];
+    await on.device.run([
+      assign(sum, math.add(x, large)),
+      assign(back, math.sub(sum, large)),
+      assign(half, math.add(math.cast(x, "f16"), 2048)),
+      assign(wide, math.cast(half, "f32")),
+      assign(difference, math.sub(infinite, infinite)),
+    ]);
+    expect([
+      ...(await back.read()),
+      ...(await wide.read()),
+      ...(await difference.read()),
+    ]).to.deep.equal([0, 0, 2048, 2052, NaN, NaN]);
+  });
+
+  it("computes a shared branch once, however often it is used", async () => {
+    let expression = tensor([1, 3]);
+    for (let i = 0; i < 60; i++) expression = math.add(expression, expression);
+    expect(await evaluate(expression, [2], "f32")).to.deep.equal([2 ** 60, 3 * 2 ** 60]);
+  });
+});
+
+describeOn(
+  [...BOTH, ...PLAIN_GPU],
+  "an expression with more tensors than a kernel can bind",
+  (on) => {
+    it("is split", async () => {
+      const terms = Array.from({ length: 60 }, (_, i) => tensor([i, 1, -i, 2], { dtype: "c64" }));
+      const out = zeros([2], { dtype: "c64" });
+      await on.device.run(assign(out, math.add(...terms)));
+      expect([...(await out.read())]).to.deep.equal([1770, 60, -1770, 120]);
+    });
+  },
+);
+
+describe("math and assign refuse", () => {
+  const of = (dtype) => zeros([2], { dtype });
+  const cases = {
+    "math.add: f32 and f64 do not mix": () => math.add(of("f32"), of("f64")),
+    "math.add: f32 and c64 do not mix": () => math.add(of("f32"), of("c64")),
+    "math.mul: f64 and c64 do not mix": () => math.mul(of("f64"), of("c64")),
+    "the number 0.5 goes with i32 tensors": () => math.mul(0.5, of("i32")),
+    "math.exp takes f16, f32, but got f64": () => math.exp(of("f64")),
+    "math.lt takes f16, f32, f64, i32, u32, but got c64": () => math.lt(of("c64"), 1),
+    "math.sub: argument 2 must be a tensor": () => math.sub(of("f32")),
+    "math.max: the number of arguments must be 2": () => math.max(1, 2, 3),
+    "the shapes [2] and [3] do not broadcast": () => math.add(of("f32"), zeros([3])),
+    "c64 to f32 would drop the imaginary part": () => math.cast(of("c64"), "f32"),
+    "math.cast: dtype must be one of": () => math.cast(1, "float32"),
+    "assign: out is f32 but the expression is i32": () => assign(of("f32"), math.lt(of("f32"), 1)),
+    "assign: the expression is [2] and does not broadcast to out": () =>
+      assign(scalar(), of("f32")),
+    "assign: out overlaps itself": () =>
+      assign(zeros([3]).view({ shape: [2, 2], strides: [1, 1], offset: 0 }), 1),
+  };
+  for (const [message, call] of Object.entries(cases))
+    it(message, () => expect(call).to.throw(message));
+});

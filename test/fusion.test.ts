@@ -1,0 +1,136 @@
+import { asum, axpy, copy, csr, dot, gebsrmv, gemm, nrm2, scal } from "@flow/blas";
+import { assign, math, reduce, repeat, scalar, tensor, zeros } from "@flow/gpu";
+import { expect } from "chai";
+import { BOTH, describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
+
+const ones = (...shape) =>
+  tensor(new Float32Array(shape.reduce((a, b) => a * b)).fill(1), { shape });
+
+describeOn([...BOTH, ...PLAIN_GPU], "fusion", (on) => {
+  async function dispatchesOf(operations, options) {
+    const before = on.device.stats.dispatches;
+    await on.device.capture(operations, options).run();
+    return on.device.stats.dispatches - before;
+  }
+
+  it("joins chains, and independent work of one shape past other work", async () => {
+    const [x, y, z, other] = [ones(9), ones(9), ones(9), ones(4)];
+    const operations = [axpy(2, x, y), scal(2, other), scal(3, y), scal(5, z)];
+    expect(await dispatchesOf(operations)).to.equal(2);
+    expect(await dispatchesOf(operations, { fuse: false })).to.equal(4);
+    expect([await y.at(8).item(), await z.at(8).item(), await other.at(0).item()]).to.deep.equal([
+      33, 25, 4,
+    ]);
+  });
+
+  it("makes several reductions in the sweep that feeds them, and finishes them in their consumer", async () => {
+    const [x, y, a, b, ratio] = [ones(900), ones(900), scalar(), scalar(), scalar()];
+    const operations = [
+      axpy(1, x, y),
+      nrm2(y, a),
+      asum(x, b),
+      assign(ratio, math.div(b, a)),
+      scal(ratio, x),
+    ];
+    expect(await dispatchesOf(operations)).to.equal(2);
+    expect(await Promise.all([a, b, ratio, x.at(899)].map((t) => t.item()))).to.deep.equal([
+      60, 900, 15, 15,
+    ]);
+  });
+
+  it("joins element-wise work and reductions along the same axes", async () => {
+    const [x, sums, most] = [ones(6, 5), zeros([6, 1]), zeros([6, 1])];
+    expect(
+      await dispatchesOf([scal(2, x), reduce(sums, "sum", x), reduce(most, "max", x)]),
+    ).to.equal(1);
+    expect([await sums.at(5).item(), await most.at(5).item()]).to.deep.equal([10, 2]);
+  });
+
+  it("puts bias and activation into gemm", async () => {
+    const [C, bias] = [zeros([70, 3]), tensor([-9, 0, 1])];
+    const layer = [
+      gemm(1, ones(70, 8), ones(8, 3), 0, C),
+      assign(C, math.add(C, bias)),
+      assign(C, math.max(C, 0)),
+    ];
+    expect(await dispatchesOf(layer)).to.equal(1);
+    expect([...(await C.at(69).read())]).to.deep.equal([0, 8, 9]);
+  });
+
+  it("makes a conjugate-gradient iteration three dispatches, with its stopping test", async () => {
+    const n = 600;
+    const indices = [...Array(n).keys()];
+    const A = csr({
+      shape: [n, n],
+      rowPtr: [...indices, n],
+      colInd: indices,
+      values: indices.map((i) => 1 + (i % 5)),
+    });
+    const [x, r, p, q] = [zeros([n]), ones(n), ones(n), zeros([n])];
+    const [rr, next, pq, alpha, minusAlpha, beta] = [n, 0, 0, 0, 0, 0].map((value) =>
+      scalar(value),
+    );
+    const [done, count] = [scalar(0, { dtype: "i32" }), scalar(0, { dtype: "i32" })];
+    const iteration = [
+      gebsrmv(1, A, p, 0, q),
+      dot(p, q, pq),
+      assign(alpha, math.div(rr, pq)),
+      axpy(alpha, p, x),
+      assign(minusAlpha, math.neg(alpha)),
+      axpy(minusAlpha, q, r),
+      dot(r, r, next),
+      assign(beta, math.div(next, rr)),
+      copy(next, rr),
+      assign(p, math.add(r, math.mul(beta, p))),
+      assign(done, math.lt(rr, 1e-6)),
+    ];
+    // Five distinct eigenvalues take five iterations. One more dispatch clears the count.
+    expect(await dispatchesOf(repeat(iteration, { until: done, max: 5, count }))).to.equal(
+      1 + 5 * 3,
+    );
+    expect([await done.item(), await count.item()]).to.deep.equal([1, 5]);
+    for (const [i, value] of (await x.read()).entries())
+      expect(value).to.be.closeTo(1 / (1 + (i % 5)), 1e-4);
+  });
+
+  it("stays inside the device's binding limit", async () => {
+    const [vectors, sums] = [
+      Array.from({ length: 40 }, () => ones(3)),
+      Array.from({ length: 40 }, () => scalar()),
+    ];
+    const operations = vectors.map((x, i) => [scal(i, x), nrm2(x.slice([0, 3]), sums[i])]);
+    expect(await dispatchesOf(operations)).to.be.below(30);
+    expect(await sums[39].item()).to.be.closeTo(39 * Math.sqrt(3), 1e-4);
+  });
+
+  it("cuts a long chain into few kernels, which share their code", async () => {
+    const [x, y] = [ones(64), zeros([64])];
+    const before = on.device.stats.pipelines;
+    expect(await dispatchesOf(Array.from({ length: 1000 }, () => axpy(0.5, x, y)))).to.be.below(20);
+    expect(on.device.stats.pipelines - before).to.be.at.most(2);
+    expect(await y.at(63).item()).to.equal(500);
+  });
+});
+
+describeOn(GPU, "compiled captures", (on) => {
+  it("share pipelines when they differ only in tensors, lengths and numbers", async () => {
+    const run = (length, alpha) => {
+      const [x, y] = [ones(length + 3).slice([3, null]), ones(length)];
+      return on.device.run([axpy(alpha, x, y), dot(x, y, scalar())]);
+    };
+    await run(5, 2);
+    const { pipelines } = on.device.stats;
+    await run(300_000, -7);
+    expect(on.device.stats.pipelines).to.equal(pipelines);
+  });
+
+  it("reuse scratch memory between steps", async () => {
+    const x = ones(2 ** 14);
+    const shift = copy(x.slice([1, null]), x.slice([0, -1]));
+    await on.device.run(scal(2, x));
+    const before = on.device.stats.liveBytes;
+    const capture = on.device.capture(Array(20).fill(shift), { fuse: false });
+    await capture.run();
+    expect(on.device.stats.liveBytes - before).to.be.below(2 * 4 * x.size);
+  });
+});
