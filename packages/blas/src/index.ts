@@ -5,3 +5,7 @@ export { csr, fromTriplets, gebsr } from "./sparse/create.js";
 export { diagonal } from "./sparse/diagonal.js";
 export type { SparseMatrix } from "./sparse/matrix.js";
 export { gebsrmm, gebsrmv } from "./sparse/products.js";
+export { gbmv, type GbmvOptions } from "./level2/gbmv.js";
+export { gemv, type GemvOptions } from "./level2/gemv.js";
+export { ger } from "./level2/ger.js";
+export { gemm, type GemmOptions } from "./level3/gemm.js";

@@ -1,0 +1,80 @@
+import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import {
+  broadcastsTo,
+  formatShape,
+  requireOneOf,
+  requireOptional,
+  requireOptions,
+  requireOutput,
+} from "@flow/gpu/internal";
+import { FLOATS, requireSameType, shapeMismatch } from "../checks.js";
+import { multiplicationOf } from "./multiplication.js";
+import { denseProduct } from "./product.js";
+
+export interface GemmOptions {
+  /** Uses the complex conjugate of A. With `A.T`, that is its conjugate transpose. */
+  conjA?: boolean;
+  conjB?: boolean;
+  /** `"fast"` lets f32 and f64 run on a GPU's matrix units, within the error that the manual gives. */
+  math?: "strict" | "fast";
+}
+
+function requireConformable(A: Tensor, B: Tensor, C: Tensor): void {
+  const is = (name: string, { shape }: Tensor): string => `${name} is ${formatShape(shape)}`;
+  for (const [name, tensor] of Object.entries({ A, B, C })) {
+    if (tensor.shape.length >= 2) continue;
+    const problem = `${is(name, tensor)} but must have two axes or more`;
+    throw shapeMismatch("gemm", `${problem}. Use reshape, or gemv for a vector.`);
+  }
+  const [[rows, depth], [inner, columns], result] = [A, B, C].map(({ shape }) => shape.slice(-2));
+  if (depth !== inner) {
+    const meant = depth === columns ? "B.T" : rows === inner ? "A.T" : undefined;
+    const problem = `${is("A", A)} but ${is("B", B)}; their inner sizes must match.`;
+    throw shapeMismatch("gemm", meant ? `${problem} Did you mean ${meant}?` : problem);
+  }
+  if (result[0] !== rows || result[1] !== columns) {
+    const hint = result[0] === columns && result[1] === rows ? " Did you mean C.T?" : "";
+    throw shapeMismatch(
+      "gemm",
+      `${is("C", C)} but A·B is ${rows}×${columns}; they must match.${hint}`,
+    );
+  }
+  for (const [name, tensor] of Object.entries({ A, B })) {
+    if (broadcastsTo(tensor.shape.slice(0, -2), C.shape.slice(0, -2))) continue;
+    const problem = `${is(name, tensor)} but ${is("C", C)}`;
+    throw shapeMismatch(
+      "gemm",
+      `${problem}; the leading axes of ${name} must broadcast to those of C.`,
+    );
+  }
+}
+
+/**
+ * C ← alpha·A·B + beta·C. Leading axes are a batch, and those of A and B broadcast to C's. With
+ * alpha 0, A and B are not used; with beta 0, the old C is not.
+ */
+export function gemm(
+  alpha: Scalar,
+  A: Tensor,
+  B: Tensor,
+  beta: Scalar,
+  C: Tensor,
+  options: GemmOptions = {},
+): Operation {
+  requireSameType("gemm", { A, B, C }, FLOATS);
+  requireConformable(A, B, C);
+  requireOutput("gemm", "C", C);
+  requireOptions("gemm", options, ["conjA", "conjB", "math"]);
+  const { conjA, conjB, math = "strict" } = options;
+  requireOptional("gemm", "conjA", conjA, "boolean");
+  requireOptional("gemm", "conjB", conjB, "boolean");
+  requireOneOf("gemm", "math", math, ["strict", "fast"]);
+  return denseProduct("gemm", {
+    alpha,
+    inputs: [A, B],
+    beta,
+    out: C,
+    terms: A.shape.at(-1)!,
+    describe: (inputs) => multiplicationOf(inputs, C.shape.slice(0, -2), { conjA, conjB }),
+  });
+}

@@ -1,0 +1,28 @@
+// Products on the host. Every type is summed in f64, and rounded once.
+import { type HostArray, partsOf, type Shape, sizeOf } from "@flow/gpu/internal";
+import type { Factor, Multiplication } from "../multiplication.js";
+import { multiplyBlocks } from "./blocks.js";
+import { multiplyVector } from "./vector.js";
+
+/** Matrix number `index` of a factor's batch. */
+function matrixOf(factor: Factor, batch: Shape, index: number): Factor {
+  let { offset } = factor;
+  for (let axis = batch.length - 1, rest = index; axis >= 0; axis--) {
+    offset += (rest % batch[axis]) * factor.batchStrides[axis];
+    rest = Math.floor(rest / batch[axis]);
+  }
+  return { ...factor, offset };
+}
+
+export function multiplyOnHost(multiplication: Multiplication, result: HostArray): void {
+  const { dtype, batch, depth, band } = multiplication;
+  const size = multiplication.left.lines * multiplication.right.lines * partsOf(dtype);
+  for (let index = 0; index < sizeOf(batch); index++) {
+    const left = matrixOf(multiplication.left, batch, index);
+    const right = matrixOf(multiplication.right, batch, index);
+    const target = result.subarray(index * size, (index + 1) * size);
+    if (right.lines === 1) multiplyVector(left, right, depth, band, target);
+    else if (left.lines === 1) multiplyVector(right, left, depth, undefined, target);
+    else multiplyBlocks(left, right, depth, target);
+  }
+}

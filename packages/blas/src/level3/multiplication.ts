@@ -1,0 +1,86 @@
+// The one form that gemm, gemv and gbmv take on their way to a back end.
+import type { DType } from "@flow/gpu";
+import { broadcast, type Shape, sizeOf, type Storage, type View } from "@flow/gpu/internal";
+
+/**
+ * One side of a product. Its lines are the rows of the left matrix or the columns of the right one,
+ * and both sides' lines run along the depth, so that code for one side serves the other.
+ */
+export interface Factor {
+  readonly storage: Storage;
+  readonly offset: number;
+  readonly batchStrides: readonly number[];
+  readonly lines: number;
+  readonly lineStride: number;
+  readonly depthStride: number;
+  readonly conjugate: boolean;
+}
+
+/** Line i has elements only at depths i − below to i + above. */
+export interface Band {
+  readonly below: number;
+  readonly above: number;
+}
+
+/** For each matrix of the batch, the dot product of every left line with every right line. */
+export interface Multiplication {
+  readonly dtype: DType;
+  readonly batch: Shape;
+  readonly depth: number;
+  readonly left: Factor;
+  readonly right: Factor;
+  /** Of the left factor, when the right one is a single line. */
+  readonly band?: Band;
+}
+
+export type Side = "left" | "right";
+
+export interface Conjugation {
+  readonly conjA?: boolean;
+  readonly conjB?: boolean;
+}
+
+function factorOf(view: View, side: Side, batch: Shape, conjugate = false): Factor {
+  const matrix = view.shape.slice(-2);
+  const { strides, offset } = broadcast(view, [...batch, ...matrix]);
+  const [lineAxis, depthAxis] = side === "left" ? [0, 1] : [1, 0];
+  const strideOf = (axis: number): number => (matrix[axis] > 1 ? strides[batch.length + axis] : 0);
+  return {
+    storage: view.storage,
+    offset,
+    batchStrides: batch.map((length, axis) => (length > 1 ? strides[axis] : 0)),
+    lines: matrix[lineAxis],
+    lineStride: strideOf(lineAxis),
+    depthStride: strideOf(depthAxis),
+    conjugate,
+  };
+}
+
+export function multiplicationOf(
+  [A, B]: readonly View[],
+  batch: Shape,
+  { conjA, conjB }: Conjugation,
+): Multiplication {
+  return {
+    dtype: A.storage.dtype,
+    batch,
+    depth: A.shape.at(-1)!,
+    left: factorOf(A, "left", batch, conjA),
+    right: factorOf(B, "right", batch, conjB),
+  };
+}
+
+/** The multiplication whose results are the transposes of this one's. */
+export function transposed(multiplication: Multiplication): Multiplication {
+  return { ...multiplication, left: multiplication.right, right: multiplication.left };
+}
+
+export function resultCountOf({ batch, left, right }: Multiplication): number {
+  return sizeOf(batch) * left.lines * right.lines;
+}
+
+/** The axis along which a factor's neighbours in memory lie. */
+export function grainOf({ lineStride, depthStride }: Factor): "lines" | "depth" {
+  if (lineStride === 0 || depthStride === 0) return lineStride === 0 ? "depth" : "lines";
+  return Math.abs(lineStride) < Math.abs(depthStride) ? "lines" : "depth";
+}

@@ -1,0 +1,42 @@
+// Makes the operation out ← alpha·A·B + beta·out, for the routines that have checked their tensors.
+import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import {
+  checkedScalar,
+  isComplex,
+  type Product,
+  scaledProduct,
+  type View,
+  viewOf,
+} from "@flow/gpu/internal";
+import { multiplyOnHost } from "./host/multiply.js";
+import type { Multiplication } from "./multiplication.js";
+import { multiplyOnGpu, type Preferences } from "./webgpu/multiply.js";
+
+export interface DenseProduct extends Preferences {
+  readonly alpha: Scalar;
+  readonly inputs: readonly Tensor[];
+  readonly beta: Scalar;
+  /** Its last two axes are the rows and the columns. */
+  readonly out: Tensor;
+  /** How many products make one result. */
+  readonly terms: number;
+  /** `inputs` may come back as copies with other strides. */
+  readonly describe: (inputs: readonly View[]) => Multiplication;
+}
+
+export function denseProduct(name: string, request: DenseProduct): Operation {
+  const { inputs, out, terms, describe } = request;
+  const alpha = checkedScalar(name, "alpha", request.alpha, out.dtype);
+  const beta = checkedScalar(name, "beta", request.beta, out.dtype);
+  const [rowStride, columnStride] = out.strides.slice(-2).map(Math.abs);
+  const preferences = { ...request, columnMajor: rowStride < columnStride };
+  const product: Product = {
+    inputs: inputs.map((input) => viewOf(input)),
+    flops: (isComplex(out.dtype) ? 8 : 2) * terms * out.size,
+    bindings: 2,
+    reducible: out.shape.slice(-2).includes(1),
+    host: (views) => (result) => multiplyOnHost(describe(views), result),
+    webgpu: (views, context) => multiplyOnGpu(context, describe(views), preferences),
+  };
+  return scaledProduct(name, terms > 0 ? product : undefined, { alpha, beta, out });
+}

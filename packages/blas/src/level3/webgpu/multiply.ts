@@ -1,0 +1,62 @@
+// Writes the kernels of a product, as its plan says.
+import { arithmeticOf, type ProductContext } from "@flow/gpu/internal";
+import { type Multiplication, transposed } from "../multiplication.js";
+import { dotsKernel, type Lines } from "./dots.js";
+import { type Plan, planFor, teamsFor } from "./plan.js";
+import { type Launch, partsOf, positionOf, sumTypeOf, toOutput } from "./sink.js";
+import { tilesKernel } from "./tiles.js";
+
+function launchSums(launch: Launch, multiplication: Multiplication, plan: Plan): void {
+  launch((builder, sink) => {
+    const { parts } = plan;
+    if (plan.kernel === "tiles")
+      return tilesKernel(builder, sink, multiplication, plan.tiling, parts);
+    const fold = arithmeticOf(multiplication.dtype);
+    return dotsKernel(builder, sink, multiplication, { ...plan.teams, parts, fold });
+  });
+}
+
+/** Split-k: partial sums go to scratch memory, and are added in a fixed order. */
+function launchInParts(
+  context: ProductContext,
+  output: Launch,
+  multiplication: Multiplication,
+  plan: Plan,
+): void {
+  const dtype = sumTypeOf(multiplication.dtype);
+  const { factor, launch } = partsOf(context, multiplication, dtype, plan.parts);
+  launchSums(launch, multiplication, plan);
+  const lines: Lines = { dtype, batch: [], depth: plan.parts, left: factor };
+  const arithmetic = arithmeticOf(dtype);
+  const fold = {
+    ...arithmetic,
+    multiplyAdd: (a: string, _: string, sum: string) => arithmetic.add(a, sum),
+  };
+  output((builder, sink) =>
+    dotsKernel(
+      builder,
+      { ...sink, emit: ({ row }, sum) => sink.emit(positionOf(builder, multiplication, row), sum) },
+      lines,
+      { ...teamsFor(lines, context.traits), parts: 1, fold },
+    ),
+  );
+}
+
+export interface Preferences {
+  /** Whether the output's columns, not its rows, are runs in memory. */
+  readonly columnMajor?: boolean;
+}
+
+export function multiplyOnGpu(
+  context: ProductContext,
+  given: Multiplication,
+  { columnMajor = false }: Preferences = {},
+): void {
+  // Kernels expect a vector on the right, and neighbouring results along a row.
+  const swapped = given.right.lines > 1 && (given.left.lines === 1 || columnMajor);
+  const multiplication = swapped ? transposed(given) : given;
+  const output = toOutput(context, multiplication, swapped);
+  const plan = planFor(multiplication, context.traits);
+  if (plan.parts > 1) launchInParts(context, output, multiplication, plan);
+  else launchSums(output, multiplication, plan);
+}

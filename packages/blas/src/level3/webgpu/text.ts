@@ -1,0 +1,27 @@
+// Small aids for writing kernels.
+import type { KernelBuilder, Shape } from "@flow/gpu/internal";
+
+export function range(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+/** The statements for each index below `count`: a loop, unrolled. */
+export function each(count: number, write: (index: number) => string): string {
+  return range(count).map(write).join("\n");
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+/** The row-major coordinates in `shape` of the u32 `index`. */
+export function coordinatesOf(builder: KernelBuilder, shape: Shape, index: string): string[] {
+  const coordinates: string[] = [];
+  let rest = `(${index})`;
+  for (let axis = shape.length - 1; axis > 0; axis--) {
+    const length = builder.parameter("length", shape[axis]);
+    coordinates.unshift(`(${rest} % ${length})`);
+    rest = `(${rest} / ${length})`;
+  }
+  return shape.length > 0 ? [rest, ...coordinates] : [];
+}

@@ -1,0 +1,201 @@
+// The general product kernel. A workgroup computes one tile of the result, and a thread keeps
+// `threadRows` × `threadColumns` of its sums in registers.
+//
+//                   right page        Each step copies `depth` more of both factors to a page of
+//                  ┌──────────┐       workgroup memory, while the threads multiply the page before.
+//            depth │          │       A thread's lines come in runs that one load fetches, spread
+//                  └──────────┘       over the tile. With several `layers` of threads, each takes
+//        ┌──────┐  ┌──────────┐       its share of every page's depth.
+//   left │      │  │ ▪    ▪   │
+//   page │      │  │          │ rows  The sums leave through workgroup memory, so that neighbouring
+//        │      │  │ ▪    ▪   │       threads store neighbouring results, and the code that follows
+//        └──────┘  └──────────┘       a product is written out only once.
+//                    columns
+import type { DType } from "@flow/gpu";
+import {
+  type Arithmetic,
+  arithmeticOf,
+  type KernelBody,
+  type KernelBuilder,
+} from "@flow/gpu/internal";
+import { grainOf, type Multiplication, type Side } from "../multiplication.js";
+import { type Copier, copierOf, locateTile, pagedLoop } from "./copier.js";
+import { readerOf, runWidthOf, widthOf } from "./reader.js";
+import type { Sink } from "./sink.js";
+import { each, range } from "./text.js";
+
+/** All are powers of two. */
+export interface Tiling {
+  readonly rows: number;
+  readonly columns: number;
+  readonly depth: number;
+  readonly threadRows: number;
+  readonly threadColumns: number;
+  /** At most `depth`. */
+  readonly layers: number;
+  /** Two pages save a barrier in each step. */
+  readonly pages: 1 | 2;
+  /** Keeps the loop over a page's depth, for code that is slow to compile. */
+  readonly rolled?: boolean;
+}
+
+/** A tile along one side. */
+interface Edge {
+  readonly side: Side;
+  readonly lines: number;
+  readonly threads: number;
+  /** A thread has `runs` runs of `width` lines. */
+  readonly runs: number;
+  readonly width: number;
+}
+
+function edgesOf(tiling: Tiling, dtype: DType): [Edge, Edge] {
+  const edge = (side: Side, lines: number, threadLines: number): Edge => {
+    const width = Math.min(widthOf(dtype), threadLines);
+    return { side, lines, threads: lines / threadLines, runs: threadLines / width, width };
+  };
+  return [
+    edge("left", tiling.rows, tiling.threadRows),
+    edge("right", tiling.columns, tiling.threadColumns),
+  ];
+}
+
+export function threadsOf({ rows, columns, threadRows, threadColumns, layers }: Tiling): number {
+  return (rows / threadRows) * (columns / threadColumns) * layers;
+}
+
+export function workgroupBytesOf(tiling: Tiling, dtype: DType): number {
+  const [left, right] = edgesOf(tiling, dtype);
+  const page = (left.lines + left.width + right.lines + right.width) * tiling.depth;
+  return ((tiling.pages * page + threadsOf(tiling) * tiling.threadColumns) * 16) / widthOf(dtype);
+}
+
+/** Each 32 threads cover 4 × 8 places, which makes the fewest distinct loads from a page. */
+function placeThread([left, right]: readonly Edge[]): string {
+  const across = Math.min(right.threads, Math.max(8, 32 / left.threads));
+  const down = Math.min(left.threads, 32 / across);
+  return `let rightThread = local % ${across}u + local / ${across * down}u % ${right.threads / across}u * ${across}u;
+  let leftThread = local / ${across}u % ${down}u + local / ${right.threads * down}u % ${left.threads / down}u * ${down}u;
+  let layer = local / ${left.threads * right.threads}u;`;
+}
+
+/**
+ * Pages are nested arrays, so that the indices which vary in the inner loop are constants and need no
+ * bounds check. A spare run at each depth spreads a transposing copy over the memory's banks.
+ */
+function pageCopier(
+  builder: KernelBuilder,
+  multiplication: Multiplication,
+  tiling: Tiling,
+  { side, lines, width }: Edge,
+): Copier {
+  const factor = multiplication[side];
+  const { type } = arithmeticOf(multiplication.dtype);
+  const layerDepth = tiling.depth / tiling.layers;
+  const runs = `array<array<${type}, ${width}>, ${lines / width + 1}>`;
+  builder.declare(
+    `var<workgroup> ${side}Pages: array<array<array<${runs}, ${layerDepth}>, ${tiling.layers}>, ${tiling.pages}>;`,
+  );
+  const reader = readerOf(builder, factor, runWidthOf(factor, multiplication.depth));
+  const cell = (line: string, k: string): string =>
+    `${side}Pages[page][${k} / ${layerDepth}u][${k} % ${layerDepth}u][${line} / ${width}u][${line} % ${width}u]`;
+  return copierOf(builder, multiplication, side, {
+    lines,
+    depth: tiling.depth,
+    threads: threadsOf(tiling),
+    reader,
+    store: (run, line, k) =>
+      reader
+        .elements(run)
+        .map((element, i) =>
+          grainOf(factor) === "lines"
+            ? `${cell(`(${line} + ${i}u)`, k)} = ${element};`
+            : `${cell(line, `(${k} + ${i}u)`)} = ${element};`,
+        )
+        .join("\n"),
+  });
+}
+
+function multiplyPage(tiling: Tiling, edges: readonly Edge[], arithmetic: Arithmetic): string {
+  const loadLines = ({ side, runs, width, threads }: Edge, k: string): string =>
+    each(
+      runs,
+      (run) =>
+        `let ${side}Run${run} = ${side}Pages[page][layer][${k}][${side}Thread + ${run * threads}u];
+      ${each(width, (i) => `let ${side}${run * width + i} = ${side}Run${run}[${i}];`)}`,
+    );
+  const products = each(tiling.threadRows, (i) =>
+    each(
+      tiling.threadColumns,
+      (j) => `sum${i}_${j} = ${arithmetic.multiplyAdd(`left${i}`, `right${j}`, `sum${i}_${j}`)};`,
+    ),
+  );
+  const step = (k: string): string =>
+    `{\n${edges.map((edge) => loadLines(edge, k)).join("\n")}\n${products}\n}`;
+  const layerDepth = tiling.depth / tiling.layers;
+  return tiling.rolled
+    ? `for (var k = 0u; k < ${layerDepth}u; k++) ${step("k")}`
+    : each(layerDepth, (k) => step(`${k}`));
+}
+
+/** In each round every thread hands over one row of its sums. */
+function emitTile(
+  builder: KernelBuilder,
+  sink: Sink,
+  tiling: Tiling,
+  [left, right]: readonly Edge[],
+  { type, add }: Arithmetic,
+): string {
+  const { columns, layers, threadRows } = tiling;
+  builder.declare(
+    `var<workgroup> outbox: array<array<array<${type}, ${right.width}>, ${(left.threads * columns) / right.width}>, ${layers}>;`,
+  );
+  const post = (i: number): string =>
+    each(right.runs, (run) => {
+      const sums = range(right.width).map((j) => `sum${i}_${run * right.width + j}`);
+      return `outbox[layer][leftThread * ${columns / right.width}u + ${run * right.threads}u + rightThread] = array(${sums.join(", ")});`;
+    });
+  const posted = (layer: string): string =>
+    `outbox[${layer}][at / ${right.width}u][at % ${right.width}u]`;
+  return /* wgsl */ `for (var round = 0u; round < ${threadRows}u; round++) {
+    switch round {
+      ${each(threadRows, (i) => `case ${i === 0 ? "default" : `${i}u`} { ${post(i)} }`)}
+    }
+    workgroupBarrier();
+    let roundRow = leftFirst + round / ${left.width}u * ${left.threads * left.width}u + round % ${left.width}u;
+    for (var turn = 0u; turn < ${Math.ceil(tiling.threadColumns / layers)}u; turn++) {
+      let at = local + turn * ${threadsOf(tiling)}u;
+      let row = roundRow + at / ${columns}u * ${left.width}u;
+      let column = rightFirst + at % ${columns}u;
+      if (at < ${left.threads * columns}u && row < rows && column < columns) {
+        var sum = ${posted("0")};
+        ${layers > 1 ? `for (var i = 1u; i < ${layers}u; i++) { let other = ${posted("i")}; sum = ${add("sum", "other")}; }` : ""}
+        ${sink.emit({ part: "part", matrix: "matrix", row: "row", column: "column" }, "sum")}
+      }
+    }
+    workgroupBarrier();
+  }`;
+}
+
+/** Each result comes in `parts` sums, over consecutive stretches of the depth. */
+export function tilesKernel(
+  builder: KernelBuilder,
+  sink: Sink,
+  multiplication: Multiplication,
+  tiling: Tiling,
+  parts: number,
+): KernelBody {
+  const arithmetic = arithmeticOf(multiplication.dtype);
+  const edges = edgesOf(tiling, multiplication.dtype);
+  const tile = locateTile(builder, multiplication, tiling, parts);
+  const [left, right] = edges.map((edge) => pageCopier(builder, multiplication, tiling, edge));
+  const body = /* wgsl */ `
+  ${tile.code}
+  ${placeThread(edges)}
+  ${left.start}
+  ${right.start}
+  ${each(tiling.threadRows, (i) => each(tiling.threadColumns, (j) => `var sum${i}_${j} = ${arithmetic.zero};`))}
+  ${pagedLoop([left, right], tiling, multiplyPage(tiling, edges, arithmetic))}
+  ${emitTile(builder, sink, tiling, edges, arithmetic)}`;
+  return { workgroupSize: threadsOf(tiling), groups: tile.groups, body };
+}
