@@ -61,6 +61,8 @@ export interface Span {
   readonly duration: number | undefined;
   readonly bytes: number;
   readonly flops: number;
+  /** The kernel runs under a flag, so it may have done nothing. */
+  readonly conditional?: boolean;
 }
 
 /** The inside of a capture, for drawing. It is the same from run to run. */
@@ -78,6 +80,8 @@ export interface OutlineOperation {
   readonly scope: number | undefined;
   /** Operations with the same step were fused into one kernel. */
   readonly step: number;
+  /** The tensors that it writes, of those that the user has named. */
+  readonly writes: readonly string[];
 }
 
 export interface OutlineScope {

@@ -134,7 +134,8 @@ export class Diagram {
     const scopeBoxes = new Map<number | undefined, number>([[undefined, capture]]);
     const fusedBoxes = new Map<string, number>();
 
-    const boxes = operations.map(({ name, scope, step }) => {
+    const boxes = operations.map(({ name: routine, writes, scope, step }) => {
+      const name = writes.length > 0 ? `${routine} → ${writes.join(", ")}` : routine;
       // A scope's box is made with its first operation, which keeps children in list order.
       const missing: number[] = [];
       for (let at = scope; !scopeBoxes.has(at); at = scopes[at!].parent) missing.push(at!);

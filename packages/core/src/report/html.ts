@@ -1,12 +1,136 @@
-import { Diagram } from "../export/diagram.js";
+import { ROOT } from "../export/diagram.js";
+import { Analysis } from "./analysis.js";
+import type { RunEntry } from "./log.js";
+import { escapeMarkup } from "./markup.js";
+import { pageDataOf } from "./page/data.js";
+import { decorationOf, hottestTime } from "./page/decoration.js";
+import { formatCount, formatTime } from "./page/format.js";
+import { SCRIPT } from "./page/script/index.js";
+import { STYLE } from "./page/style.js";
+import type { Table } from "./page/tables.js";
 import { logOf, type Recording } from "./recording.js";
-import { draw } from "./svg.js";
+import { arrowhead, draw } from "./svg.js";
+import { explain } from "./timeline.js";
 
-/** The recording as one page, which needs no network. */
+const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+
+/** The recording as one page, which needs no other file and no network. */
 export function toHtml(recording: Recording): string {
-  const flows = logOf(recording, "toHtml").runs.map((run) => run.flow);
-  const { layout, content } = draw(new Diagram("toHtml", flows));
-  const { width, height } = layout.frames[0];
-  const graph = `<svg class="flow-graph" width="${width}" height="${height}">${content}</svg>`;
-  return `<!doctype html><meta charset="utf-8"><title>Flow report</title>${graph}`;
+  const analysis = new Analysis(logOf(recording, "toHtml"));
+  const { layout, content } = draw(analysis.diagram, decorationOf(analysis));
+  const data = pageDataOf(analysis, layout);
+  const title = escapeMarkup(analysis.diagram.boxes[ROOT].name || "Flow report");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header>
+  <h1>${title}</h1>
+  <p>${summaryOf(analysis)}</p>
+  <input id="search" type="search" placeholder="Find a task" aria-label="Find a task">
+  <small id="matches" aria-live="polite"></small>
+</header>
+<div id="notices">${[...failuresOf(analysis), ...warningsOf(analysis)].join("")}</div>
+<main>
+  <section id="graph-pane">
+    ${toolbar("graph", "Graph")}
+    <svg id="graph" class="flow-graph far" xml:space="preserve" role="img" aria-label="Graph">
+      ${arrowhead("critical-arrow", "var(--critical)")}
+      <g id="scene">${content}<rect id="ring"/></g>
+    </svg>
+    <p class="legend">
+      <span>0<i class="heat"></i>${formatTime(hottestTime(analysis))}</span>
+      <span><i class="critical"></i>critical path</span>
+      <span><i class="failed"></i>failed</span>
+      <span><i class="absent"></i>did not run</span>
+    </p>
+  </section>
+  <section>
+    ${toolbar("timeline", "Timeline")}
+    <div id="timeline-scroll"><canvas id="timeline" role="img" aria-label="Timeline"></canvas></div>
+  </section>
+  <p id="picked" aria-live="polite"><b id="picked-title"></b><span id="picked-facts"></span><span id="picked-error"></span></p>
+  <div id="tables">${data.tables.map(tableSection).join("")}</div>
+</main>
+<div id="tooltip" hidden></div>
+<script id="data" type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script type="module">${SCRIPT}</script>
+</body>
+</html>
+`;
+}
+
+function toolbar(id: string, title: string): string {
+  return `<div class="toolbar">
+      <h2>${title} <small>drag to pan, scroll to zoom</small></h2>
+      <button id="${id}-out" aria-label="Zoom out">−</button>
+      <button id="${id}-in" aria-label="Zoom in">+</button>
+      <button id="${id}-fit">Fit</button>
+    </div>`;
+}
+
+function tableSection({ id, title, summary, names, numbers, footnote = "" }: Table): string {
+  const heads = [
+    ...names.map((name) => `<th class="name">${name}</th>`),
+    ...numbers.map((name) => `<th>${name}</th>`),
+  ];
+  return `<section id="${id}">
+    <h2>${title} <small>${summary}</small></h2>
+    <div class="scroll"><table><thead><tr>${heads.join("")}</tr></thead><tbody></tbody></table></div>
+    <small>${footnote}</small>
+  </section>`;
+}
+
+function summaryOf({ log, timeline }: Analysis): string {
+  const parts = [
+    formatTime(timeline.duration),
+    formatCount(log.runs.filter((run) => run.parent === undefined).length, "run"),
+    formatCount(log.calls.length, "task call"),
+    log.batches.length > 0 && formatCount(log.batches.length, "batch", "batches"),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+const MOST_FAILURES = 5;
+
+/** The tasks that failed by themselves, then the runs that stopped for another reason. */
+function failuresOf(analysis: Analysis): string[] {
+  const { calls, runs } = analysis.log;
+  const notices = new Set<string>();
+  const explained = new Set<RunEntry | undefined>();
+  for (const call of calls.filter(({ failure }) => failure).sort((a, b) => a.endTick - b.endTick)) {
+    // The others only passed on the reason why their run had stopped.
+    if (call.run.failure && call.run.failure.error === call.failure!.error) continue;
+    const box = analysis.boxOf(call);
+    const task = `<button value="${box}">${escapeMarkup(analysis.titleOf(box))}</button>`;
+    notices.add(`${task} failed. ${escapeMarkup(explain(call.failure!.error))}`);
+    let run: RunEntry | undefined = call.run;
+    for (; run !== undefined && !explained.has(run); run = run.parent?.run) explained.add(run);
+  }
+  for (const run of runs) {
+    if (run.failure === undefined || run.parent !== undefined || explained.has(run)) continue;
+    notices.add(escapeMarkup(`A run of ${run.flow.name} stopped. ${explain(run.failure.error)}`));
+  }
+  const shown = [...notices].slice(0, MOST_FAILURES);
+  const more = notices.size - shown.length;
+  if (more > 0) shown.push(`And ${formatCount(more, "more failure")}.`);
+  return shown.map((notice) => `<p class="notice failure">${notice}</p>`);
+}
+
+function warningsOf({ log }: Analysis): string[] {
+  const warnings = [
+    log.runs.length === 0 && "Nothing was recorded. Call record(executor) before executor.run.",
+    log.dropped > 0 &&
+      `The recording dropped ${formatCount(log.dropped, "entry", "entries")}, so times and counts ` +
+        "cover only what it kept. It keeps the runs that start after it does, up to its limit, " +
+        "and the first kernels of a long batch.",
+    log.runs.some((run) => run.end === undefined) && "A run was still under way.",
+  ];
+  return warnings.flatMap((warning) => (warning ? `<p class="notice">${warning}</p>` : []));
 }

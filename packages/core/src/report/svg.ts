@@ -43,9 +43,12 @@ const STYLE = `
 .flow-graph .label .halo { fill: #fff; stroke: #fff; stroke-width: 4; stroke-linejoin: round }
 `;
 
-const ARROW =
-  '<marker id="flow-arrow" viewBox="0 0 8 8" refX="7.5" refY="4" markerWidth="8" markerHeight="8" ' +
-  'markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L8 4L0 7z" fill="#6d778b"/></marker>';
+export function arrowhead(id: string, colour: string): string {
+  return (
+    `<marker id="${id}" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" ` +
+    `markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L8 4L0 7z" fill="${colour}"/></marker>`
+  );
+}
 
 /** The flow as a picture, with the inside of its modules and captures. It needs no Graphviz. */
 export function toSvg(flow: AnyFlow): string {
@@ -93,7 +96,14 @@ export function draw(diagram: Diagram, extra?: Decoration): { layout: Layout; co
     const at = { x: route.label.x, y: route.label.y - (lines.length * LINE_HEIGHT) / 2 };
     return `<g class="label">${drawLines(lines, at, "halo")}${drawLines(lines, at)}</g>`;
   });
-  const parts = [`<style>${STYLE}</style>`, ARROW, ...clusters, ...edges, ...leaves, ...labels];
+  const parts = [
+    `<style>${STYLE}</style>`,
+    arrowhead("flow-arrow", "#6d778b"),
+    ...clusters,
+    ...edges,
+    ...leaves,
+    ...labels,
+  ];
   return { layout, content: parts.join("\n") };
 }
 

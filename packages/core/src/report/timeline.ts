@@ -170,7 +170,7 @@ function pack(bars: Bar[]): Bar[][] {
 
 const LONGEST_ERROR = 4000;
 
-function explain(error: unknown): string {
+export function explain(error: unknown): string {
   const { name, message } = (error ?? {}) as Partial<Error>;
   if (typeof message !== "string") return `It threw ${describe(error).slice(0, LONGEST_ERROR)}.`;
   return `${typeof name === "string" ? name : "Error"}: ${message.slice(0, LONGEST_ERROR)}`;

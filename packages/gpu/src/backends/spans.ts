@@ -9,7 +9,7 @@ import type { View } from "../tensor/storage.js";
 /** The most spans that one submission reports. */
 export const MAX_SPANS = 2048;
 
-export type Effort = Pick<Span, "name" | "bytes" | "flops">;
+export type Effort = Pick<Span, "name" | "bytes" | "flops" | "conditional">;
 
 function distinctBytes({ storage, shape, strides }: View): number {
   const elements = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));
@@ -33,6 +33,7 @@ export function effortOf(name: string, kernel: Kernel): Effort {
     kernel.folds.length;
   return {
     name,
+    conditional: kernel.guard !== undefined,
     bytes: views.reduce((sum, view) => sum + distinctBytes(view), 0),
     flops: perElement * sizeOf(kernel.shape) + (kernel.product?.product.flops ?? 0),
   };

@@ -75,7 +75,19 @@ function edgesOf(plan: Plan): WorkOutline["edges"] {
   }));
 }
 
+function namesWritten(plan: Plan): Set<string>[] {
+  const names = plan.origins.map(() => new Set<string>());
+  for (const { origin, touches } of itemsOf(plan.statements)) {
+    if (origin === undefined) continue;
+    for (const { view, writes } of touches.filter(isVisible)) {
+      if (writes && view.storage.name !== undefined) names[origin].add(view.storage.name);
+    }
+  }
+  return names;
+}
+
 export function outlineOf(plan: Plan): WorkOutline {
+  const written = namesWritten(plan);
   // An operation may span steps. It is shown in that of its first statement on many elements.
   const steps = itemsOf(plan.steps);
   const homes = new Map<number | undefined, number>();
@@ -89,6 +101,7 @@ export function outlineOf(plan: Plan): WorkOutline {
       name,
       scope,
       step: homes.get(origin) ?? steps.length + origin,
+      writes: [...written[origin]],
     })),
     edges: edgesOf(plan),
     scopes: plan.scopes,

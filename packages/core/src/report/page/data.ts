@@ -1,0 +1,111 @@
+// What the page's script is given, as JSON.
+
+import type { Analysis, Totals } from "../analysis.js";
+import type { Layout } from "../layout/layout.js";
+import type { Bar } from "../timeline.js";
+import { formatBytes, formatCount, formatTime } from "./format.js";
+import { type Table, tablesOf } from "./tables.js";
+
+/** Bars are many, so each is a tuple. `name` and `remark` are indices into `strings`. */
+type PageBar = [
+  start: number,
+  duration: number,
+  box: number,
+  kind: Bar["kind"] | "failed",
+  critical: 0 | 1,
+  name: number,
+  remark: number,
+];
+
+interface PageBox {
+  readonly frame: readonly [x: number, y: number, width: number, height: number];
+  /** The box that a click on this one picks: itself, or an operation's capture, or else the root. */
+  readonly task: number;
+  readonly title?: string;
+  readonly facts?: string;
+  readonly error?: string;
+}
+
+export interface PageData {
+  readonly duration: number;
+  readonly strings: readonly string[];
+  readonly lanes: readonly { group: string; name: string; rows: PageBar[][] }[];
+  readonly boxes: readonly PageBox[];
+  readonly tables: readonly Table[];
+}
+
+const CAVEATS = {
+  unfinished: "not finished",
+  estimated: "estimated: an even share of its batch",
+  "not timed": "not timed",
+};
+
+export function pageDataOf(analysis: Analysis, layout: Layout): PageData {
+  const { timeline, path } = analysis;
+  const strings = new Map<string, number>();
+  const intern = (text: string): number =>
+    strings.get(text) ?? strings.set(text, strings.size).size - 1;
+  const critical = new Set(path.map((step) => step.call));
+  const pageBar = (bar: Bar): PageBar => [
+    trim(bar.start),
+    trim(bar.duration),
+    analysis.boxOf(bar.call),
+    bar.error === undefined ? bar.kind : "failed",
+    bar.call && !bar.span && critical.has(bar.call) ? 1 : 0,
+    intern(bar.name),
+    intern(remarkOn(bar)),
+  ];
+  const lanes = timeline.lanes.map(({ queue, name, rows }) => ({
+    group: queue === undefined ? "Host" : `Queue: ${queue}`,
+    name,
+    rows: rows.map((row) => row.map(pageBar)),
+  }));
+  return {
+    duration: timeline.duration,
+    strings: [...strings.keys()],
+    lanes,
+    boxes: boxesOf(analysis, layout),
+    tables: tablesOf(analysis),
+  };
+}
+
+/** Rounds milliseconds to nanoseconds, which shortens the JSON. */
+function trim(ms: number): number {
+  return Math.round(ms * 1e6) / 1e6;
+}
+
+function remarkOn({ span, call, caveat, error }: Bar): string {
+  const work = span && `${span.kind} of ${call?.task.name}, ${formatBytes(span.bytes)}`;
+  return [work, caveat && CAVEATS[caveat], error].filter(Boolean).join("\n");
+}
+
+function boxesOf(analysis: Analysis, { frames }: Layout): PageBox[] {
+  const { boxes, boxOf } = analysis.diagram;
+  const tasks = new Set(boxOf.values());
+  const critical = new Set(analysis.path.map((step) => analysis.boxOf(step.call)));
+  const absent = analysis.log.dropped > 0 ? "did not run, or was dropped" : "did not run";
+  const result: PageBox[] = [];
+  for (const [id, { kind, parent }] of boxes.entries()) {
+    const { x, y, width, height } = frames[id];
+    const frame = [Math.round(x), Math.round(y), Math.round(width), Math.round(height)] as const;
+    if (!tasks.has(id)) {
+      result.push({ frame, task: result[parent]?.task ?? id });
+      continue;
+    }
+    const totals = analysis.totals.get(id);
+    const facts = [
+      totals?.queue === undefined ? kind : `${kind} on ${totals.queue}`,
+      totals === undefined ? absent : timesIn(totals),
+      critical.has(id) && "on the critical path",
+    ];
+    const title = analysis.titleOf(id);
+    const error = totals?.error;
+    result.push({ frame, task: id, title, facts: facts.filter(Boolean).join(" · "), error });
+  }
+  return result;
+}
+
+function timesIn({ calls, time, longest, caveat }: Totals): string {
+  const spread = calls > 1 ? ` in ${formatCount(calls)} calls, at most ${formatTime(longest)}` : "";
+  return formatTime(time) + spread + (caveat ? ` (${CAVEATS[caveat]})` : "");
+}

@@ -1,0 +1,44 @@
+// Marks times, failures and the critical path in the graph.
+
+import type { Analysis } from "../analysis.js";
+import type { Decoration } from "../svg.js";
+import { formatCount, formatTime } from "./format.js";
+
+export const HEAT_COLOURS = ["#fffdf7", "#fff3cf", "#ffe29e", "#fec96f", "#fbab55", "#f58b47"];
+
+/** The time of the hottest colour. A subflow or a module takes none: the tasks in it do. */
+export function hottestTime({ totals }: Analysis): number {
+  return [...totals.values()].reduce((most, own) => Math.max(most, own.nested ? 0 : own.time), 0);
+}
+
+export function decorationOf(analysis: Analysis): Decoration {
+  const { totals, path, diagram } = analysis;
+  const tasks = new Set(diagram.boxOf.values());
+  const hottest = hottestTime(analysis) || 1;
+  const criticalBoxes = new Set(path.map(({ call }) => analysis.boxOf(call)));
+  const criticalEdges = new Set(
+    path.map(({ call, after }) => `${analysis.boxOf(after)} ${analysis.boxOf(call)}`),
+  );
+  return {
+    remark(box) {
+      const own = totals.get(box);
+      if (own === undefined) return "";
+      const calls = own.calls > 1 && `×${formatCount(own.calls)}`;
+      const time = (own.caveat === "estimated" ? "≈ " : "") + formatTime(own.time);
+      return [own.error !== undefined && "failed", time, calls].filter(Boolean).join(" · ");
+    },
+    boxClasses(box) {
+      const own = totals.get(box);
+      if (own === undefined) return tasks.has(box) ? "absent" : "";
+      // The root spreads the colours over the short tasks, which are most of them.
+      const heat = Math.round(Math.sqrt(own.time / hottest) * (HEAT_COLOURS.length - 1));
+      const classes = [
+        !own.nested && `heat-${heat}`,
+        criticalBoxes.has(box) && "critical",
+        own.error !== undefined && "failed",
+      ];
+      return classes.filter(Boolean).join(" ");
+    },
+    edgeClasses: (from, to) => (criticalEdges.has(`${from} ${to}`) ? "critical" : ""),
+  };
+}
