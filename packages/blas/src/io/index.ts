@@ -1,0 +1,2 @@
+export { formatMatrixMarket } from "./format.js";
+export { parseMatrixMarket } from "./parse.js";
