@@ -1,0 +1,69 @@
+// Where the solver's matrix comes from: a file, or a grid.
+import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { fromTriplets, type SparseMatrix } from "@flow/blas";
+import { parseMatrixMarket } from "@flow/blas/io";
+import { FlowError } from "@flow/core";
+import type { Real } from "./conjugate-gradients.js";
+
+/** Gives the matrix in either type. */
+export type MatrixSource = <T extends Real>(dtype: T) => SparseMatrix<T>;
+
+const FILE_PROBLEMS: Partial<Record<string, string>> = {
+  ENOENT: "there is no such file or folder",
+  EISDIR: "this is a folder, not a file",
+  EACCES: "there is no permission to use this file",
+};
+
+export function fileProblem(error: unknown, path: string): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return FILE_PROBLEMS[code] ? `${FILE_PROBLEMS[code]} (${path}).` : `${message}.`;
+}
+
+async function readBytes(path: string): Promise<Uint8Array> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw new Error(fileProblem(error, path));
+  });
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  return promisify(gunzip)(bytes).catch((error: Error) => {
+    throw new Error(`the gzip data is damaged or cut off (${error.message}).`);
+  });
+}
+
+export async function matrixFile(path: string): Promise<MatrixSource> {
+  const bytes = await readBytes(path);
+  return (dtype) => {
+    try {
+      return parseMatrixMarket(bytes, { dtype });
+    } catch (error) {
+      if (!(error instanceof FlowError)) throw error;
+      throw new Error(
+        error.code === "TYPE_MISMATCH"
+          ? "the matrix is complex, and this solver takes real ones."
+          : error.message.replace("parseMatrixMarket: ", ""),
+      );
+    }
+  };
+}
+
+/** The five-point Laplacian on a square grid. */
+export function poisson(side: number): MatrixSource {
+  const rows: number[] = [];
+  const cols: number[] = [];
+  const values: number[] = [];
+  function link(point: number, other: number, value: number): void {
+    rows.push(point);
+    cols.push(other);
+    values.push(value);
+  }
+  const size = side * side;
+  for (let point = 0; point < size; point++) {
+    if (point >= side) link(point, point - side, -1);
+    if (point % side > 0) link(point, point - 1, -1);
+    link(point, point, 4);
+    if (point % side < side - 1) link(point, point + 1, -1);
+    if (point + side < size) link(point, point + side, -1);
+  }
+  return (dtype) => fromTriplets({ shape: [size, size], rows, cols, values, dtype });
+}
