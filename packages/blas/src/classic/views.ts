@@ -1,0 +1,112 @@
+// From BLAS's pointers, increments and leading dimensions to views.
+import { FlowError } from "@flow/core";
+import type { Tensor } from "@flow/gpu";
+import { formatShape, requireInteger, requireOneOf, requireTensor } from "@flow/gpu/internal";
+import { shapeMismatch } from "../checks.js";
+
+/** "N" takes a matrix as it is, "T" transposes it, and "C" conjugates it too. */
+export type Transpose = "N" | "T" | "C";
+
+/** A size, and the name of the argument that it came from. */
+export type Size = readonly [name: string, value: number];
+
+export function requireTranspose(caller: string, name: string, value: Transpose): void {
+  requireOneOf(caller, name, value, ["N", "T", "C"]);
+}
+
+export function requireSizes(caller: string, sizes: Record<string, number>): void {
+  for (const [name, size] of Object.entries(sizes)) requireInteger(caller, name, size, 0);
+}
+
+function requirePointer(caller: string, name: string, pointer: Tensor): void {
+  requireTensor(caller, name, pointer);
+  const { shape, strides, size } = pointer;
+  if (shape.length === 1 && (strides[0] === 1 || size <= 1)) return;
+  throw shapeMismatch(
+    caller,
+    `${name} stands for a pointer, so it must be a contiguous 1-D tensor, but it is ` +
+      `${formatShape(shape)} with strides [${strides.join(", ")}]. Use reshape([-1]), and ` +
+      "slice([start, null]) for an offset.",
+  );
+}
+
+function requireRoom(caller: string, name: string, has: number, needs: number, why: string): void {
+  if (has >= needs) return;
+  throw shapeMismatch(
+    caller,
+    `${name} is too short: it has ${has} elements, but ${why} need ${needs}.`,
+  );
+}
+
+/** `length` elements, `increment` apart. A negative increment walks the same ones from the end. */
+export function inputVector(
+  caller: string,
+  name: string,
+  pointer: Tensor,
+  [lengthName, length]: Size,
+  increment: number,
+): Tensor {
+  requireInteger(caller, lengthName, length, 0);
+  requirePointer(caller, name, pointer);
+  requireInteger(caller, `inc${name}`, increment);
+  if (length === 0) return pointer.slice([0, 0]);
+  const reach = (length - 1) * Math.abs(increment);
+  const why = `${lengthName} = ${length} and inc${name} = ${increment}`;
+  requireRoom(caller, name, pointer.size, reach + 1, why);
+  const offset = pointer.offset + (increment < 0 ? reach : 0);
+  return pointer.view({ shape: [length], strides: [increment], offset });
+}
+
+export function outputVector(
+  caller: string,
+  name: string,
+  pointer: Tensor,
+  length: Size,
+  increment: number,
+): Tensor {
+  if (increment !== 0) return inputVector(caller, name, pointer, length, increment);
+  throw new FlowError(
+    "OVERLAPPING_OUTPUT",
+    `${caller}: inc${name} is 0, but ${name} is written, so every result would land on one ` +
+      "element. Use an increment other than 0.",
+  );
+}
+
+/** A column-major matrix whose columns start `leading` elements apart. */
+export function matrix(
+  caller: string,
+  name: string,
+  pointer: Tensor,
+  [rowsName, rows]: Size,
+  [columnsName, columns]: Size,
+  leading: number,
+): Tensor {
+  const leadingName = `ld${name.toLowerCase()}`;
+  requirePointer(caller, name, pointer);
+  requireInteger(caller, leadingName, leading, 0);
+  if (leading < rows) {
+    throw new FlowError(
+      "INVALID_ARGUMENT",
+      `${caller}: ${leadingName} is ${leading}, but must be at least ${rowsName} = ${rows}, ` +
+        `the rows of ${name} as it is stored.`,
+    );
+  }
+  const needs = rows === 0 || columns === 0 ? 0 : (columns - 1) * leading + rows;
+  const why = `${rowsName} = ${rows}, ${columnsName} = ${columns} and ${leadingName} = ${leading}`;
+  requireRoom(caller, name, pointer.size, needs, why);
+  return pointer.view({ shape: [rows, columns], strides: [1, leading], offset: pointer.offset });
+}
+
+/** op(matrix) of the given shape, short of conjugation, which is no view. */
+export function operand(
+  caller: string,
+  name: string,
+  pointer: Tensor,
+  transpose: Transpose,
+  rows: Size,
+  columns: Size,
+  leading: number,
+): Tensor {
+  if (transpose === "N") return matrix(caller, name, pointer, rows, columns, leading);
+  return matrix(caller, name, pointer, columns, rows, leading).T;
+}
