@@ -1,15 +1,39 @@
-import { type Device, listAdapters, openDevice, type Operations } from "@flow/gpu";
+import {
+  type Device,
+  listAdapters,
+  openDevice,
+  type Operations,
+  reduce,
+  scalar,
+  zeros,
+} from "@flow/gpu";
 import { medianSeconds } from "./harness.js";
 
 const SAMPLES = 5;
 
 /** How often `secondsEach` runs each copy, warming up included. */
-export const RUNS = SAMPLES + 1;
+export const RUNS = SAMPLES + 2;
+
+const WARM_UP_MS = 600;
 
 /** The GPU with default settings. Failing that a software adapter, and failing that the host. */
 export async function openBenchDevice(): Promise<Device> {
   const adapters = await listAdapters();
   return openDevice({ backend: adapters.length > 0 ? "webgpu" : "host" });
+}
+
+/**
+ * Keeps the GPU busy for a while. Under Vulkan an idle GPU lowers its clocks, and takes some 350 ms
+ * of work to raise them again. Call it right before timing.
+ */
+export async function warmUp(device: Device): Promise<void> {
+  if (device.info.software || device.info.backend === "host") return;
+  const x = zeros([2 ** 24]);
+  const load = device.capture(Array(200).fill(reduce(scalar(), "sum", x)), { fuse: false });
+  await load.run();
+  for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await load.run();
+  load.dispose();
+  x.dispose();
 }
 
 /**
@@ -23,6 +47,8 @@ export async function secondsEach(
 ): Promise<number> {
   const capture = device.capture(Array<Operations>(copies).fill(operations), { fuse: false });
   try {
+    await capture.run();
+    await warmUp(device);
     return (await medianSeconds(() => capture.run(), SAMPLES)) / copies;
   } finally {
     capture.dispose();
