@@ -57,8 +57,8 @@ for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n### ${name}\n\n| work | Flow | peer | ratio | target |\n|---|---|---|---|---|`);
   try {
     const suite: Suite = (await import(new URL(`${name}.ts`, folder).href)).default;
-    // These two run on the CPU, so their full sizes mean something on any machine.
-    const onCpu = name === "scheduler" || name === "host";
+    // These run on the CPU, so their full sizes mean something on any machine.
+    const onCpu = ["scheduler", "host", "reader"].includes(name);
     for await (const row of suite({ quick: onCpu ? values.quick : quick })) console.log(line(row));
   } catch (error) {
     console.error(`The suite ${name} failed:`, error);
