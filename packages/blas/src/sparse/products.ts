@@ -12,38 +12,55 @@ import {
 } from "@flow/gpu/internal";
 import { requireSameType, shapeMismatch } from "../checks.js";
 import { multiplyOnHost } from "./host.js";
+import { rowPlanOf } from "./long-rows.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
 import { slotCountOf } from "./structure.js";
-import { valueInputsOf, valueSourceOf } from "./values.js";
-import { multiplyOnGpu } from "./webgpu/multiply.js";
+import { valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
+import { multiplyOnGpu, type Operands } from "./webgpu/multiply.js";
 
 function asMatrix(view: View): View {
   if (view.shape.length === 2) return view;
   return { ...view, shape: [view.shape[0], 1], strides: [view.strides[0], 0] };
 }
 
-/** A·B, where B is a matrix or a vector. */
-function productOf(stored: Stored, dense: Tensor): Product | undefined {
+function layoutOf({ shape, strides }: Tensor): Operands["output"] {
+  if (shape.length === 1) return "vector";
+  return Math.abs(strides[0]) < Math.abs(strides[1]) ? "column-major" : "row-major";
+}
+
+/** A·B, where B is a matrix or a vector. `out` only tells in which order it is best stored. */
+function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefined {
   const { structure, dtype } = stored;
   if (structure.colInd.length === 0) return undefined;
   const columns = dense.shape[1] ?? 1;
-  const indices = [structure.rowPtr, structure.colInd].map((array) => stored.viewOf(array));
+  const { rows, cuts } = rowPlanOf(structure);
+  const indices = [
+    structure.rowPtr,
+    structure.colInd,
+    ...(cuts ? [cuts.firstPieces, cuts.bounds] : []),
+  ].map((array) => stored.viewOf(array));
+  const sourceAmong = (inputs: readonly View[]): ValueSource =>
+    valueSourceOf(inputs.slice(1 + indices.length));
   return {
     inputs: [viewOf(dense), ...indices, ...valueInputsOf(stored)],
     flops: (isComplex(dtype) ? 8 : 2) * slotCountOf(structure) * columns,
-    bindings: 4,
+    bindings: cuts ? 6 : 4,
     reducible: columns === 1,
-    host: ([B, , , ...values]) => multiplyOnHost(structure, valueSourceOf(values), asMatrix(B)),
-    webgpu: ([B, rowPtr, colInd, ...values], context) =>
+    host: (inputs) => multiplyOnHost(structure, sourceAmong(inputs), asMatrix(inputs[0])),
+    webgpu(inputs, context) {
+      const [B, rowPtr, colInd, firstPieces, bounds] = inputs;
       multiplyOnGpu(context, {
         structure,
         rowPtr,
         colInd,
-        source: valueSourceOf(values),
+        source: sourceAmong(inputs),
+        rows,
+        cuts: cuts && { ...cuts, firstPieces, bounds },
         B: asMatrix(B),
-        rank: B.shape.length,
-      }),
+        output: layoutOf(out),
+      });
+    },
   };
 }
 
@@ -70,7 +87,7 @@ export function gebsrmv(
         (shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
     );
   }
-  return scaledProduct("gebsrmv", productOf(stored, x), {
+  return scaledProduct("gebsrmv", productOf(stored, x, y), {
     alpha: checkedScalar("gebsrmv", "alpha", alpha, dtype),
     beta: checkedScalar("gebsrmv", "beta", beta, dtype),
     out: y,
@@ -107,7 +124,7 @@ export function gebsrmm(
   const dtype = requireSameType("gebsrmm", { A: A.values, B, C });
   requireOutput("gebsrmm", "C", C);
   requireProductShapes(A, B, C);
-  return scaledProduct("gebsrmm", productOf(stored, B), {
+  return scaledProduct("gebsrmm", productOf(stored, B, C), {
     alpha: checkedScalar("gebsrmm", "alpha", alpha, dtype),
     beta: checkedScalar("gebsrmm", "beta", beta, dtype),
     out: C,

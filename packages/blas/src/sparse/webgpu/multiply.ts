@@ -1,48 +1,130 @@
-// A thread for each element of the result.
-import { arithmeticOf, elementsOf, type ProductContext, type View } from "@flow/gpu/internal";
-import { stepsOf, type Structure } from "../structure.js";
+// The kernels of one sparse product. Only the last is always there:
+// gather the values → pack the rows of B → sum the pieces of long rows → multiply and emit.
+import { elementsOf, type KernelBuilder, type ProductContext, type View } from "@flow/gpu/internal";
+import type { Cuts, RowLengths } from "../long-rows.js";
+import type { Structure } from "../structure.js";
 import type { ValueSource } from "../values.js";
-import { valueVector, vectorReader } from "./values.js";
+import { isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
+import { type Factors, rowReader, sumArithmetic } from "./strip.js";
+import { lines } from "./text.js";
+import { multiplyTiles } from "./tiles.js";
+import { type Problem, type Tiling, tilingFor } from "./tiling.js";
+import { valueVector } from "./values.js";
+
+/** `Cuts`, with its arrays as the product's inputs. */
+export interface CutInputs extends Omit<Cuts, "firstPieces" | "bounds"> {
+  readonly firstPieces: View;
+  readonly bounds: View;
+}
 
 export interface Operands {
   readonly structure: Structure;
   readonly rowPtr: View;
   readonly colInd: View;
   readonly source: ValueSource;
+  readonly rows: RowLengths;
+  readonly cuts: CutInputs | undefined;
+  /** A matrix, if only of one column. */
   readonly B: View;
-  readonly rank: number;
+  readonly output: "vector" | "row-major" | "column-major";
+}
+
+/** What a fused reduction takes of the workgroup memory, and the guard of a loop. */
+const REDUCTION_BYTES = 8192;
+const GUARD_BYTES = 64;
+
+/** Adds the kernel that finds each piece's sums, and gives the matrix of them. */
+function sumPieces(
+  context: ProductContext,
+  factors: Factors,
+  cuts: CutInputs,
+  tiling: Tiling,
+): View {
+  const count = cuts.pieces.count * factors.structure.block[0];
+  const sums = scratchMatrix(context, factors.B, count, tiling.vector);
+  context.kernel((builder) => {
+    const bounds = builder.input("bounds", cuts.bounds.storage, "vec2u");
+    const target = elementsOf(builder, "pieceSums", sums.storage, { writable: true });
+    const pitch = builder.parameter("pitch", sums.strides[0]);
+    return multiplyTiles(builder, factors, tiling, {
+      rows: {
+        count,
+        locate: `let start = ${bounds}[blockRow].x;\nlet end = ${bounds}[blockRow].y;`,
+      },
+      result: {
+        emit: ([row, column], value) => target.store(`${row} * ${pitch} + ${column}`, value),
+        maxGroups: Infinity,
+        columnMajor: false,
+      },
+    });
+  });
+  return sums;
+}
+
+/** Statements that give a long row the sums of its pieces, and leave it no blocks to multiply. */
+function takePieces(
+  builder: KernelBuilder,
+  factors: Factors,
+  tiling: Tiling,
+  { cuts, sums }: { cuts: CutInputs; sums: View },
+): string {
+  const [height] = factors.structure.block;
+  const { add } = sumArithmetic(factors, tiling);
+  const read = rowReader(builder, "pieceSums", sums, tiling);
+  const addRow = (i: number): string => {
+    const part = read(`piece * ${height}u + min(top + ${i}u, ${height - 1}u)`);
+    return `{ let part = ${part}; sum${i} = ${add(`sum${i}`, "part")}; }`;
+  };
+  return `if (end - start > ${builder.parameter("limit", cuts.limit)}) {
+  let first = ${builder.input("firstPieces", cuts.firstPieces.storage, "u32")}[blockRow];
+  let last = first + (end - start - 1u) / ${builder.parameter("pieceLength", cuts.pieceLength)};
+  for (var piece = first + lane; piece <= last; piece += ${tiling.rowLanes}u) {
+    ${lines(tiling.stripRows, addRow)}
+  }
+  end = start;
+}`;
 }
 
 export function multiplyOnGpu(context: ProductContext, operands: Operands): void {
-  const { structure, B, rank } = operands;
-  const [height, width] = structure.block;
-  const [rowStep, columnStep] = stepsOf(structure);
+  const { structure, colInd, rows, cuts, output } = operands;
   const values = valueVector(context, operands.source);
-  const { zero, multiplyAdd } = arithmeticOf(B.storage.dtype);
-  const size = structure.shape[0] * B.shape[1];
-  context.lastKernel((builder, { emit, maxGroups }) => {
+  const B = withPackedRows(context, operands.B, structure.colInd.length * structure.block[1]);
+  const factors = { structure, colInd, values, B };
+  const columns = B.shape[1];
+  const problem: Problem = {
+    structure,
+    dtype: B.storage.dtype,
+    rows,
+    columns,
+    vector: columns > 1 && isInQuads(B) ? 4 : 1,
+    columnMajorResult: output === "column-major",
+    sharedBytes:
+      context.traits.limits.maxComputeWorkgroupStorageSize -
+      GUARD_BYTES -
+      (columns === 1 ? REDUCTION_BYTES : 0),
+  };
+  const pieces = cuts && {
+    cuts,
+    sums: sumPieces(
+      context,
+      factors,
+      cuts,
+      tilingFor({ ...problem, rows: cuts.pieces, columnMajorResult: false }),
+    ),
+  };
+  const tiling = tilingFor(problem);
+  context.lastKernel((builder, epilogue) => {
     const rowPtr = builder.input("rowPtr", operands.rowPtr.storage, "u32");
-    const colInd = builder.input("colInd", operands.colInd.storage, "u32");
-    const [columns, inner, offset, down, across] = [
-      B.shape[1],
-      B.shape[0],
-      B.offset,
-      ...B.strides,
-    ].map((value) => builder.parameter("dense", value));
-    const body = `for (var i = group * 256u + local; i < ${builder.parameter("size", size)}; i += groupCount * 256u) {
-  let row = i / ${columns};
-  let column = i % ${columns};
-  var sum = ${zero};
-  for (var at = ${rowPtr}[row / ${height}u]; at < ${rowPtr}[row / ${height}u + 1u]; at++) {
-    let first = ${colInd}[at] * ${width}u;
-    for (var j = 0u; j < min(${width}u, ${inner} - first); j++) {
-      let a = ${vectorReader(builder, "values", values)(`at * ${height * width}u + row % ${height}u * ${rowStep}u + j * ${columnStep}u`)};
-      let b = ${elementsOf(builder, "dense", B.storage).load(`${offset} + (first + j) * ${down} + column * ${across}`)};
-      sum = ${multiplyAdd("a", "b", "sum")};
-    }
-  }
-  ${emit(["row", "column"].slice(0, rank), "sum")}
-}`;
-    return { workgroupSize: 256, groups: Math.min(maxGroups, Math.ceil(size / 256)), body };
+    const locate = `let start = ${rowPtr}[blockRow];
+var end = ${rowPtr}[blockRow + 1u];
+${pieces ? takePieces(builder, factors, tiling, pieces) : ""}`;
+    return multiplyTiles(builder, factors, tiling, {
+      rows: { count: structure.shape[0], locate },
+      result: {
+        emit: (at, value) => epilogue.emit(output === "vector" ? [at[0]] : at, value),
+        maxGroups: epilogue.maxGroups,
+        columnMajor: problem.columnMajorResult,
+      },
+    });
   });
 }

@@ -1,0 +1,89 @@
+// A block's column picks a row of B at random, so that row should lie together in memory.
+import {
+  BYTES,
+  elementsOf,
+  elementTypeOf,
+  type ProductContext,
+  type View,
+} from "@flow/gpu/internal";
+import { lines } from "./text.js";
+
+const WORKGROUP_SIZE = 256;
+
+/** Whether four f32 elements of a row can be loaded as one. */
+export function isInQuads({ storage, offset, strides: [down, across] }: View): boolean {
+  return storage.dtype === "f32" && across === 1 && down % 4 === 0 && offset % 4 === 0;
+}
+
+/** A row-major matrix in scratch memory, whose rows start at multiples of `alignment`. */
+export function scratchMatrix(
+  context: ProductContext,
+  { storage, shape: [, columns] }: View,
+  rows: number,
+  alignment: number,
+): View {
+  const pitch = Math.ceil(columns / alignment) * alignment;
+  return {
+    storage: context.scratch(storage.dtype, rows * pitch),
+    shape: [rows, columns],
+    strides: [pitch, 1],
+    offset: 0,
+  };
+}
+
+/** Copies tiles through workgroup memory, to read along `from`'s shorter stride and write along rows. */
+function copyByTiles(context: ProductContext, from: View, to: View): void {
+  const { dtype } = from.storage;
+  const [rows, columns] = from.shape;
+  const elements = 8192 / BYTES[dtype];
+  const width = columns <= 8 ? 8 : 32;
+  const height = elements / width;
+  const tilesAcross = Math.ceil(columns / width);
+  const readsDown = Math.abs(from.strides[0]) < Math.abs(from.strides[1]);
+  context.kernel((builder) => {
+    const source = elementsOf(builder, "dense", from.storage);
+    const target = elementsOf(builder, "packed", to.storage, { writable: true });
+    const given = (hint: string, value: number): string => builder.parameter(hint, value);
+    const [lastRow, lastColumn] = [given("lastRow", rows - 1), given("lastColumn", columns - 1)];
+    const [down, across] = from.strides.map((stride) => given("stride", stride));
+    const [offset, pitch] = [given("offset", from.offset), given("pitch", to.strides[0])];
+    const tiles = given("tilesAcross", tilesAcross);
+    builder.declare(
+      `var<workgroup> stage: array<${elementTypeOf(dtype)}, ${height * (width + 1)}>;`,
+    );
+    const eachElement = (goesDown: boolean, statement: string): string =>
+      lines(
+        elements / WORKGROUP_SIZE,
+        (round) => `{
+  let element = local + ${round * WORKGROUP_SIZE}u;
+  let i = ${goesDown ? `element % ${height}u` : `element / ${width}u`};
+  let j = ${goesDown ? `element / ${height}u` : `element % ${width}u`};
+  ${statement}
+}`,
+      );
+    const staged = `stage[i * ${width + 1}u + j]`;
+    const position = `${offset} + min(top + i, ${lastRow}) * ${down} + min(left + j, ${lastColumn}) * ${across}`;
+    const store = target.store(`(top + i) * ${pitch} + left + j`, staged);
+    const body = `let top = group / ${tiles} * ${height}u;
+let left = group % ${tiles} * ${width}u;
+${eachElement(readsDown, `${staged} = ${source.load(position)};`)}
+workgroupBarrier();
+${eachElement(false, `if (top + i <= ${lastRow} && left + j <= ${lastColumn}) { ${store} }`)}`;
+    return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(rows / height) * tilesAcross, body };
+  });
+}
+
+/** B, or a copy with packed rows where that pays. `rowsRead` is how many the product will read. */
+export function withPackedRows(context: ProductContext, B: View, rowsRead: number): View {
+  const { dtype } = B.storage;
+  const [rows, columns] = B.shape;
+  const alignment = dtype === "f32" ? 4 : 1;
+  const isPacked = alignment === 4 ? isInQuads(B) : B.strides[1] === 1;
+  const { maxStorageBufferBindingSize, maxBufferSize } = context.traits.limits;
+  const bytes = rows * (columns + alignment) * BYTES[dtype];
+  const fits = bytes <= Math.min(maxStorageBufferBindingSize, maxBufferSize);
+  if (columns === 1 || isPacked || rowsRead < rows || !fits) return B;
+  const copy = scratchMatrix(context, B, rows, alignment);
+  copyByTiles(context, B, copy);
+  return copy;
+}

@@ -1,0 +1,119 @@
+// The kernel of every sparse product: workgroups take tiles of the result, as tiling.ts draws them.
+import {
+  arithmeticOf,
+  type Epilogue,
+  type KernelBody,
+  type KernelBuilder,
+} from "@flow/gpu/internal";
+import { accumulateStrip, type Factors, sumArithmetic } from "./strip.js";
+import { lines } from "./text.js";
+import { tileOf, type Tiling } from "./tiling.js";
+
+/** The rows that a kernel multiplies: those of the matrix, or the pieces of its long ones. */
+export interface Rows {
+  /** In elements. */
+  readonly count: number;
+  /** Statements that declare the `start` and `end` of `blockRow`. They may add to the sums too. */
+  readonly locate: string;
+}
+
+export interface Result extends Epilogue {
+  readonly columnMajor: boolean;
+}
+
+/** Gives a statement that hands over row `within` of the tile's strip number `strip`, if it exists. */
+type Store = (at: { strip: string; within: string; column: string }, value: string) => string;
+
+function componentOf({ vector }: Tiling, i: number, j: number): string {
+  return vector === 1 ? `sum${i}` : `sum${i}.${"xyzw"[j]}`;
+}
+
+function storeDirectly(tiling: Tiling, store: Store): string {
+  return lines(tiling.stripRows, (i) =>
+    lines(tiling.vector, (j) =>
+      store({ strip: "own", within: `${i}u`, column: `column + ${j}u` }, componentOf(tiling, i, j)),
+    ),
+  );
+}
+
+/** Adds up the row lanes in a fixed order. Neighbouring threads then store neighbouring elements. */
+function storeThroughStage(
+  builder: KernelBuilder,
+  { B }: Factors,
+  tiling: Tiling,
+  { store, columnMajor }: { store: Store; columnMajor: boolean },
+): string {
+  const { workgroupSize, stripRows, rowLanes, vector } = tiling;
+  const { rows, columns, pitch, plane } = tileOf(tiling);
+  const { type, add } = arithmeticOf(B.storage.dtype);
+  builder.declare(`var<workgroup> stage: array<${type}, ${rowLanes * plane}>;`);
+  const put = (i: number, j: number): string =>
+    `stage[corner + ${i * pitch + j}u] = ${componentOf(tiling, i, j)};`;
+  const at = { strip: `i / ${stripRows}u`, within: `i % ${stripRows}u`, column: "firstColumn + j" };
+  return `let corner = lane * ${plane}u + own * ${stripRows * pitch}u + column - firstColumn;
+${lines(stripRows, (i) => lines(vector, (j) => put(i, j)))}
+workgroupBarrier();
+for (var element = local; element < ${rows * columns}u; element += ${workgroupSize}u) {
+  let i = ${columnMajor ? `element % ${rows}u` : `element / ${columns}u`};
+  let j = ${columnMajor ? `element / ${rows}u` : `element % ${columns}u`};
+  var total = stage[i * ${pitch}u + j];
+  for (var other = 1u; other < ${rowLanes}u; other++) {
+    let part = stage[other * ${plane}u + i * ${pitch}u + j];
+    total = ${add("total", "part")};
+  }
+  ${store(at, "total")}
+}`;
+}
+
+export function multiplyTiles(
+  builder: KernelBuilder,
+  factors: Factors,
+  tiling: Tiling,
+  { rows, result }: { rows: Rows; result: Result },
+): KernelBody {
+  const { workgroupSize, stripRows, rowLanes, columnLanes, vector, staged } = tiling;
+  const [height] = factors.structure.block;
+  const tile = tileOf(tiling);
+  const stripsPerBlock = Math.ceil(height / stripRows);
+  const strips = Math.ceil(rows.count / height) * stripsPerBlock;
+  const tilesDown = Math.ceil(strips / tile.strips);
+  const tiles = tilesDown * Math.ceil(factors.B.shape[1] / tile.columns);
+  const rowCount = builder.parameter("rows", rows.count);
+  const columnCount = builder.parameter("columns", factors.B.shape[1]);
+  const down = builder.parameter("tilesDown", tilesDown);
+
+  const store: Store = ({ strip, within, column }, value) => `{
+  let inBlock = (firstStrip + ${strip}) % ${stripsPerBlock}u * ${stripRows}u + ${within};
+  let row = (firstStrip + ${strip}) / ${stripsPerBlock}u * ${height}u + inBlock;
+  if (inBlock < ${height}u && row < ${rowCount} && ${column} < ${columnCount}) {
+    ${result.emit(["row", column], value)}
+  }
+}`;
+  const { columnMajor } = result;
+  // Tiles go down the result before they go across, so the columns of B in use stay in the cache.
+  const position =
+    tile.columns === 1
+      ? `let firstStrip = tile * ${tile.strips}u;\nlet firstColumn = 0u;`
+      : `let firstStrip = tile % ${down} * ${tile.strips}u;\nlet firstColumn = tile / ${down} * ${tile.columns}u;`;
+  const work = `${position}
+let own = local / ${columnLanes * rowLanes}u;
+let lane = local / ${columnLanes}u % ${rowLanes}u;
+let column = firstColumn + local % ${columnLanes}u * ${vector}u;
+${lines(stripRows, (i) => `var sum${i} = ${sumArithmetic(factors, tiling).zero};`)}
+if (firstStrip + own < ${builder.parameter("strips", strips)} && column < ${columnCount}) {
+let blockRow = (firstStrip + own) / ${stripsPerBlock}u;
+let top = (firstStrip + own) % ${stripsPerBlock}u * ${stripRows}u;
+${rows.locate}
+${accumulateStrip(builder, factors, tiling)}
+}
+${staged ? storeThroughStage(builder, factors, tiling, { store, columnMajor }) : storeDirectly(tiling, store)}`;
+
+  if (result.maxGroups === Infinity) {
+    return { workgroupSize, groups: tiles, body: `let tile = group;\n${work}` };
+  }
+  const body = `for (var tile = group; tile < ${builder.parameter("tiles", tiles)}; tile += groupCount) {
+${work}
+${staged ? "workgroupBarrier();" : ""}
+}`;
+  return { workgroupSize, groups: Math.min(tiles, result.maxGroups), body };
+}
