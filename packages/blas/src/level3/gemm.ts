@@ -8,8 +8,9 @@ import {
   requireOutput,
 } from "@flow/gpu/internal";
 import { FLOATS, requireSameType, shapeMismatch } from "../checks.js";
-import { multiplicationOf } from "./multiplication.js";
+import { type Conjugation, multiplicationOf } from "./multiplication.js";
 import { denseProduct } from "./product.js";
+import type { Preferences } from "./webgpu/multiply.js";
 
 export interface GemmOptions {
   /** Uses the complex conjugate of A. With `A.T`, that is its conjugate transpose. */
@@ -49,6 +50,26 @@ function requireConformable(A: Tensor, B: Tensor, C: Tensor): void {
   }
 }
 
+/** Also the way in for tests and tuning, which choose the kernels themselves. */
+export function uncheckedGemm(
+  alpha: Scalar,
+  A: Tensor,
+  B: Tensor,
+  beta: Scalar,
+  C: Tensor,
+  settings: Conjugation & Preferences,
+): Operation {
+  return denseProduct("gemm", {
+    ...settings,
+    alpha,
+    inputs: [A, B],
+    beta,
+    out: C,
+    terms: A.shape.at(-1)!,
+    describe: (inputs) => multiplicationOf(inputs, C.shape.slice(0, -2), settings),
+  });
+}
+
 /**
  * C ← alpha·A·B + beta·C. Leading axes are a batch, and those of A and B broadcast to C's. With
  * alpha 0, A and B are not used; with beta 0, the old C is not.
@@ -69,12 +90,5 @@ export function gemm(
   requireOptional("gemm", "conjA", conjA, "boolean");
   requireOptional("gemm", "conjB", conjB, "boolean");
   requireOneOf("gemm", "math", math, ["strict", "fast"]);
-  return denseProduct("gemm", {
-    alpha,
-    inputs: [A, B],
-    beta,
-    out: C,
-    terms: A.shape.at(-1)!,
-    describe: (inputs) => multiplicationOf(inputs, C.shape.slice(0, -2), { conjA, conjB }),
-  });
+  return uncheckedGemm(alpha, A, B, beta, C, { conjA, conjB, fast: math === "fast" });
 }

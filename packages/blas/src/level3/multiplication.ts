@@ -14,6 +14,8 @@ export interface Factor {
   readonly lineStride: number;
   readonly depthStride: number;
   readonly conjugate: boolean;
+  /** Whether zeros follow each line, up to a multiple of 16 bytes. */
+  readonly padded?: boolean;
 }
 
 /** Line i has elements only at depths i − below to i + above. */

@@ -33,7 +33,8 @@ export function denseProduct(name: string, request: DenseProduct): Operation {
   const product: Product = {
     inputs: inputs.map((input) => viewOf(input)),
     flops: (isComplex(out.dtype) ? 8 : 2) * terms * out.size,
-    bindings: 2,
+    // Besides the factors, `fast` binds the ranges of both and the sums.
+    bindings: request.fast ? 5 : 2,
     reducible: out.shape.slice(-2).includes(1),
     host: (views) => (result) => multiplyOnHost(describe(views), result),
     webgpu: (views, context) => multiplyOnGpu(context, describe(views), preferences),

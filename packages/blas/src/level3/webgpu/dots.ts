@@ -12,10 +12,10 @@ import { Addresses, readerOf, runWidthOf } from "./reader.js";
 import type { Sink } from "./sink.js";
 import { each, range, roundUp } from "./text.js";
 
-export const DOT_THREADS = 256;
-
 export interface Teams {
-  /** Threads that share a line: a power of two, up to `DOT_THREADS`. */
+  /** In a workgroup: a power of two, up to 256. */
+  readonly threads: number;
+  /** Threads that share a line: a power of two, up to `threads`. */
   readonly lanes: number;
   /** Loads that a thread starts before it uses the first. */
   readonly loads: number;
@@ -93,8 +93,8 @@ function clipToBand(builder: KernelBuilder, { band }: Lines): string {
 }
 
 /** Leaves each team's sums in its lane 0. */
-function addLanes(builder: KernelBuilder, fold: Fold, sums: number): string {
-  builder.declare(`var<workgroup> laneSums: array<array<${fold.type}, ${DOT_THREADS}>, ${sums}>;`);
+function addLanes(builder: KernelBuilder, fold: Fold, sums: number, threads: number): string {
+  builder.declare(`var<workgroup> laneSums: array<array<${fold.type}, ${threads}>, ${sums}>;`);
   return `for (var half = lanes / 2u; half > 0u; half /= 2u) {
     if (lane >= half && lane < 2u * half) { ${each(sums, (i) => `laneSums[${i}][local] = sum${i};`)} }
     workgroupBarrier();
@@ -109,19 +109,19 @@ export function dotsKernel(
   builder: KernelBuilder,
   sink: Sink,
   lines: Lines,
-  { lanes, loads, parts, fold }: Teams & { readonly parts: number; readonly fold: Fold },
+  { threads, lanes, loads, parts, fold }: Teams & { readonly parts: number; readonly fold: Fold },
 ): KernelBody {
   const given = (hint: string, value: number): string => builder.parameter(hint, value);
   const run = runShapeOf(lines);
   const walk = walkOf(builder, lines, fold);
-  const teams = DOT_THREADS / lanes;
+  const teams = threads / lanes;
   const jobsInPart = Math.ceil(teamCountOf(lines) / teams);
   const [laneStep, teamStep] = lanesAreNeighbours(lines) ? [1, lanes] : [teams, 1];
   const position = { part: "part", matrix: "matrix", row: "(row + i)", column: "column" };
   const body = /* wgsl */ `
   let lanes = ${given("lanes", lanes)};
   let laneStep = ${given("laneStep", laneStep)};
-  let teams = ${DOT_THREADS}u / lanes;
+  let teams = ${threads}u / lanes;
   let lane = local / laneStep % lanes;
   let stride = lanes * ${run.depths}u;
   let rows = ${given("rows", lines.left.lines)};
@@ -144,7 +144,7 @@ export function dotsKernel(
     var k = start + lane * ${run.depths}u;
     ${loads > 1 ? `for (; k + ${loads - 1}u * stride < end; k += ${loads}u * stride) { ${walk.steps(loads)} }` : ""}
     for (; k < end; k += stride) { ${walk.steps(1)} }
-    ${addLanes(builder, fold, run.lines)}
+    ${addLanes(builder, fold, run.lines, threads)}
     if (hasWork && lane == 0u) {
       let sums = array(${range(run.lines)
         .map((i) => `sum${i}`)
@@ -155,5 +155,5 @@ export function dotsKernel(
     }
     workgroupBarrier();
   }`;
-  return { workgroupSize: DOT_THREADS, groups: Math.min(jobsInPart * parts, sink.maxGroups), body };
+  return { workgroupSize: threads, groups: Math.min(jobsInPart * parts, sink.maxGroups), body };
 }

@@ -1,64 +1,209 @@
 // Chooses a product's kernels from its shape, its layout and the device's traits, never by timing.
 import type { DType } from "@flow/gpu";
-import type { Traits } from "@flow/gpu/internal";
-import type { Multiplication } from "../multiplication.js";
+import { isComplex, type Traits } from "@flow/gpu/internal";
+import { type Multiplication, resultCountOf, type Side } from "../multiplication.js";
+import { tileCountOf, type TileShape } from "./copier.js";
+import { lanesAreNeighbours, type Lines, runShapeOf, teamCountOf, type Teams } from "./dots.js";
+import { MAX_PART_DEPTH, SPLITTINGS } from "./fast/splitting.js";
 import {
-  DOT_THREADS,
-  lanesAreNeighbours,
-  type Lines,
-  runShapeOf,
-  teamCountOf,
-  type Teams,
-} from "./dots.js";
-import { type Tiling } from "./tiles.js";
+  type Blocking,
+  matrixUnitsOf,
+  RUN,
+  threadsOfBlocking,
+  workgroupBytesOfBlocking,
+} from "./fragments.js";
+import { distinctOf, packingFits, sliceLengthOf } from "./packing.js";
+import { isAligned, widthOf } from "./reader.js";
+import { partsFit, sumTypeOf } from "./sink.js";
+import { HARDWARE, type Rated, SOFTWARE, type Table } from "./table.js";
+import { threadsOf, type Tiling, workgroupBytesOf } from "./tiles.js";
 
-/** With several `parts`, workgroups split the depth, and a second kernel adds up their sums. */
-export type Plan =
-  | { readonly kernel: "dots"; readonly teams: Teams; readonly parts: number }
-  | { readonly kernel: "tiles"; readonly tiling: Tiling; readonly parts: number };
+export type Plan = {
+  /** With several, workgroups split the depth, and another kernel adds up their sums. */
+  readonly parts: number;
+  /** The factors that are first copied into an aligned layout. */
+  readonly packs?: readonly Side[];
+} & (
+  | { readonly kernel: "dots"; readonly teams: Teams }
+  | { readonly kernel: "tiles"; readonly tiling: Tiling }
+  | { readonly kernel: "fragments" | "slices"; readonly blocking: Blocking }
+);
 
-const SMALL: Tiling = {
-  rows: 32,
-  columns: 32,
-  depth: 16,
-  threadRows: 4,
-  threadColumns: 4,
-  layers: 1,
-  pages: 1,
-  rolled: true,
-};
-const DOUBLE: Tiling = {
-  rows: 16,
-  columns: 16,
-  depth: 8,
-  threadRows: 2,
-  threadColumns: 1,
-  layers: 1,
-  pages: 1,
-  rolled: true,
-};
+interface Estimate {
+  readonly plan: Plan;
+  readonly microseconds: number;
+}
 
-export function isDouble(dtype: DType): boolean {
+const SIDES = ["left", "right"] as const;
+const PART_COUNTS = [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512];
+const DISPATCH_MICROSECONDS = 4;
+const BYTES_PER_MICROSECOND = 2e6;
+/** Starting a tile and storing it take as long as this much depth. */
+const TILE_OVERHEAD = 32;
+/** A packed element must be used by this many lines to repay its copy. */
+const LINES_TO_REPAY_PACKING = 1024;
+/** A matrix with no more results than this would leave most of any tile empty. */
+const FEW_RESULTS = 64;
+
+function tableOf(traits: Traits): Table {
+  return traits.software ? SOFTWARE : HARDWARE;
+}
+
+function isDouble(dtype: DType): boolean {
   return dtype === "f64" || dtype === "c128";
 }
 
-export function teamsFor(lines: Lines, traits: Traits): Teams {
-  const steps =
-    (lines.band ? lines.band.below + lines.band.above + 1 : lines.depth) / runShapeOf(lines).depths;
-  let lanes = 1;
-  const wanted = traits.software ? 256 : 2 ** 17;
-  const least = lanesAreNeighbours(lines) && !traits.software ? 32 : 1;
-  while (
-    lanes < DOT_THREADS &&
-    lanes * 4 <= steps &&
-    (lanes < least || lanes * teamCountOf(lines) < wanted)
-  )
-    lanes *= 2;
-  return { lanes, loads: isDouble(lines.dtype) || traits.software ? 1 : 4 };
+function fitsWorkgroup({ limits }: Traits, threads: number, bytes: number): boolean {
+  const most = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+  // The flag of a loop takes a little more.
+  return threads <= most && bytes + 16 <= limits.maxComputeWorkgroupStorageSize;
 }
 
-export function planFor(multiplication: Multiplication, traits: Traits): Plan {
-  if (multiplication.right.lines === 1)
-    return { kernel: "dots", teams: teamsFor(multiplication, traits), parts: 1 };
-  return { kernel: "tiles", tiling: isDouble(multiplication.dtype) ? DOUBLE : SMALL, parts: 1 };
+export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolean {
+  return fitsWorkgroup(traits, threadsOf(tiling), workgroupBytesOf(tiling, dtype));
+}
+
+export function blockingFits(blocking: Blocking, traits: Traits): boolean {
+  const units = matrixUnitsOf(traits);
+  if (!units || Math.min(blocking.blockRows, blocking.blockColumns) < units.edge) return false;
+  return fitsWorkgroup(
+    traits,
+    threadsOfBlocking(blocking, units),
+    workgroupBytesOfBlocking(blocking, units),
+  );
+}
+
+/** How many loads one line takes. */
+function stepsOf(lines: Lines): number {
+  const { band, depth } = lines;
+  return Math.min(depth, band ? band.below + band.above + 1 : Infinity) / runShapeOf(lines).depths;
+}
+
+/** Enough threads to hide the memory's latency. */
+function threadsWanted(traits: Traits): number {
+  return traits.software ? 64 : HARDWARE.cores * 1024;
+}
+
+export function teamsFor(lines: Lines, traits: Traits): Teams {
+  const threads = traits.software ? 16 : Math.min(256, traits.limits.maxComputeWorkgroupSizeX);
+  const [teams, steps] = [teamCountOf(lines), stepsOf(lines)];
+  // Loads merge when some neighbouring threads follow the grain, be they lanes or teams.
+  const [least, most] = lanesAreNeighbours(lines)
+    ? [threads / 8, threads]
+    : [1, threads / Math.min(teams, 4)];
+  let lanes = 1;
+  const wantsMore = (): boolean => lanes < least || lanes * teams < threadsWanted(traits);
+  while (2 * lanes <= Math.min(most, steps) && wantsMore()) lanes *= 2;
+  return { threads, lanes, loads: isDouble(lines.dtype) || traits.software ? 1 : 4 };
+}
+
+function dotsPlan(multiplication: Multiplication, traits: Traits): Plan {
+  const teams = teamsFor(multiplication, traits);
+  const spare = threadsWanted(traits) / (teams.lanes * teamCountOf(multiplication));
+  // A second kernel only pays where each thread still has a long way to go.
+  const parts = Math.floor(Math.min(spare, stepsOf(multiplication) / teams.lanes / 32));
+  const splits =
+    parts > 1 && partsFit(traits, multiplication, sumTypeOf(multiplication.dtype), parts);
+  return { kernel: "dots", teams, parts: splits ? parts : 1 };
+}
+
+/** The busiest core's time, and that of adding up the parts. */
+function microsecondsOf(
+  multiplication: Multiplication,
+  tile: Rated<TileShape>,
+  parts: number,
+  { cores }: Table,
+): number {
+  const rounds = Math.ceil((tileCountOf(multiplication, tile) * parts) / cores);
+  const depth = Math.ceil(multiplication.depth / parts / tile.depth) * tile.depth + TILE_OVERHEAD;
+  const flops = (isComplex(multiplication.dtype) ? 8 : 2) * tile.rows * tile.columns * depth;
+  const traffic = (8 * parts * resultCountOf(multiplication)) / BYTES_PER_MICROSECOND;
+  return (
+    (rounds * cores * flops) / tile.speed / 1e6 + (parts > 1 ? DISPATCH_MICROSECONDS + traffic : 0)
+  );
+}
+
+function partCountsFor(multiplication: Multiplication, traits: Traits): number[] {
+  const dtype = sumTypeOf(multiplication.dtype);
+  return PART_COUNTS.filter(
+    (parts) => parts === 1 || partsFit(traits, multiplication, dtype, parts),
+  );
+}
+
+function unalignedSides(multiplication: Multiplication, width: number): Side[] {
+  return SIDES.filter((side) => !isAligned(multiplication[side], multiplication.depth, width));
+}
+
+function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
+  const { dtype } = multiplication;
+  const table = tableOf(traits);
+  // Software f64 is so much slower than memory that its layout does not matter.
+  const packs = (isDouble(dtype) ? [] : unalignedSides(multiplication, widthOf(dtype))).filter(
+    (side) =>
+      multiplication[side === "left" ? "right" : "left"].lines >= LINES_TO_REPAY_PACKING &&
+      multiplication[side].lines * multiplication.depth >= LINES_TO_REPAY_PACKING ** 2 &&
+      packingFits(traits, distinctOf(multiplication, side), dtype, 1),
+  );
+  const tilings = table.tilings[sumTypeOf(dtype)]!.filter((tiling) =>
+    tilingFits(tiling, dtype, traits),
+  );
+  return tilings.flatMap((tiling) =>
+    partCountsFor(multiplication, traits).map((parts) => ({
+      plan: { kernel: "tiles", tiling, parts, packs },
+      microseconds: microsecondsOf(multiplication, tiling, parts, table),
+    })),
+  );
+}
+
+function blockingsFor(traits: Traits): Rated<Blocking>[] {
+  return tableOf(traits).blockings.filter((blocking) => blockingFits(blocking, traits));
+}
+
+function fragmentsEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
+  const packs = unalignedSides(multiplication, RUN);
+  if (!packs.every((side) => packingFits(traits, distinctOf(multiplication, side), "f16", 1)))
+    return [];
+  return blockingsFor(traits).flatMap((blocking) =>
+    partCountsFor(multiplication, traits).map((parts) => ({
+      plan: { kernel: "fragments", blocking, parts, packs },
+      microseconds:
+        microsecondsOf(multiplication, blocking, parts, tableOf(traits)) +
+        packs.length * DISPATCH_MICROSECONDS,
+    })),
+  );
+}
+
+function slicesEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
+  const splitting = SPLITTINGS[multiplication.dtype];
+  if (!splitting) return [];
+  const { slices, products, terms } = splitting;
+  const parts = Math.ceil(multiplication.depth / MAX_PART_DEPTH);
+  const fits =
+    partsFit(traits, multiplication, "f32", terms.planes * parts) &&
+    SIDES.every((side) => packingFits(traits, distinctOf(multiplication, side), "f16", slices));
+  if (!fits) return [];
+  const elements = SIDES.reduce(
+    (sum, side) => sum + sliceLengthOf(distinctOf(multiplication, side), "f16"),
+    0,
+  );
+  const traffic = 6 * slices * elements + 8 * terms.planes * resultCountOf(multiplication);
+  const preparing = 6 * DISPATCH_MICROSECONDS + traffic / BYTES_PER_MICROSECOND;
+  return blockingsFor(traits).map((blocking) => ({
+    plan: { kernel: "slices", blocking, parts },
+    microseconds:
+      preparing + products * microsecondsOf(multiplication, blocking, parts, tableOf(traits)),
+  }));
+}
+
+export function planFor(multiplication: Multiplication, traits: Traits, fast: boolean): Plan {
+  const { dtype, left, right } = multiplication;
+  if (right.lines === 1 || left.lines * right.lines <= FEW_RESULTS)
+    return dotsPlan(multiplication, traits);
+  const estimates = [
+    ...tilesEstimates(multiplication, traits),
+    ...(dtype === "f16" ? fragmentsEstimates(multiplication, traits) : []),
+    ...(fast ? slicesEstimates(multiplication, traits) : []),
+  ];
+  return estimates.reduce((best, next) => (next.microseconds < best.microseconds ? next : best))
+    .plan;
 }

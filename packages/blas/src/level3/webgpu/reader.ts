@@ -23,7 +23,9 @@ export function widthOf(dtype: DType): number {
 export function isAligned(factor: Factor, depth: number, width: number): boolean {
   const { offset, batchStrides, lineStride, depthStride } = factor;
   const [step, others] =
-    grainOf(factor) === "depth" ? [depthStride, [lineStride, depth]] : [lineStride, [depthStride]];
+    grainOf(factor) === "depth"
+      ? [depthStride, [lineStride, factor.padded ? 0 : depth]]
+      : [lineStride, [depthStride]];
   return step === 1 && [offset, ...batchStrides, ...others].every((each) => each % width === 0);
 }
 

@@ -76,7 +76,7 @@ export interface Parts {
   readonly launch: Launch;
 }
 
-export function partsOf(
+export function allocateParts(
   context: ProductContext,
   multiplication: Multiplication,
   dtype: DType,
