@@ -36,10 +36,15 @@ interface Issued {
 
 interface Submission {
   readonly batch: BatchState;
+  /** Every job that may have commands in it, and those of them that got to their end. */
+  readonly entered: Job[];
   readonly issued: Issued[];
   readonly settled: Promise<void>;
   readonly resolve: () => void;
 }
+
+/** A driver holds memory for each submission until the event loop turns. */
+const MOST_UNSETTLED = 128;
 
 export class DeviceQueue implements Queue {
   readonly #backend: Backend;
@@ -48,6 +53,7 @@ export class DeviceQueue implements Queue {
   #draining: Promise<void> | undefined;
   #open: Submission | undefined;
   #lastSettled: Promise<void> = Promise.resolve();
+  #unsettled = 0;
   #closing: Promise<void> | undefined;
 
   constructor(backend: Backend) {
@@ -109,6 +115,7 @@ export class DeviceQueue implements Queue {
     for (let job = this.#head; job; job = this.#head = job.next) {
       // Whoever we wait for may be waiting for what is in the open submission.
       if (this.#open?.batch !== job.batch || !job.turn.ready) this.#submit();
+      if (this.#unsettled >= MOST_UNSETTLED) await this.#lastSettled;
       if (!job.turn.ready) await job.turn.wait();
       await this.#issue(job);
       job.turn.end();
@@ -120,10 +127,7 @@ export class DeviceQueue implements Queue {
   async #issue(job: Job): Promise<void> {
     const { work, batch, position } = job;
     try {
-      if (batch.fault) throw batch.fault.error;
-      const follows = batch.failure && batch.failure.positions[0] < position;
-      if (!follows && !batch.signal?.aborted) return await this.#run(job);
-      if (!follows) batch.fail(batch.signal!.reason, [position]);
+      if (batch.admits(position)) return await this.#run(job);
     } catch (thrown) {
       const { error } = (batch.fault ??= { error: blame([work.plan], thrown) });
       batch.fail(error, [position]);
@@ -140,8 +144,10 @@ export class DeviceQueue implements Queue {
     const distant = inputs.filter((storage) => !this.#backend.reaches(storage));
     if (distant.length > 0) {
       this.#submit();
-      await allInOrder(distant.map((storage) => storage.fetch()));
+      await allInOrder(distant.map((storage) => batch.fetch(storage, position)));
     }
+    // Compiling and fetching take time, in which the batch may have been aborted.
+    if (!batch.admits(position)) return this.#finish(job);
     for (const storage of inputs) storage.requireUnspoiled();
     const assumed = inputs.flatMap((storage) => {
       const { outcome } = storage;
@@ -149,6 +155,7 @@ export class DeviceQueue implements Queue {
     });
 
     const submission = (this.#open ??= this.#begin(batch));
+    submission.entered.push(job);
     const stoppedAt = await program.run({ signal: batch.signal, position });
     const outcome: Outcome = { pending: submission.settled };
     for (const { storage, writes } of plan.uses) if (writes) this.#backend.wrote(storage, outcome);
@@ -163,7 +170,7 @@ export class DeviceQueue implements Queue {
     this.#backend.openSubmission(batch.profile);
     let resolve!: () => void;
     const settled = new Promise<void>((settle) => (resolve = settle));
-    return { batch, issued: [], settled, resolve };
+    return { batch, entered: [], issued: [], settled, resolve };
   }
 
   /** Submissions settle in order, so each knows how those whose results it used have ended. */
@@ -171,20 +178,21 @@ export class DeviceQueue implements Queue {
     const submission = this.#open;
     if (!submission) return;
     this.#open = undefined;
+    this.#unsettled++;
     void Promise.all([this.#backend.closeSubmission(), this.#lastSettled]).then(([report]) =>
       this.#settle(submission, report),
     );
     this.#lastSettled = submission.settled;
   }
 
-  #settle({ batch, issued, resolve }: Submission, report: SubmissionReport): void {
+  #settle({ batch, entered, issued, resolve }: Submission, report: SubmissionReport): void {
     batch.record(report);
-    const plans = issued.map(({ job }) => job.work.plan);
+    const plans = entered.map(({ work }) => work.plan);
     const failure = report.failure && { error: blame(plans, report.failure.error) };
     if (failure && issued.length > 0) {
       batch.fail(
         failure.error,
-        issued.map(({ job }) => job.position),
+        entered.map(({ position }) => position),
       );
     }
     for (const { job, outcome, assumed } of issued) {
@@ -192,12 +200,14 @@ export class DeviceQueue implements Queue {
       outcome.pending = undefined;
       outcome.failure = failure;
       if (unsound && !failure) {
-        outcome.failure = { error: spoiled(unsound.storage.label, unsound.outcome.failure!.error) };
+        const error = spoiled(unsound.storage.label, unsound.outcome.failure!.error);
+        outcome.failure = { error: blame([job.work.plan], error) };
         batch.fail(outcome.failure.error, [job.position]);
       }
       batch.fault ??= outcome.failure;
       this.#finish(job);
     }
+    this.#unsettled--;
     resolve();
   }
 
