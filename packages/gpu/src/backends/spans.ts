@@ -7,9 +7,12 @@ import { sizeOf } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
 
 /** The most spans that one submission reports. */
-export const MAX_SPANS = 2048;
+export const MAX_SPANS = 8192;
 
-export type Effort = Pick<Span, "name" | "bytes" | "flops" | "conditional">;
+export interface Effort extends Pick<Span, "name" | "bytes" | "flops" | "conditional"> {
+  /** It belongs to the same step as the dispatch before it, so a rate must count both. */
+  readonly continues?: boolean;
+}
 
 function distinctBytes({ storage, shape, strides }: View): number {
   const elements = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));

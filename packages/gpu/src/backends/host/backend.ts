@@ -65,10 +65,13 @@ export class HostBackend implements Backend {
 
   compile(plan: Plan): Program {
     let launches: Block<Launch> = mapStretches(plan.steps, (steps: Step[]) =>
-      steps.map((step) => ({
-        run: hostKernel(forward(step), (task) => this.#rowFunctionFor(task)),
-        effort: () => effortOf(nameOf(step, plan), forward(step)),
-      })),
+      steps.map((step) => {
+        let effort: Effort | undefined;
+        return {
+          run: hostKernel(forward(step), (task) => this.#rowFunctionFor(task)),
+          effort: () => (effort ??= effortOf(nameOf(step, plan), forward(step))),
+        };
+      }),
     );
     let hasScratch = false;
     return {

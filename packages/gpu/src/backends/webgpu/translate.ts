@@ -9,7 +9,6 @@ import { type Effort, effortOf } from "../spans.js";
 import type { KernelSource } from "./kernels/builder.js";
 import type { PartialCounts } from "./kernels/frame.js";
 import { type BufferCopy, generate } from "./kernels/generate.js";
-import { paddedBytes } from "./runtime/memory.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import type { Traits } from "./traits.js";
 
@@ -24,17 +23,31 @@ export interface UnlinkedCopy extends BufferCopy {
 
 export type Unlinked = UnlinkedDispatch | UnlinkedCopy;
 
-export function storagesOf(command: Unlinked): Storage[] {
+export function storagesOf(command: Unlinked | KernelSource | BufferCopy): Storage[] {
   const mentioned =
-    "compiling" in command
+    "bindings" in command
       ? [...command.bindings.map(({ source }) => source), ...command.uniforms[0]]
-      : [command.from, command.to, command.guard];
+      : [command.from, command.to, "guard" in command && command.guard];
   return mentioned.filter((item) => item instanceof Storage);
 }
 
-function requireWithinLimits(name: string, command: Unlinked, { limits }: Traits): void {
-  const most = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  const storage = storagesOf(command).find((each) => paddedBytes(each) > most);
+function requireWithinLimits(
+  name: string,
+  command: KernelSource | BufferCopy,
+  { limits }: Traits,
+): void {
+  const words = "code" in command ? command.uniforms[0].length : 0;
+  if (4 * words > limits.maxUniformBufferBindingSize) {
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${name}: its numbers, sizes and strides take ${4 * words} bytes, and this device's limit ` +
+        `is ${limits.maxUniformBufferBindingSize}. Split the expression, or put numbers in tensors.`,
+    );
+  }
+  // Storages are padded to 16 bytes.
+  const room = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  const most = room - (room % 16);
+  const storage = storagesOf(command).find(({ bytes }) => bytes > most);
   if (!storage) return;
   throw new FlowError(
     "LIMIT_EXCEEDED",
@@ -49,21 +62,21 @@ export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Blo
     const kernel = forward(step);
     const name = nameOf(step, plan);
     const generated = generate(traits, kernel, counts);
-    const commands = generated.map((command, index): Unlinked => {
+    for (const command of generated) requireWithinLimits(name, command, traits);
+    return generated.map((command, index): Unlinked => {
       if (!("code" in command)) return { ...command, guard: step.statements[0].guard?.storage };
       // A step's traffic and arithmetic are booked to one of its kernels.
       const isMain = index === (kernel.product ? generated.length - 1 : 0);
-      const effort = isMain
-        ? effortOf(name, kernel)
-        : { name: `${name} (helper)`, bytes: 0, flops: 0 };
-      const compiling = pipelines.compile(command, name);
+      const effort = {
+        ...(isMain ? effortOf(name, kernel) : { name, bytes: 0, flops: 0 }),
+        continues: index > generated.findIndex((each) => "code" in each),
+      };
+      const compiling = pipelines.compile(command);
       // The capture reports this, unless it is refused before it comes to wait.
       compiling.catch(() => {});
       const { bindings, uniforms, grid } = command;
       return { bindings, uniforms, grid, compiling, effort };
     });
-    for (const command of commands) requireWithinLimits(name, command, traits);
-    return commands;
   }
   return mapStretches(plan.steps, (steps: Step[]) => steps.flatMap(translateStep));
 }

@@ -5,10 +5,22 @@ import { type Effort, MAX_SPANS } from "../../spans.js";
 import { type Gpu, USAGE } from "./gpu.js";
 import type { Transfers } from "./transfers.js";
 
+/** WebGPU's limit. Each dispatch takes two. */
+const QUERIES_IN_SET = 4096;
+
+/** One step's dispatches, from `first` to `last`, which are timed as one kernel. */
+interface Kernel {
+  span: Span;
+  readonly first: number;
+  last: number;
+}
+
 export class Profiler {
-  readonly #kernels: Span[] = [];
+  readonly #kernels: Kernel[] = [];
   readonly #uploads: Span[] = [];
-  #queries: GPUQuerySet | undefined;
+  readonly #querySets: GPUQuerySet[] = [];
+  #dispatches = 0;
+  #isFull = false;
   #dropped = 0;
 
   constructor(
@@ -22,18 +34,33 @@ export class Profiler {
     else this.#uploads.push({ ...span, kind: "upload", duration, flops: 0 });
   }
 
-  /** Notes a kernel. If it can be timed, gives the queries for a pass that holds it alone. */
+  /** Notes a dispatch. If it can be timed, gives the queries for a pass that holds it alone. */
   time(effort: Effort, position: number): GPUComputePassTimestampWrites | undefined {
-    const index = this.#kernels.length;
-    if (index === MAX_SPANS) return void this.#dropped++;
-    const start = performance.now();
-    this.#kernels.push({ ...effort, kind: "kernel", position, start, duration: undefined });
+    const { continues, ...work } = effort;
+    this.#isFull ||= !continues && this.#dispatches >= MAX_SPANS;
+    if (this.#isFull) return void (this.#dropped += continues ? 0 : 1);
+
+    const index = this.#dispatches++;
+    const kernel = continues ? this.#kernels.at(-1) : undefined;
+    if (kernel) {
+      kernel.last = index;
+      if (work.bytes > 0) kernel.span = { ...kernel.span, ...work };
+    } else {
+      const start = performance.now();
+      const span: Span = { ...work, kind: "kernel", position, start, duration: undefined };
+      this.#kernels.push({ span, first: index, last: index });
+    }
+
     if (!this.gpu.traits.features.has("timestamp-query")) return undefined;
-    this.#queries ??= this.gpu.device.createQuerySet({ type: "timestamp", count: 2 * MAX_SPANS });
+    const query = (2 * index) % QUERIES_IN_SET;
+    if (query === 0) {
+      const querySet = this.gpu.device.createQuerySet({ type: "timestamp", count: QUERIES_IN_SET });
+      this.#querySets.push(querySet);
+    }
     return {
-      querySet: this.#queries,
-      beginningOfPassWriteIndex: 2 * index,
-      endOfPassWriteIndex: 2 * index + 1,
+      querySet: this.#querySets.at(-1)!,
+      beginningOfPassWriteIndex: query,
+      endOfPassWriteIndex: query + 1,
     };
   }
 
@@ -42,45 +69,60 @@ export class Profiler {
     const done = performance.now();
     // A failure here is the submission's too, which reports it. The kernels just stay untimed.
     const stamps = await this.#readStamps().catch(() => undefined);
-    let kernels = this.#kernels;
-    if (stamps) {
-      // The GPU has a clock of its own. No kernel began before it was recorded, which places it.
-      const since = (index: number): number => Number(stamps[index] - stamps[0]) / 1e6;
-      const earliest = kernels.reduce(
-        (most, { start }, i) => Math.max(most, start - since(2 * i)),
-        0,
-      );
-      const latest = done - since(stamps.length - 1);
-      const origin = this.#dropped > 0 ? earliest : Math.max(earliest, latest);
-      kernels = kernels.map((span, i) => ({
-        ...span,
-        start: origin + since(2 * i),
-        duration: Math.max(0, since(2 * i + 1) - since(2 * i)),
-      }));
+    if (stamps) this.#place(stamps, done);
+    const spans = [...this.#uploads, ...this.#kernels.map(({ span }) => span)];
+    return { spans, droppedSpans: this.#dropped };
+  }
+
+  /** Moves the GPU's times to the host's clock: after each was recorded, and before `done`. */
+  #place(stamps: BigInt64Array, done: number): void {
+    // A pass that never ran leaves zeros, and a GPU may reset its counter.
+    let latest = 1n;
+    const timed = this.#kernels.filter(({ first, last }) => {
+      const isSound = stamps[2 * first] >= latest && stamps[2 * last + 1] >= stamps[2 * first];
+      if (isSound) latest = stamps[2 * first];
+      return isSound;
+    });
+    if (timed.length === 0) return;
+    const since = (query: number): number =>
+      Number(stamps[query] - stamps[2 * timed[0].first]) / 1e6;
+    const earliestOrigin = timed.reduce(
+      (most, { span, first }) => Math.max(most, span.start - since(2 * first)),
+      -Infinity,
+    );
+    const latestOrigin = done - since(2 * timed.at(-1)!.last + 1);
+    // When kernels were dropped, they took an unknown part of the time before `done`.
+    const origin = this.#isFull ? Math.min(earliestOrigin, latestOrigin) : latestOrigin;
+    for (const kernel of timed) {
+      const [start, end] = [since(2 * kernel.first), since(2 * kernel.last + 1)];
+      kernel.span = { ...kernel.span, start: origin + start, duration: end - start };
     }
-    return { spans: [...this.#uploads, ...kernels], droppedSpans: this.#dropped };
   }
 
   async #readStamps(): Promise<BigInt64Array | undefined> {
     const { gpu, transfers } = this;
-    const queries = this.#queries;
-    if (!queries) return undefined;
-    const count = 2 * this.#kernels.length;
-    const size = 8 * count;
+    if (this.#querySets.length === 0) return undefined;
+    const queries = 2 * this.#dispatches;
+    const size = 8 * queries;
     const usage = USAGE.queryResolve | USAGE.copySource;
-    const resolved = await gpu.checked(() => gpu.device.createBuffer({ size, usage }));
+    let resolved: GPUBuffer | undefined;
     try {
+      resolved = await gpu.checked(() => gpu.device.createBuffer({ size, usage }));
       return await transfers.readBack(
         size,
         (encoder, staging) => {
-          encoder.resolveQuerySet(queries, 0, count, resolved, 0);
-          encoder.copyBufferToBuffer(resolved, 0, staging, 0, size);
+          for (const [index, querySet] of this.#querySets.entries()) {
+            const first = index * QUERIES_IN_SET;
+            const count = Math.min(QUERIES_IN_SET, queries - first);
+            encoder.resolveQuerySet(querySet, 0, count, resolved!, 8 * first);
+          }
+          encoder.copyBufferToBuffer(resolved!, 0, staging, 0, size);
         },
-        (mapped) => new BigInt64Array(mapped.slice(0)),
+        (mapped) => new BigInt64Array(mapped.slice(0, size)),
       );
     } finally {
-      resolved.destroy();
-      queries.destroy();
+      resolved?.destroy();
+      for (const querySet of this.#querySets) querySet.destroy();
     }
   }
 }
