@@ -31,7 +31,7 @@ export class Analysis {
     this.log = log;
     this.timeline = timelineOf(log);
     this.diagram = diagramOf(log);
-    this.path = criticalPath(log, (call) => this.timeline.barOf.get(call)!.duration);
+    this.path = criticalPath(log, this.timeline);
     for (const call of log.calls) this.#count(call);
   }
 
@@ -48,7 +48,7 @@ export class Analysis {
   }
 
   #count(call: CallEntry): void {
-    const { duration, error, caveat } = this.timeline.barOf.get(call)!;
+    const { duration, error, caveat, queue } = this.timeline.barOf.get(call)!;
     const box = this.boxOf(call);
     const old = this.totals.get(box);
     this.totals.set(box, {
@@ -56,7 +56,7 @@ export class Analysis {
       time: (old?.time ?? 0) + duration,
       longest: Math.max(old?.longest ?? 0, duration),
       nested: old?.nested === true || call.child !== undefined,
-      queue: call.batch?.queue ?? old?.queue,
+      queue: queue ?? old?.queue,
       error: old?.error ?? error,
       caveat: old?.caveat ?? caveat,
     });

@@ -4,6 +4,7 @@
 import { inspect } from "../graph/inspect.js";
 import type { Task } from "../graph/task.js";
 import type { CallEntry, Log, RunEntry } from "./log.js";
+import type { Timeline } from "./timeline.js";
 
 /** The longest chain that ends with `call`. */
 interface Chain {
@@ -22,7 +23,7 @@ export interface Step {
   readonly after: CallEntry | undefined;
 }
 
-export function criticalPath(log: Log, durationOf: (call: CallEntry) => number): Step[] {
+export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   const callsIn = new Map(log.runs.map((run): [RunEntry, CallEntry[]] => [run, []]));
   for (const call of log.calls.toSorted(byStart)) callsIn.get(call.run)!.push(call);
   const runs = log.runs.toSorted(byStart);
@@ -31,7 +32,13 @@ export function criticalPath(log: Log, durationOf: (call: CallEntry) => number):
 
   // Building a subflow is work. Until a module starts, it only waits.
   const ownTime = (call: CallEntry): number =>
-    call.child === undefined ? durationOf(call) : call.child.start - call.start;
+    call.child === undefined ? barOf.get(call)!.duration : call.child.start - call.start;
+  // A capture joins its queue without waiting for those before it to end.
+  const couldAwait = (call: CallEntry, earlier: CallEntry): boolean => {
+    const { queue } = barOf.get(call)!;
+    if (queue !== undefined && queue === barOf.get(earlier)!.queue) return true;
+    return earlier.endTick < call.startTick;
+  };
   // A run starts after the one around it, so this goes from the inside out.
   for (const run of runs.toReversed()) {
     if (!edges.has(run.flow)) edges.set(run.flow, predecessorsIn(run));
@@ -40,7 +47,7 @@ export function criticalPath(log: Log, durationOf: (call: CallEntry) => number):
       const time = (before?.time ?? 0) + ownTime(call) + (inside?.time ?? 0);
       return { call, time, before, inside };
     };
-    longest.set(run, longestChain(callsIn.get(run)!, edges.get(run.flow)!, extend));
+    longest.set(run, longestChain(callsIn.get(run)!, edges.get(run.flow)!, couldAwait, extend));
   }
 
   const outermost = runs.filter((run) => run.parent === undefined);
@@ -82,6 +89,7 @@ function predecessorsIn({ flow }: RunEntry): Map<Task, Task[]> {
 function longestChain(
   calls: readonly CallEntry[],
   predecessors: ReadonlyMap<Task, readonly Task[]>,
+  couldAwait: (call: CallEntry, earlier: CallEntry) => boolean,
   extend: (before: Chain | undefined, call: CallEntry) => Chain,
 ): Chain | undefined {
   const latest = new Map<Task, Chain>();
@@ -104,12 +112,6 @@ function longestChain(
     best = longer(best, chain);
   }
   return best;
-}
-
-/** A capture joins its queue without waiting for those before it to end. */
-function couldAwait(call: CallEntry, earlier: CallEntry): boolean {
-  if (earlier.endTick < call.startTick) return true;
-  return call.batch !== undefined && call.batch.queue === earlier.batch?.queue;
 }
 
 /** Of the runs, which are in order of their start, the slowest series in which none overlap. */

@@ -9,7 +9,8 @@ import { SCRIPT } from "./page/script/index.js";
 import { STYLE } from "./page/style.js";
 import type { Table } from "./page/tables.js";
 import { logOf, type Recording } from "./recording.js";
-import { arrowhead, draw } from "./svg.js";
+import { arrowhead, DEFINITIONS } from "./svg-style.js";
+import { draw } from "./svg.js";
 import { explain } from "./timeline.js";
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
@@ -17,8 +18,8 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 /** The recording as one page, which needs no other file and no network. */
 export function toHtml(recording: Recording): string {
   const analysis = new Analysis(logOf(recording, "toHtml"));
-  const { layout, content } = draw(analysis.diagram, decorationOf(analysis));
-  const data = pageDataOf(analysis, layout);
+  const picture = draw(analysis.diagram, decorationOf(analysis));
+  const data = pageDataOf(analysis, picture);
   const title = escapeMarkup(analysis.diagram.boxes[ROOT].name || "Flow report");
   return `<!doctype html>
 <html lang="en">
@@ -40,10 +41,15 @@ export function toHtml(recording: Recording): string {
 <main>
   <section id="graph-pane">
     ${toolbar("graph", "Graph")}
-    <svg id="graph" class="flow-graph far" xml:space="preserve" role="img" aria-label="Graph">
-      ${arrowhead("critical-arrow", "var(--critical)")}
-      <g id="scene">${content}<rect id="ring"/></g>
-    </svg>
+    <div id="graph" role="img" aria-label="Graph">
+      <canvas id="sketch"></canvas>
+      <svg class="flow-graph" xml:space="preserve">
+        ${DEFINITIONS}
+        ${arrowhead("critical-arrow", "var(--critical)")}
+        ${arrowhead("picked-arrow", "var(--picked)")}
+        <g id="camera"><g id="scene"></g><rect id="ring"/></g>
+      </svg>
+    </div>
     <p class="legend">
       <span>0<i class="heat"></i>${formatTime(hottestTime(analysis))}</span>
       <span><i class="critical"></i>critical path</span>
@@ -59,6 +65,7 @@ export function toHtml(recording: Recording): string {
   <div id="tables">${data.tables.map(tableSection).join("")}</div>
 </main>
 <div id="tooltip" hidden></div>
+<template id="pieces"><svg>${picture.pieces.map((piece) => piece.markup).join("\n")}</svg></template>
 <script id="data" type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
 <script type="module">${SCRIPT}</script>
 </body>

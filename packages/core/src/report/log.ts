@@ -33,7 +33,6 @@ export interface CallEntry extends Interval {
 }
 
 export interface BatchEntry extends Interval {
-  readonly queue: string;
   readonly run: RunEntry;
   /** By position. */
   readonly calls: readonly CallEntry[];
@@ -144,11 +143,10 @@ export class Log {
   }
 
   #startBatch(run: OpenRun, event: Extract<ProfiledEvent, { type: "batch-submit" }>): void {
-    const { queue, tasks, time } = event;
+    const { tasks, time } = event;
     const calls: CallEntry[] = [];
     const batch = {
       ...this.#begin(time),
-      queue,
       run: run.entry,
       calls,
       spans: [],

@@ -7,58 +7,23 @@ import {
   type Frame,
   headerHeight,
   isDiamond,
-  type Layout,
+  labelSize,
   layOut,
   LINE_HEIGHT,
   linesIn,
   PADDING,
 } from "./layout/layout.js";
 import { escapeMarkup } from "./markup.js";
-
-// Every rule starts at our own class, since the picture may be pasted into a page.
-const STYLE = `
-.flow-graph { font: 13px system-ui, "Segoe UI", Helvetica, Arial, sans-serif }
-.flow-graph text { fill: #1c2330; text-anchor: middle; white-space: pre }
-.flow-graph .shape { fill: #fff; stroke: #7b8598 }
-.flow-graph .condition .shape, .flow-graph .multi-condition .shape { fill: #fdf3d7 }
-.flow-graph .multi-condition .shape { stroke-width: 3 }
-.flow-graph .cluster .shape { fill: #f6f7f9; stroke: #a9b1c0 }
-.flow-graph .cluster text { text-anchor: start; font-weight: 600 }
-.flow-graph .band { fill: #1c2330; fill-opacity: 0.06 }
-.flow-graph .root .shape { fill: #fff; stroke: none }
-.flow-graph .subflow .shape { stroke-dasharray: 5 3 }
-.flow-graph .capture .shape { fill: #edf3fd; stroke: #7f9bcc }
-.flow-graph .operation .shape { stroke: #9db0d1 }
-.flow-graph .fused .shape { fill: #dcf3e8; stroke: #7cc4a4 }
-.flow-graph .repeat .shape { fill: none; stroke: #5f7cb0; stroke-dasharray: 6 3 }
-.flow-graph .when .shape { fill: none; stroke: #5f7cb0; stroke-dasharray: 2 3 }
-.flow-graph .operation text { font-size: 11px }
-.flow-graph .fused text { font-size: 11px; font-weight: 400; fill: #1f6b4a }
-.flow-graph .repeat text, .flow-graph .when text { font-size: 11px; font-weight: 400; fill: #35507f }
-.flow-graph text.note { font-size: 11px; font-weight: 400; fill: #4a5468 }
-.flow-graph .edge { fill: none; stroke: #6d778b; stroke-width: 1.2; marker-end: url(#flow-arrow) }
-.flow-graph .edge.weak { stroke-dasharray: 5 4 }
-.flow-graph .edge.data { stroke: #8ba0c6; stroke-width: 1 }
-.flow-graph .label text { font-size: 11px; fill: #35507f }
-.flow-graph .label .halo { fill: #fff; stroke: #fff; stroke-width: 4; stroke-linejoin: round }
-`;
-
-export function arrowhead(id: string, colour: string): string {
-  return (
-    `<marker id="${id}" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" ` +
-    `markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L8 4L0 7z" fill="${colour}"/></marker>`
-  );
-}
+import { DEFINITIONS } from "./svg-style.js";
 
 /** The flow as a picture, with the inside of its modules and captures. It needs no Graphviz. */
 export function toSvg(flow: AnyFlow): string {
-  const diagram = new Diagram("toSvg", [flow]);
-  const { layout, content } = draw(diagram);
-  const [width, height] = [layout.frames[ROOT].width, layout.frames[ROOT].height].map(Math.ceil);
-  return (
+  const { frames, pieces } = draw(new Diagram("toSvg", [flow]));
+  const [width, height] = [frames[ROOT].width, frames[ROOT].height].map(Math.ceil);
+  const start =
     `<svg xmlns="http://www.w3.org/2000/svg" class="flow-graph" xml:space="preserve" ` +
-    `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">\n${content}\n</svg>\n`
-  );
+    `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`;
+  return [start, DEFINITIONS, ...pieces.map((piece) => piece.markup), "</svg>\n"].join("\n");
 }
 
 /** What a report adds to the plain picture. */
@@ -68,12 +33,26 @@ export interface Decoration {
   edgeClasses(from: number, to: number): string;
 }
 
-/** The elements of the picture, without the `svg` around them. */
-export function draw(diagram: Diagram, extra?: Decoration): { layout: Layout; content: string } {
+/** One element of a picture. */
+export interface Piece {
+  readonly markup: string;
+  readonly frame: Frame;
+  /** For an edge, the boxes that it joins. */
+  readonly ends?: readonly [number, number];
+}
+
+export interface Picture {
+  /** By box. */
+  readonly frames: readonly Frame[];
+  /** From the back to the front. */
+  readonly pieces: readonly Piece[];
+}
+
+export function draw(diagram: Diagram, extra?: Decoration): Picture {
   const captions = diagram.boxes.map((box, id) => linesIn(box, extra?.remark(id)));
-  const layout = layOut(diagram, captions);
-  const clusters: string[] = [];
-  const leaves: string[] = [];
+  const { frames, edges } = layOut(diagram, captions);
+  const clusters: Piece[] = [];
+  const leaves: Piece[] = [];
   for (const [id, box] of diagram.boxes.entries()) {
     const isCluster = box.children.length > 0 || id === ROOT;
     const classes = [
@@ -82,29 +61,38 @@ export function draw(diagram: Diagram, extra?: Decoration): { layout: Layout; co
       id === ROOT && "root",
       extra?.boxClasses(id),
     ];
-    const start = `<g class="${classes.filter(Boolean).join(" ")}"${extra ? ` id="box-${id}"` : ""}>`;
-    const body = (isCluster ? drawCluster : drawLeaf)(box, layout.frames[id], captions[id]);
-    (isCluster ? clusters : leaves).push(`${start}${body}</g>`);
+    const body = (isCluster ? drawCluster : drawLeaf)(box, frames[id], captions[id]);
+    const markup = `<g class="${classes.filter(Boolean).join(" ")}">${body}</g>`;
+    (isCluster ? clusters : leaves).push({ markup, frame: frames[id] });
   }
-  const edges = layout.edges.map(({ from, to, kind, route }) => {
-    const classes = ["edge", kind, extra?.edgeClasses(from, to)].filter(Boolean).join(" ");
-    return `<path class="${classes}" d="${spline(route.points)}"/>`;
-  });
-  const labels = layout.edges.flatMap(({ label, route }) => {
-    if (label === "") return [];
-    const lines = linesOf(label);
-    const at = { x: route.label.x, y: route.label.y - (lines.length * LINE_HEIGHT) / 2 };
-    return `<g class="label">${drawLines(lines, at, "halo")}${drawLines(lines, at)}</g>`;
-  });
-  const parts = [
-    `<style>${STYLE}</style>`,
-    arrowhead("flow-arrow", "#6d778b"),
-    ...clusters,
-    ...edges,
-    ...leaves,
-    ...labels,
-  ];
-  return { layout, content: parts.join("\n") };
+
+  // Edges may share a track, so the marked ones go on top.
+  const plain: Piece[] = [];
+  const marked: Piece[] = [];
+  const labels: Piece[] = [];
+  for (const { from, to, kind, label, route } of edges) {
+    const mark = extra?.edgeClasses(from, to);
+    const markup = `<path class="edge ${kind}${mark ? ` ${mark}` : ""}" d="${spline(route.points)}"/>`;
+    (mark ? marked : plain).push({ markup, frame: boundsOf(route.points), ends: [from, to] });
+    if (label !== "") labels.push(drawLabel(label, route.label));
+  }
+  return { frames, pieces: [clusters, plain, marked, leaves, labels].flat() };
+}
+
+function drawLabel(label: string, centre: Point): Piece {
+  const lines = linesOf(label);
+  const { width, height } = labelSize(label);
+  const top = { x: centre.x, y: centre.y - height / 2 };
+  return {
+    markup: `<g class="label">${drawLines(lines, top, "halo")}${drawLines(lines, top)}</g>`,
+    frame: { x: centre.x - width / 2, y: top.y, width, height },
+  };
+}
+
+function boundsOf(points: readonly Point[]): Frame {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
 function drawCluster({ kind }: Box, frame: Frame, caption: Caption): string {

@@ -2,7 +2,9 @@
 // the start of the first run.
 
 import { describe } from "../arguments.js";
-import type { Span } from "../queue.js";
+import { inspect } from "../graph/inspect.js";
+import type { Task } from "../graph/task.js";
+import type { Queue, Span } from "../queue.js";
 import type { BatchEntry, CallEntry, Log } from "./log.js";
 
 export interface Bar {
@@ -14,6 +16,8 @@ export interface Bar {
   /** The execution that it shows, or that a kernel or a transfer belongs to. */
   readonly call?: CallEntry;
   readonly span?: Span;
+  /** For a capture, the name of its device's lanes. */
+  readonly queue?: string;
   readonly error?: string;
   /** Why the duration is not a measurement. */
   readonly caveat?: "unfinished" | "estimated" | "not timed";
@@ -68,8 +72,8 @@ export function timelineOf(log: Log): Timeline {
 
   const queues = new Map<string, Bar[]>();
   const lastEnds = new Map<string, number>();
-  for (const batch of log.batches) {
-    const { queue, calls, spans } = batch;
+  for (const [batch, queue] of queueNamesOf(log)) {
+    const { calls, spans } = batch;
     const run = batch.run.number;
     const bars = queues.get(queue) ?? [];
     queues.set(queue, bars);
@@ -83,7 +87,7 @@ export function timelineOf(log: Log): Timeline {
       const { estimated, ...share } = shares[position];
       const caveat = timing(batch).caveat ?? (estimated ? "estimated" : undefined);
       const times = { ...timing({ ...share, failure: call.failure }), caveat };
-      bars.push({ kind: "capture", name: call.task.name, run, call, ...times });
+      bars.push({ kind: "capture", name: call.task.name, run, call, queue, ...times });
     }
     for (const span of spans) {
       const { kind, name, position, start, duration = 0 } = span;
@@ -102,6 +106,23 @@ export function timelineOf(log: Log): Timeline {
     ],
     barOf: new Map(all.flatMap((bar) => (bar.call && !bar.span ? [[bar.call, bar]] : []))),
   };
+}
+
+/** Names each batch's device. Devices of the same name are numbered, and get lanes of their own. */
+function queueNamesOf({ batches }: Log): Map<BatchEntry, string> {
+  const queueOf = new Map<Task, Queue | undefined>();
+  for (const flow of new Set(batches.map((batch) => batch.run.flow))) {
+    for (const { task, work } of inspect(flow).tasks) queueOf.set(task, work?.queue);
+  }
+  const namesakes = new Map<string, Queue[]>();
+  const nameOf = ({ calls }: BatchEntry): string => {
+    const queue = queueOf.get(calls[0].task)!;
+    const known = namesakes.get(queue.name) ?? [];
+    namesakes.set(queue.name, known);
+    const number = known.indexOf(queue) + 1 || known.push(queue);
+    return number === 1 ? queue.name : `${queue.name} (${number})`;
+  };
+  return new Map(batches.map((batch) => [batch, nameOf(batch)]));
 }
 
 type Timing = Pick<Bar, "start" | "duration" | "error" | "caveat">;

@@ -2,10 +2,11 @@
 // of rows fold into columns, like text, so that the whole is roughly the shape of a screen.
 
 import { rowOf } from "../../graph/adjacency.js";
-import type { Arrangement, Point, Problem, Route, Size } from "./geometry.js";
+import type { Arrangement, Problem, Size } from "./geometry.js";
 import type { Ranking } from "./ranks.js";
+import { routesOf, type Spot } from "./routes.js";
 
-/** Rows and columns shorter than this never wrap. */
+/** The shortest that a wrapped row or column gets. */
 const LEAST_EXTENT = 900;
 
 interface Row extends Size {
@@ -19,7 +20,7 @@ export function arrangeInLayers(problem: Problem, ranking: Ranking): Arrangement
   const side = Math.max(LEAST_EXTENT, Math.sqrt(area));
 
   const rows = layersOf(ranking)
-    .flatMap((layer) => wrap(layer, (node) => nodes[node].width + gap, 1.5 * side))
+    .flatMap((layer) => wrap(layer, (node) => nodes[node].width + gap, side))
     .map((row): Row => ({
       nodes: row,
       width: row.reduce((sum, node) => sum + nodes[node].width + gap, -gap),
@@ -27,34 +28,30 @@ export function arrangeInLayers(problem: Problem, ranking: Ranking): Arrangement
     }));
   const stackHeight = rows.reduce((sum, row) => sum + row.height + rowGap, 0);
   const columnHeight = Math.max(side, Math.sqrt(stackHeight * widest(rows)));
-  const columns =
-    stackHeight < 3 * columnHeight
-      ? [rows]
-      : wrap(rows, (row) => row.height + rowGap, columnHeight);
+  const columns = wrap(rows, (row) => row.height + rowGap, columnHeight);
 
-  const centres = new Array<Point>(nodes.length);
-  let left = 0;
+  // Links may run down either side of a column.
+  const margin = links.length > 0 ? gap : 0;
+  const spots = new Array<Spot>(nodes.length);
+  let right = -gap;
   let height = 0;
   for (const column of columns) {
-    const width = widest(column);
+    const left = right + gap;
+    right = left + widest(column) + 2 * margin;
     let top = 0;
-    for (const row of column) {
-      let x = left + (width - row.width) / 2;
-      for (const node of row.nodes) {
-        centres[node] = { x: x + nodes[node].width / 2, y: top + row.height / 2 };
+    for (const { nodes: members, width, height: rowHeight } of column) {
+      const bottom = top + rowHeight;
+      const row = { left, right, above: top - rowGap / 2, below: bottom + rowGap / 4 };
+      let x = (left + right - width) / 2;
+      for (const node of members) {
+        spots[node] = { ...nodes[node], x: x + nodes[node].width / 2, y: (top + bottom) / 2, row };
         x += nodes[node].width + gap;
       }
-      height = Math.max(height, top + row.height);
-      top += row.height + rowGap;
+      height = Math.max(height, bottom);
+      top = bottom + rowGap;
     }
-    left += width + 2 * gap;
   }
-
-  const routes = links.map(({ from, to }) =>
-    route({ ...nodes[from], ...centres[from] }, { ...nodes[to], ...centres[to] }, gap),
-  );
-  const turnsBack = links.some(({ from, to }) => centres[to].y <= centres[from].y);
-  return { width: Math.max(0, left - (turnsBack ? gap : 2 * gap)), height, centres, routes };
+  return { width: right, height, centres: spots, routes: routesOf(problem, spots, rowGap) };
 }
 
 /** Each node stands near the mean of its predecessors, which avoids most crossings. */
@@ -73,7 +70,9 @@ function layersOf({ ranks, predecessors }: Ranking): number[][] {
   return layers;
 }
 
-function wrap<T>(items: readonly T[], lengthOf: (item: T) => number, most: number): T[][] {
+/** Wrapping tangles the links, so it starts only at three times the length of a line. */
+function wrap<T>(items: T[], lengthOf: (item: T) => number, most: number): T[][] {
+  if (items.reduce((sum, item) => sum + lengthOf(item), 0) < 3 * most) return [items];
   const lines: T[][] = [];
   let used = Infinity;
   for (const item of items) {
@@ -89,19 +88,4 @@ function wrap<T>(items: readonly T[], lengthOf: (item: T) => number, most: numbe
 
 function widest(rows: readonly Row[]): number {
   return rows.reduce((most, row) => Math.max(most, row.width), 0);
-}
-
-/** Straight down if it can, and otherwise out to the right and round. */
-function route(from: Point & Size, to: Point & Size, gap: number): Route {
-  if (to.y > from.y) {
-    const start = { x: from.x, y: from.y + from.height / 2 };
-    const end = { x: to.x, y: to.y - to.height / 2 };
-    return { points: [start, end], label: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 } };
-  }
-  const start = { x: from.x + from.width / 2, y: from.y };
-  const nextColumn = to.x - to.width / 2 > start.x + gap;
-  const end = { x: to.x + (nextColumn ? -to.width : to.width) / 2, y: to.y };
-  const x = nextColumn ? end.x - gap : Math.max(start.x, end.x) + gap;
-  const points = [start, { x, y: start.y }, { x, y: end.y }, end];
-  return { points, label: { x, y: (start.y + end.y) / 2 } };
 }

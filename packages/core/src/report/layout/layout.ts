@@ -125,7 +125,7 @@ function edgesBetweenSiblings({ boxes, edges }: Diagram): Map<number, Edge[]> {
   return grouped;
 }
 
-function labelSize(label: string): Size {
+export function labelSize(label: string): Size {
   if (label === "") return { width: 0, height: 0 };
   const lines = linesOf(label);
   return { width: widthOf(lines, SMALL_FONT_SIZE) + 4, height: lines.length * LINE_HEIGHT };

@@ -1,8 +1,10 @@
 // What the page's script is given, as JSON.
 
 import type { Analysis, Totals } from "../analysis.js";
-import type { Layout } from "../layout/layout.js";
+import type { Frame } from "../layout/layout.js";
+import type { Picture } from "../svg.js";
 import type { Bar } from "../timeline.js";
+import { sketchColours } from "./decoration.js";
 import { formatBytes, formatCount, formatTime } from "./format.js";
 import { type Table, tablesOf } from "./tables.js";
 
@@ -17,8 +19,12 @@ type PageBar = [
   remark: number,
 ];
 
+type PageFrame = readonly [x: number, y: number, width: number, height: number];
+
 interface PageBox {
-  readonly frame: readonly [x: number, y: number, width: number, height: number];
+  readonly frame: PageFrame;
+  /** Its fill in the sketch, where it has one. */
+  readonly colour?: string;
   /** The box that a click on this one picks: itself, or an operation's capture, or else the root. */
   readonly task: number;
   readonly title?: string;
@@ -31,6 +37,7 @@ export interface PageData {
   readonly strings: readonly string[];
   readonly lanes: readonly { group: string; name: string; rows: PageBar[][] }[];
   readonly boxes: readonly PageBox[];
+  readonly pieces: readonly { frame: PageFrame; ends?: readonly [number, number] }[];
   readonly tables: readonly Table[];
 }
 
@@ -40,7 +47,7 @@ const CAVEATS = {
   "not timed": "not timed",
 };
 
-export function pageDataOf(analysis: Analysis, layout: Layout): PageData {
+export function pageDataOf(analysis: Analysis, { frames, pieces }: Picture): PageData {
   const { timeline, path } = analysis;
   const strings = new Map<string, number>();
   const intern = (text: string): number =>
@@ -64,7 +71,8 @@ export function pageDataOf(analysis: Analysis, layout: Layout): PageData {
     duration: timeline.duration,
     strings: [...strings.keys()],
     lanes,
-    boxes: boxesOf(analysis, layout),
+    boxes: boxesOf(analysis, frames),
+    pieces: pieces.map(({ frame, ends }) => ({ frame: pageFrame(frame), ends })),
     tables: tablesOf(analysis),
   };
 }
@@ -79,15 +87,19 @@ function remarkOn({ span, call, caveat, error }: Bar): string {
   return [work, caveat && CAVEATS[caveat], error].filter(Boolean).join("\n");
 }
 
-function boxesOf(analysis: Analysis, { frames }: Layout): PageBox[] {
+function pageFrame({ x, y, width, height }: Frame): PageFrame {
+  return [Math.round(x), Math.round(y), Math.round(width), Math.round(height)];
+}
+
+function boxesOf(analysis: Analysis, frames: readonly Frame[]): PageBox[] {
+  const colourOf = sketchColours(analysis);
   const { boxes, boxOf } = analysis.diagram;
   const tasks = new Set(boxOf.values());
   const critical = new Set(analysis.path.map((step) => analysis.boxOf(step.call)));
   const absent = analysis.log.dropped > 0 ? "did not run, or was dropped" : "did not run";
   const result: PageBox[] = [];
   for (const [id, { kind, parent }] of boxes.entries()) {
-    const { x, y, width, height } = frames[id];
-    const frame = [Math.round(x), Math.round(y), Math.round(width), Math.round(height)] as const;
+    const frame = pageFrame(frames[id]);
     if (!tasks.has(id)) {
       result.push({ frame, task: result[parent]?.task ?? id });
       continue;
@@ -100,7 +112,14 @@ function boxesOf(analysis: Analysis, { frames }: Layout): PageBox[] {
     ];
     const title = analysis.titleOf(id);
     const error = totals?.error;
-    result.push({ frame, task: id, title, facts: facts.filter(Boolean).join(" · "), error });
+    result.push({
+      frame,
+      colour: colourOf(id),
+      task: id,
+      title,
+      facts: facts.filter(Boolean).join(" · "),
+      error,
+    });
   }
   return result;
 }

@@ -11,10 +11,26 @@ export function hottestTime({ totals }: Analysis): number {
   return [...totals.values()].reduce((most, own) => Math.max(most, own.nested ? 0 : own.time), 0);
 }
 
+/** The square root spreads the colours over the short tasks, which are most of them. */
+function heatOf(time: number, hottest: number): number {
+  return Math.round(Math.sqrt(time / (hottest || 1)) * (HEAT_COLOURS.length - 1));
+}
+
+/** A sketch has no outlines, so its palest boxes are grey. */
+export function sketchColours(analysis: Analysis): (box: number) => string {
+  const hottest = hottestTime(analysis);
+  return (box) => {
+    const own = analysis.totals.get(box);
+    if (own === undefined || own.nested) return "#f0f2f5";
+    const heat = heatOf(own.time, hottest);
+    return heat === 0 ? "#dedbd2" : HEAT_COLOURS[heat];
+  };
+}
+
 export function decorationOf(analysis: Analysis): Decoration {
   const { totals, path, diagram } = analysis;
   const tasks = new Set(diagram.boxOf.values());
-  const hottest = hottestTime(analysis) || 1;
+  const hottest = hottestTime(analysis);
   const criticalBoxes = new Set(path.map(({ call }) => analysis.boxOf(call)));
   const criticalEdges = new Set(
     path.map(({ call, after }) => `${analysis.boxOf(after)} ${analysis.boxOf(call)}`),
@@ -30,10 +46,8 @@ export function decorationOf(analysis: Analysis): Decoration {
     boxClasses(box) {
       const own = totals.get(box);
       if (own === undefined) return tasks.has(box) ? "absent" : "";
-      // The root spreads the colours over the short tasks, which are most of them.
-      const heat = Math.round(Math.sqrt(own.time / hottest) * (HEAT_COLOURS.length - 1));
       const classes = [
-        !own.nested && `heat-${heat}`,
+        !own.nested && `heat-${heatOf(own.time, hottest)}`,
         criticalBoxes.has(box) && "critical",
         own.error !== undefined && "failed",
       ];

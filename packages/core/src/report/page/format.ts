@@ -1,12 +1,10 @@
-const THREE_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
-const WHOLE = new Intl.NumberFormat("en-US");
-
 export function formatNumber(value: number): string {
-  return THREE_DIGITS.format(value);
+  return String(Number(value.toPrecision(3)));
 }
 
 export function formatCount(count: number, noun?: string, plural = `${noun}s`): string {
-  return WHOLE.format(count) + (noun === undefined ? "" : ` ${count === 1 ? noun : plural}`);
+  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return noun === undefined ? digits : `${digits} ${count === 1 ? noun : plural}`;
 }
 
 export function formatTime(ms: number): string {

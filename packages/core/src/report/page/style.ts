@@ -37,7 +37,8 @@ main { flex: 1; min-height: 0; display: grid; grid-template: auto auto minmax(0,
 .toolbar { display: flex; align-items: center; gap: 4px; padding: 6px 14px }
 .toolbar h2 { margin-right: auto }
 #graph-pane { grid-row: 1 / 4; display: flex; flex-direction: column; border-right: 1px solid var(--line) }
-#graph { flex: 1; min-height: 0; width: 100% }
+#graph { flex: 1; position: relative }
+#graph > * { position: absolute; width: 100%; height: 100%; pointer-events: none }
 #graph, #timeline { display: block; cursor: grab; touch-action: none; user-select: none }
 #timeline { width: 100% }
 #timeline-scroll { max-height: 46vh; overflow: hidden auto }
@@ -49,21 +50,17 @@ main { flex: 1; min-height: 0; display: grid; grid-template: auto auto minmax(0,
 .legend .absent { border: 1px dashed #a9b1c0 }
 
 #graph text { text-rendering: geometricPrecision }
-#graph g[id]:not(.root) { cursor: pointer }
-#graph .edge, #graph .label { pointer-events: none }
-#graph .root text, #graph.far text { display: none }
-#graph.far .edge { marker-end: none }
-#graph.far .edge:not(.critical) { stroke: #d5d9e1 }
+#graph .root { display: none }
 ${HEAT.join("\n")}
 #graph .absent .shape { fill: #fff; stroke: #a9b1c0; stroke-dasharray: 3 3 }
 #graph .absent text { fill: #7b8598 }
 #graph .critical .shape { stroke: var(--critical); stroke-width: 1.5 }
 #graph .edge.critical { stroke: var(--critical); stroke-width: 2.2; marker-end: url(#critical-arrow) }
-#graph.far .edge.critical { marker-end: none }
 #graph .failed .shape { stroke: var(--failed); stroke-width: 2.5 }
 #graph .failed:not(.cluster) .shape { fill: #fdeced }
 #graph .failed text { fill: var(--failed) }
-#ring { fill: none; stroke: var(--picked); stroke-width: 3; vector-effect: non-scaling-stroke; pointer-events: none }
+#graph .edge.picked { stroke: var(--picked); stroke-width: 2.2; marker-end: url(#picked-arrow) }
+#ring { fill: none; stroke-width: 3; stroke: var(--picked); vector-effect: non-scaling-stroke }
 
 #picked { min-height: 36px; max-height: 20vh; overflow: auto; padding: 8px 14px; background: var(--paper); border: solid var(--line); border-width: 1px 0; white-space: pre-wrap; overflow-wrap: anywhere }
 #picked-title:not(:empty) { margin-right: 12px; color: var(--picked) }
@@ -72,15 +69,21 @@ ${HEAT.join("\n")}
 
 #tables { overflow: auto; padding: 12px 14px; display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); grid-auto-rows: max-content; gap: 14px 24px }
 #kernels, #transfers { grid-column: 1 / -1 }
-.scroll { position: relative; max-height: 190px; overflow: auto }
-#tables:not(:has(#kernels)) .scroll { max-height: 40vh }
+.scroll { position: relative; max-height: 30vh; overflow: auto }
+#path .scroll, #tasks .scroll { max-height: 18vh }
+@media (min-width: 901px) {
+  #tables:not(:has(#kernels)) { grid-auto-rows: minmax(0, 1fr) }
+  #tables:not(:has(#kernels)) section { display: flex; flex-direction: column }
+  #tables:not(:has(#kernels)) .scroll { max-height: none }
+}
 table { width: 100%; border-spacing: 0; font-size: 12px; font-variant-numeric: tabular-nums }
 th, td { padding: 2px 6px; text-align: right; white-space: nowrap; border-bottom: 1px solid #eef0f4 }
 th { position: sticky; top: 0; background: #fff; font-weight: 400; color: var(--soft); border-color: var(--line) }
 .name { text-align: left; white-space: pre-wrap; overflow-wrap: anywhere }
-td:first-child { width: 44%; background: linear-gradient(90deg, #fec96f66 var(--share), transparent 0) }
+td:first-child { width: 44%; background: linear-gradient(90deg, var(--bar, #fec96f66) var(--share), transparent 0) }
 tbody tr { cursor: pointer }
 tbody tr:hover { background: var(--paper) }
+tr.picked td:first-child { --bar: #0b6bf226 }
 tbody tr.picked { background: #e1edff; color: #0a4fb0 }
 tr.failed td:first-child { color: var(--failed) }
 

@@ -112,16 +112,16 @@ function kernelTable(analysis: Analysis): Table {
   );
   const rows = groups.map(({ box, spans }): Row => {
     const [{ name, bytes, flops, conditional }] = spans;
-    const durations = spans.flatMap((span) => span.duration ?? []).sort((a, b) => a - b);
+    const durations = spans.flatMap((span) => span.duration ?? []);
     const time = sum(durations);
-    const median = durations.at(durations.length >> 1);
-    const times = median === undefined ? [NOTHING, NOTHING] : [time, median].map(formatTime);
-    const rates = [bytes, flops].map((amount) => rate(amount, median, conditional ? "≤ " : ""));
+    // Browsers round timestamps to about 0.1 ms. That averages out, but would ruin a median.
+    const mean = durations.length > 0 ? time / durations.length : undefined;
+    const times = mean === undefined ? [NOTHING, NOTHING] : [time, mean].map(formatTime);
+    const rates = [bytes, flops].map((amount) => rate(amount, mean, conditional ? "≤ " : ""));
     const cells = [name, analysis.titleOf(box), formatCount(spans.length), ...times, ...rates];
     return { box, time, cells };
   });
   const notes = [
-    "Rates are those of the median call.",
     groups.some(({ spans }) => spans[0].conditional) &&
       "≤: it runs under a flag, and calls that found nothing to do are counted too.",
     groups.some(({ spans }) => spans[0].duration === undefined) &&
@@ -132,7 +132,7 @@ function kernelTable(analysis: Analysis): Table {
     title: "Kernels",
     summary: formatCount(sum(groups.map(({ spans }) => spans.length)), "call"),
     names: ["Kernel", "Task"],
-    numbers: ["Calls", "Time", "Median", "GB/s", "GFLOP/s"],
+    numbers: ["Calls", "Time", "Mean", "GB/s", "GFLOP/s"],
     rows: slowestFirst(rows),
     footnote: notes.filter(Boolean).join(" "),
   };

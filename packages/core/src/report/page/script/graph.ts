@@ -1,18 +1,17 @@
-// Pans and zooms the picture that svg.ts has drawn.
+// Moves the camera over the scene.
 
 export const GRAPH = /* js */ `
 function graphView() {
   const READABLE = 0.8;
-  const TOO_SMALL_FOR_TEXT = 0.3;
-  const svg = byId("graph");
+  const pane = byId("graph");
+  const paint = scenePainter();
   const [, , width, height] = data.boxes[ROOT].frame;
   let [left, top, scale] = [0, 0, 1];
   let picked = ROOT;
   let moved = false;
 
   const draw = perFrame(() => {
-    byId("scene").setAttribute("transform", "matrix(" + [scale, 0, 0, scale, left, top].join() + ")");
-    svg.classList.toggle("far", scale < TOO_SMALL_FOR_TEXT);
+    paint(left, top, scale, picked);
     const [x, y, w, h] = data.boxes[picked].frame;
     const gap = 4 / scale;
     const ring = { x: x - gap, y: y - gap, width: w + 2 * gap, height: h + 2 * gap, rx: 2 * gap };
@@ -20,11 +19,11 @@ function graphView() {
     byId("ring").style.display = picked === ROOT ? "none" : "";
   });
 
-  const scaleToFit = (w, h) => Math.min(1.2, svg.clientWidth / w, svg.clientHeight / h) || 1;
+  const scaleToFit = (w, h) => Math.min(1.2, pane.clientWidth / w, pane.clientHeight / h) || 1;
 
   function centreOn([x, y, w, h]) {
-    left = svg.clientWidth / 2 - (x + w / 2) * scale;
-    top = svg.clientHeight / 2 - (y + h / 2) * scale;
+    left = pane.clientWidth / 2 - (x + w / 2) * scale;
+    top = pane.clientHeight / 2 - (y + h / 2) * scale;
     draw();
   }
 
@@ -50,8 +49,8 @@ function graphView() {
   function bringIntoView(frame) {
     const [x, y, w, h] = frame;
     const wanted = Math.max(scale, Math.min(READABLE, scaleToFit(w + 40, h + 40)));
-    const across = left + x * scale >= 0 && left + (x + w) * scale <= svg.clientWidth;
-    const down = top + y * scale >= 0 && top + (y + h) * scale <= svg.clientHeight;
+    const across = left + x * scale >= 0 && left + (x + w) * scale <= pane.clientWidth;
+    const down = top + y * scale >= 0 && top + (y + h) * scale <= pane.clientHeight;
     if (across && down && scale > 0.75 * wanted) return;
     moved = true;
     scale = wanted;
@@ -64,19 +63,24 @@ function graphView() {
     draw();
   }
 
-  const taskAt = (target) => data.boxes[target.closest("[id^=box-]")?.id.slice(4) ?? ROOT].task;
+  /** A box comes after those around it, so the last under the pointer is the innermost. */
+  function taskAt({ x, y }) {
+    const point = [(x - left - 1) / scale, (y - top - 1) / scale, 2 / scale, 2 / scale];
+    return data.boxes.findLast(({ frame }) => overlaps(frame, point))?.task ?? ROOT;
+  }
+
   steer("graph", {
     pan,
     zoom,
     fit,
-    click: (_, target) => pick(taskAt(target), show),
-    describe(_, target) {
-      const { title, facts, error } = data.boxes[taskAt(target)];
+    click: (point) => pick(taskAt(point), show),
+    describe(point) {
+      const { title, facts, error } = data.boxes[taskAt(point)];
       return [title, facts, error].filter(Boolean).join("\\n");
     },
   });
   fit();
-  new ResizeObserver(() => moved || fit()).observe(byId("graph-pane"));
+  new ResizeObserver(() => (moved ? draw() : fit())).observe(pane);
   return show;
 }
 `;

@@ -2,6 +2,7 @@
 // test/report.test.ts lints it, and checks its types against PageData.
 
 import { GRAPH } from "./graph.js";
+import { SCENE } from "./scene.js";
 import { SHARED } from "./shared.js";
 import { TABLES } from "./tables.js";
 import { TIMELINE } from "./timeline.js";
@@ -50,4 +51,4 @@ for (const button of byId("notices").querySelectorAll("button")) {
 pick(ROOT);
 `;
 
-export const SCRIPT = [SHARED, GRAPH, TIMELINE, TABLES, MAIN].join("");
+export const SCRIPT = [SHARED, SCENE, GRAPH, TIMELINE, TABLES, MAIN].join("");

@@ -34,7 +34,6 @@ function showTooltip(text, { clientX, clientY }) {
 function steer(id, { pan, zoom, fit, click, describe }) {
   const element = byId(id);
   const pointers = new Map();
-  let pressed;
   let travel = 0;
   const pointOf = ({ clientX, clientY }) => {
     const { left, top } = element.getBoundingClientRect();
@@ -45,7 +44,6 @@ function steer(id, { pan, zoom, fit, click, describe }) {
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     if (pointers.size === 0) travel = 0;
-    pressed = event.target;
     pointers.set(event.pointerId, pointOf(event));
     element.setPointerCapture(event.pointerId);
     showTooltip("", event);
@@ -53,7 +51,7 @@ function steer(id, { pan, zoom, fit, click, describe }) {
   element.addEventListener("pointermove", (event) => {
     const now = pointOf(event);
     const last = pointers.get(event.pointerId);
-    if (!last) return showTooltip(describe(now, event.target), event);
+    if (!last) return showTooltip(describe(now), event);
     const other = [...pointers.values()].find((point) => point !== last);
     pointers.set(event.pointerId, now);
     travel += distance(now, last);
@@ -61,7 +59,7 @@ function steer(id, { pan, zoom, fit, click, describe }) {
     else pan(now.x - last.x, now.y - last.y);
   });
   element.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travel < 5) click(pointOf(event), pressed);
+    if (pointers.delete(event.pointerId) && travel < 5) click(pointOf(event));
   });
   element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   element.addEventListener("pointerleave", (event) => showTooltip("", event));

@@ -1,4 +1,4 @@
-// Draws the lanes on a canvas. A frame costs what is visible, however many bars there are.
+// Draws the lanes on a canvas. Bars that would fall on the same pixel are skipped.
 
 export const TIMELINE = /* js */ `
 /** To three digits, or as many as tell it from a time one step later. */
@@ -20,11 +20,12 @@ function firstAfter(row, time) {
 }
 
 function timelineView() {
-  const [GUTTER, MARGIN, AXIS, ROW, TALLEST_LANE] = [92, 14, 20, 18, 150];
+  const [GUTTER, MARGIN, AXIS, ROW, TALLEST_LANE] = [92, 14, 20, 18, data.lanes.length > 3 ? 72 : 216];
   const COLOURS = {
     run: "#d3d8e1", nested: "#c9d1de", task: "#fdd68c", batch: "#d3d8e1", capture: "#aecbf7",
     kernel: "#8fd6b4", upload: "#7fd0e0", download: "#e9b3dd", failed: "#f4a3a9",
     ink: "#1c2330", soft: "#5b6578", line: "#e8ebf0", critical: "#7a3fd1", picked: "#0b6bf2",
+    part: "#4a90f5", paper: "#fff",
   };
   const canvas = /** @type {HTMLCanvasElement} */ (byId("timeline"));
   const pen = canvas.getContext("2d");
@@ -39,11 +40,23 @@ function timelineView() {
   const lanes = data.lanes.map((lane, index) => {
     const opensGroup = lane.group !== data.lanes[index - 1]?.group;
     const top = height + (opensGroup ? ROW + 4 : 0);
-    const pitch = Math.min(ROW, TALLEST_LANE / lane.rows.length);
+    const tallest = lane.name === "tasks" ? TALLEST_LANE : 2 * ROW;
+    const pitch = Math.min(ROW, tallest / lane.rows.length);
     height = top + pitch * lane.rows.length + 3;
     return { ...lane, opensGroup, top, pitch };
   });
   canvas.style.height = Math.ceil(height + 3) + "px";
+
+  function placesOf(test) {
+    return lanes.flatMap(({ rows, top, pitch }) =>
+      rows.flatMap((row, index) => row.filter(test).map((bar) => ({ bar, y: top + index * pitch, pitch }))),
+    );
+  }
+  /** Drawn again on top, so that a crowd cannot hide them. */
+  const prominent = [
+    ...placesOf((bar) => bar[4] && bar[1] > whole / 1000),
+    ...placesOf((bar) => bar[3] === "failed"),
+  ];
 
   const perPixel = () => span / (width - GUTTER - MARGIN);
   const xOf = (time) => GUTTER + (time - from) / perPixel();
@@ -79,14 +92,16 @@ function timelineView() {
     const full = Math.min(width - MARGIN, xOf(start + duration)) - x;
     const w = Math.max(least, full > 4 ? full - 1 : full);
     const h = Math.max(least, pitch > 5 ? pitch - 2 : pitch);
-    fill(isPicked ? "picked" : kind, x, y, w, h);
-    if (critical && !isPicked) fill("critical", x, y + h - Math.min(h, 2), w, Math.min(h, 2));
+    const shade = kind === "kernel" || kind === "upload" || kind === "download" ? "part" : "picked";
+    fill(isPicked ? shade : kind, x, y, w, h);
+    if (critical) fill("critical", x, y + h - Math.min(h, 2), w, Math.min(h, 2));
     if (w < 24 || h < 11) return;
     pen.save();
     pen.beginPath();
     pen.rect(x, y, w - 3, h);
     pen.clip();
-    write(isPicked ? "line" : "ink", data.strings[name], x + 4, y + h / 2 + 3);
+    const text = kind === "upload" || kind === "download" ? kind + " " : "";
+    write(isPicked ? "paper" : "ink", text + data.strings[name], x + 4, y + h / 2 + 3);
     pen.restore();
   }
 
@@ -102,7 +117,7 @@ function timelineView() {
       let covered = -Infinity;
       for (let at = firstAfter(row, from); at < row.length && row[at][0] <= from + span; at++) {
         const end = row[at][0] + row[at][1];
-        if (end < covered && row[at][3] !== "failed") continue;
+        if (end < covered) continue;
         drawBar(row[at], top + index * pitch, pitch, false);
         covered = Math.max(end, row[at][0] + perPixel());
       }
@@ -117,6 +132,7 @@ function timelineView() {
     pen.scale(devicePixelRatio, devicePixelRatio);
     drawAxis();
     lanes.forEach(drawLane);
+    for (const { bar, y, pitch } of prominent) if (isVisible(bar)) drawBar(bar, y, pitch, false);
     for (const { bar, y, pitch } of marked) if (isVisible(bar)) drawBar(bar, y, pitch, true);
   });
 
@@ -139,12 +155,7 @@ function timelineView() {
   }
 
   function show(box, reveal) {
-    marked = [];
-    for (const { rows, top, pitch } of box === ROOT ? [] : lanes) {
-      for (const [index, row] of rows.entries()) {
-        for (const bar of row) if (bar[2] === box) marked.push({ bar, y: top + index * pitch, pitch });
-      }
-    }
+    marked = box === ROOT ? [] : placesOf((bar) => bar[2] === box);
     if (reveal && marked.length > 0 && !marked.some(({ bar }) => isVisible(bar))) {
       const [start, duration] = marked[0].bar;
       const length = Math.max(span, 1.5 * duration);
