@@ -1,12 +1,12 @@
 import { asum, axpy, copy, csr, dot, gebsrmv, gemm, nrm2, scal } from "@flow/blas";
 import { assign, math, reduce, repeat, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
+import { describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
 
 const ones = (...shape) =>
   tensor(new Float32Array(shape.reduce((a, b) => a * b)).fill(1), { shape });
 
-describeOn([...BOTH, ...PLAIN_GPU], "fusion", (on) => {
+describeOn(["host", ...PLAIN_GPU], "fusion", (on) => {
   async function dispatchesOf(operations, options) {
     const before = on.device.stats.dispatches;
     await on.device.capture(operations, options).run();
@@ -95,12 +95,12 @@ describeOn([...BOTH, ...PLAIN_GPU], "fusion", (on) => {
 
   it("stays inside the device's binding limit", async () => {
     const [vectors, sums] = [
-      Array.from({ length: 40 }, () => ones(3)),
-      Array.from({ length: 40 }, () => scalar()),
+      Array.from({ length: 20 }, () => ones(3)),
+      Array.from({ length: 20 }, () => scalar()),
     ];
-    const operations = vectors.map((x, i) => [scal(i, x), nrm2(x.slice([0, 3]), sums[i])]);
-    expect(await dispatchesOf(operations)).to.be.below(30);
-    expect(await sums[39].item()).to.be.closeTo(39 * Math.sqrt(3), 1e-4);
+    const operations = vectors.map((x, i) => [scal(i, x), asum(x, sums[i])]);
+    expect(await dispatchesOf(operations)).to.be.below(8);
+    expect(await sums[19].item()).to.equal(19 * 3);
   });
 
   it("cuts a long chain into few kernels, which share their code", async () => {

@@ -2,6 +2,7 @@
 import { axpy, copy, dot, fromTriplets, gebsrmv, type SparseMatrix } from "@flow/blas";
 import {
   assign,
+  type Capture,
   type Device,
   math,
   type Operations,
@@ -10,12 +11,21 @@ import {
   tensor,
   zeros,
 } from "@flow/gpu";
-import { openBenchDevice } from "../device.js";
+import { openBenchDevice, warmUp } from "../device.js";
 import { fillRandom, medianSeconds, requireClose, type Row, type Settings } from "../harness.js";
 import { askTorch } from "../peers/torch.js";
 
 const TINY = 1024;
 const SAMPLES = 15;
+const WARM_UPS = 30;
+
+/** Once the GPU's clocks are up and the engine has compiled the replay loop. */
+async function steadySeconds(device: Device, capture: Capture): Promise<number> {
+  await capture.ready;
+  await warmUp(device);
+  for (let run = 0; run < WARM_UPS; run++) await capture.run();
+  return medianSeconds(() => capture.run(), SAMPLES);
+}
 
 async function microsecondsPerAxpy(device: Device, links: number, fuse: boolean): Promise<number> {
   const [xs, ys] = [1, 2].map((seed) => fillRandom(new Float32Array(TINY), seed));
@@ -24,8 +34,8 @@ async function microsecondsPerAxpy(device: Device, links: number, fuse: boolean)
     Array.from({ length: links }, () => axpy(0.5, x, y)),
     { fuse },
   );
-  const seconds = await medianSeconds(() => capture.run(), SAMPLES);
-  for (let call = 0; call < links * (SAMPLES + 1); call++)
+  const seconds = await steadySeconds(device, capture);
+  for (let call = 0; call < links * (WARM_UPS + SAMPLES + 1); call++)
     for (let i = 0; i < TINY; i++) ys[i] += 0.5 * xs[i];
   requireClose(
     "axpy chain",
@@ -86,7 +96,7 @@ async function conjugateGradients(
     start,
     repeat(iteration, { until: done, max: iterations, count }),
   ]);
-  const seconds = await medianSeconds(() => capture.run());
+  const seconds = await steadySeconds(device, capture);
   const before = device.stats.dispatches;
   await capture.run();
   const dispatches = Math.floor((device.stats.dispatches - before) / iterations);

@@ -1,15 +1,8 @@
-// A thread's running reductions, and how a workgroup's threads combine theirs.
+// A thread's running reductions.
 import type { Tally } from "../../../compiler/statement.js";
 import { type WgslReducer, wgslReducer } from "../numbers/index.js";
 import type { KernelBuilder } from "./builder.js";
 import type { Scope } from "./printer.js";
-
-/** Which threads combine: `count` of them, `step` apart, among which this one is number `lane`. */
-export interface Team {
-  readonly lane: string;
-  readonly count: string;
-  readonly step: string;
-}
 
 export class Accumulator {
   readonly name: string;
@@ -63,39 +56,4 @@ export class Accumulator {
     );
     return `{ let saved = ${reducer.fromWords(words)}; ${name} = ${reducer.merge(name, "saved")}; }`;
   }
-}
-
-export function wholeWorkgroup(size: number): Team {
-  return { lane: "local", count: `${size}u`, step: "1u" };
-}
-
-/**
- * Leaves the team's result in its lane 0, by a tree with four branches, in a fixed order. With
- * `toAll`, the whole workgroup gets thread 0's. Control flow must be uniform.
- */
-export function combine(
-  accumulators: readonly Accumulator[],
-  workgroupSize: number,
-  { lane, count, step }: Team,
-  { toAll = false } = {},
-): string {
-  if (accumulators.length === 0) return "";
-  for (const { builder, name, reducer } of accumulators) {
-    builder.declare(`var<workgroup> ${name}_shared: array<${reducer.type}, ${workgroupSize}>;`);
-  }
-  const each = (line: (accumulator: Accumulator) => string): string =>
-    accumulators.map(line).join("\n");
-  const publish = each(({ name }) => `${name}_shared[local] = ${name};`);
-  return `${publish}
-for (var width = ${count}; width > 1u; width = (width + 3u) / 4u) {
-  workgroupBarrier();
-  let survivors = (width + 3u) / 4u;
-  if (${lane} < survivors) {
-    for (var gap = survivors; ${lane} + gap < width; gap += survivors) {
-      ${each(({ name, reducer }) => `{ let other = ${name}_shared[local + gap * ${step}]; ${name} = ${reducer.merge(name, "other")}; }`)}
-    }
-    ${publish}
-  }
-}
-${toAll ? `workgroupBarrier();\n${each(({ name }) => `${name} = ${name}_shared[0];`)}` : ""}`;
 }

@@ -10,8 +10,9 @@ import type { Iteration } from "../../../compiler/iteration.js";
 import { Scratch } from "../../../compiler/statement.js";
 import { sizeOf } from "../../../tensor/layout.js";
 import type { Traits } from "../traits.js";
-import { Accumulator, combine } from "./accumulators.js";
+import { Accumulator } from "./accumulators.js";
 import { KernelBuilder, type KernelSource } from "./builder.js";
+import { combineInTeams } from "./combine.js";
 import { elementFrom } from "./elements.js";
 import { computeScalars, guardOf } from "./frame.js";
 import { type Scope, unraveller } from "./printer.js";
@@ -136,7 +137,7 @@ ${accumulators.map((accumulator) => accumulator.start()).join("\n")}
 if (works) {
   ${gather(stage)}
 }
-${combine(accumulators, WORKGROUP_SIZE, { lane: "lane", count: "teamSize", step: teams.adjacent ? "1u" : "teams" })}
+${combineInTeams(accumulators, WORKGROUP_SIZE, { lane: "lane", count: "teamSize", step: teams.adjacent ? "1u" : "teams" })}
 if (works && lane == 0u) {
   ${deliver(stage)}
 }`;
@@ -163,7 +164,10 @@ if (works && lane == 0u) {
         ${visitElements(this.kernel, accumulators, visits)}
       }`;
     };
-    return ["var i = start;", ...[...new Set([unrollingFor(this.kernel), 1])].map(loop)].join("\n");
+    return [
+      "var i = start;",
+      ...[...new Set([unrollingFor(this.kernel, this.traits), 1])].map(loop),
+    ].join("\n");
   }
 
   #storeResults({ uniforms: { addressing }, accumulators, coordinates }: Stage): string {

@@ -2,7 +2,8 @@
 import { bodyRootsOf, type Kernel, scalarRootsOf } from "../../../compiler/forward.js";
 import { reachable, type Total, uniformFrontier } from "../../../compiler/value.js";
 import type { Storage } from "../../../tensor/storage.js";
-import { Accumulator, combine, wholeWorkgroup } from "./accumulators.js";
+import { Accumulator } from "./accumulators.js";
+import { combineInWorkgroup } from "./combine.js";
 import type { Scope } from "./printer.js";
 
 /** The most workgroups that a kernel with a reduction may have. */
@@ -48,7 +49,7 @@ for (var i = local; i < ${count}; i += ${workgroupSize}u) {
     uniforms.define(total, name);
     return `let ${name} = ${accumulator.result};`;
   });
-  const tree = combine(accumulators, workgroupSize, wholeWorkgroup(workgroupSize), { toAll: true });
+  const tree = combineInWorkgroup(accumulators, workgroupSize, "true");
   return [...gathering, tree, ...results].join("\n");
 }
 
@@ -102,7 +103,7 @@ export function savePartials(
     const first = builder.parameter("partials", partials);
     return accumulator.save(builder.words(), `${first} + group`, `${MAX_PARTIALS}u`);
   });
-  return `${combine(accumulators, workgroupSize, wholeWorkgroup(workgroupSize))}
+  return `${combineInWorkgroup(accumulators, workgroupSize, "local == 0u")}
 if (local == 0u) {
 ${saves.join("\n")}
 }`;

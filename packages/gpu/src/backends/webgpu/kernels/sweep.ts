@@ -37,7 +37,7 @@ ${computeScalars(kernel, uniforms)}`;
   if (isScalar) return { workgroupSize, groups: 1, body: prologue };
 
   const size = sizeOf(kernel.shape);
-  const unrolling = unrollingFor(kernel);
+  const unrolling = unrollingFor(kernel, builder.traits);
   const tileSize = unrolling * workgroupSize;
   const tiles = unrolling > 1 && size >= MIN_TILES * tileSize ? Math.floor(size / tileSize) : 0;
   // Each workgroup pays for finishing a reduction, so kernels on either side of one have few.

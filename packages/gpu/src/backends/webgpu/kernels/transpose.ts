@@ -17,8 +17,7 @@ const MIN_LENGTH = 16;
 
 /** The axis along which an input is packed, if it is not the innermost and tiles would pay. */
 export function crossAxisOf(kernel: Kernel, { inner }: Iteration): number | undefined {
-  if (kernel.tallies.length > 0 || hasTotals(kernel) || unrollingFor(kernel) === 1)
-    return undefined;
+  if (kernel.tallies.length > 0 || hasTotals(kernel)) return undefined;
   if (inner.shape.at(-1)! < MIN_LENGTH) return undefined;
   for (const strides of inner.strides) {
     const axis = strides.findIndex((stride) => Math.abs(stride) === 1);
@@ -36,7 +35,7 @@ export function transposingSweep(
   const uniforms = rootScope(builder, kernel, iteration);
   const scalars = computeScalars(kernel, uniforms);
   const { shape } = iteration.inner;
-  const passes = unrollingFor(kernel);
+  const passes = unrollingFor(kernel, builder.traits);
   const tileRows = passes * ROWS_AT_ONCE;
   const columnAxis = shape.length - 1;
   const tiles = shape

@@ -2,11 +2,13 @@
 import { elementRootsOf, type Kernel } from "../../../compiler/forward.js";
 import type { Iteration } from "../../../compiler/iteration.js";
 import { costOf, loadsOf, reachable } from "../../../compiler/value.js";
+import type { Traits } from "../traits.js";
 import type { Accumulator } from "./accumulators.js";
 import type { KernelBuilder } from "./builder.js";
 import { Addressing, Scope } from "./printer.js";
 
 export const WORKGROUP_SIZE = 256;
+const MAX_UNROLLED_COST = 48;
 
 export interface Visit {
   readonly scope: Scope;
@@ -26,14 +28,15 @@ export function rootScope(builder: KernelBuilder, kernel: Kernel, iteration: Ite
 }
 
 /** How many elements a thread should take at once: memory is only kept busy by many loads in flight. */
-export function unrollingFor(kernel: Kernel): number {
+export function unrollingFor(kernel: Kernel, { software }: Traits): number {
   const values = [...reachable(elementRootsOf(kernel))].filter(({ uniform }) => !uniform);
   const isDouble = [...kernel.tallies, ...kernel.folds.flatMap((fold) => fold.tallies)].some(
     ({ type }) => type === "f64",
   );
   const cost = costOf(values) + (isDouble ? 12 : 0);
-  if (cost <= 6) return 8;
-  return cost <= 48 ? 4 : 1;
+  if (cost > MAX_UNROLLED_COST) return 1;
+  // A software adapter gains little from it, and is slow to compile.
+  return software ? 2 : 4;
 }
 
 /** All the loads come first: a compiler dares not move one past a store to the same buffer. */

@@ -97,8 +97,11 @@ export class Player {
     let chunk = Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
     let goesOn: Promise<boolean> | undefined;
     let lastAnswer = performance.now();
+    // Each chunk is sent as it ends, so there is no call to cut it up as well.
+    this.#piece = Math.max(this.#piece, 2 * MOST_DISPATCHES_ON_SPECULATION);
     for (let passes = 0; ;) {
-      if (this.options.signal?.aborted) return false;
+      // What the body overwrites was not uploaded, so it holds nothing until one pass is made.
+      if (passes > 0 && this.options.signal?.aborted) return false;
       for (const end = Math.min(max, passes + chunk); passes < end; passes++) {
         if ((await this.play(body)) !== undefined) return false;
       }
