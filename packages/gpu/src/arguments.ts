@@ -60,9 +60,16 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
+/** Such as a signal given in place of `{ signal }`. It has no keys of its own to betray it. */
+function isForeign(options: object, known: readonly string[]): boolean {
+  const prototype: unknown = Object.getPrototypeOf(options);
+  const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
+  return !isPlain && !known.some((key) => key in options);
+}
+
 /** A misspelt option would otherwise be ignored in silence. */
 export function requireOptions(caller: string, options: unknown, known: readonly string[]): void {
-  if (!isRecord(options)) {
+  if (!isRecord(options) || isForeign(options, known)) {
     throw invalid(caller, "options", `an object such as { ${known.join(", ")} }`, options);
   }
   const stranger = Object.keys(options).find((key) => !known.includes(key));

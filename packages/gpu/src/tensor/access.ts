@@ -2,7 +2,7 @@
 import { allocateHost, BYTES, type HostArray, partsOf } from "./dtype.js";
 import { extentOf, forEachRow, isPacked, mergeAxes, packed, sizeOf } from "./layout.js";
 import type { View } from "./storage.js";
-import { inTurn } from "./turns.js";
+import { inTurn, Turn } from "./turns.js";
 
 const MIB = 2 ** 20;
 
@@ -41,6 +41,8 @@ export function readView(view: View, into?: HostArray): Promise<HostArray> {
   return inTurn(storage.line, false, async () => {
     const result = into ?? allocateHost(storage.dtype, size);
     if (size === 0) return result;
+    // Without a host array, a device still knows that it has nothing to upload.
+    if (storage.isUntouchedZeros) return into?.fill(0) ?? result;
     if (skipsHostCopy(view)) {
       await storage.download({ start: offset, end: offset + size }, result);
     } else {
@@ -62,16 +64,20 @@ export async function writeView(view: View, values: HostArray): Promise<void> {
     copyElements(view, source, "scatter");
     storage.wroteOnHost({ start: first, end: last + 1 });
   };
-  if (storage.line.idle && !needsOldValue()) return scatter(values);
-
-  const snapshot = values.slice();
-  return inTurn(storage.line, true, async () => {
-    try {
-      if (needsOldValue()) await storage.fetch();
-      scatter(snapshot);
-    } catch (error) {
-      storage.spoil(error);
-      throw error;
-    }
-  });
+  const isImmediate = storage.line.idle && !needsOldValue();
+  const turn = isImmediate ? undefined : new Turn([{ line: storage.line, writes: true }]);
+  try {
+    if (!turn) return scatter(values);
+    const snapshot = allocateHost(storage.dtype, sizeOf(view.shape));
+    snapshot.set(values);
+    await turn.wait();
+    if (needsOldValue()) await storage.fetch();
+    scatter(snapshot);
+  } catch (error) {
+    if (turn && !turn.ready) await turn.wait();
+    storage.spoil(error);
+    throw error;
+  } finally {
+    turn?.end();
+  }
 }

@@ -14,7 +14,7 @@ import {
   isInteger,
   partsOf,
 } from "./dtype.js";
-import { requireShape, type Shape, sizeOf } from "./layout.js";
+import { MAX_AXES, requireShape, type Shape, sizeOf } from "./layout.js";
 
 /** A number, a typed array, or arrays of these nested to any depth. */
 export type TensorData = number | Complex | ArrayLike<number> | readonly TensorData[];
@@ -41,7 +41,8 @@ function probe(caller: string, data: unknown): { lengths: number[]; leaf: unknow
   const lengths: number[] = [];
   let leaf = data;
   for (; isList(leaf); leaf = leaf[0]) {
-    if (lengths.push(leaf.length) > 64) throw invalid(caller, "data", "at most 64 deep", data);
+    if (lengths.push(leaf.length) <= MAX_AXES) continue;
+    throw invalid(caller, "data", `at most ${MAX_AXES} deep`, data);
   }
   return { lengths, leaf };
 }
@@ -93,6 +94,7 @@ function flatten(
   }
   function visit(value: unknown, depth: number): void {
     if (depth === lengths.length) return visitLeaf(value);
+    if (isTypedArray(value)) requireAttached(caller, `a part of ${name}`, value);
     if (!isList(value) || value.length !== lengths[depth]) {
       refuse(`a list of ${lengths[depth]}, like the first at its depth`, value);
     }
@@ -113,6 +115,9 @@ export interface ParsedData {
 
 /** `name` is what errors call `data`. */
 export function parseData(caller: string, data: unknown, dtype: DType, name = "data"): ParsedData {
+  if (!isList(data) && typeof data !== "number" && !isComplexNumber(data)) {
+    throw invalid(caller, name, "a number, { re, im }, a typed array or a list", data);
+  }
   if (isTypedArray(data)) requireAttached(caller, name, data);
   const { lengths, leaf } = probe(caller, data);
   if (lengths.length === 0 && typeof data === "number" && isComplex(dtype)) {
@@ -138,7 +143,10 @@ export function parseData(caller: string, data: unknown, dtype: DType, name = "d
 export function requireDestination(into: unknown, dtype: DType, size: number): void {
   const length = size * partsOf(dtype);
   const Wanted = HOST_ARRAYS[dtype];
-  if (!(into instanceof Wanted)) throw invalid("read", "into", `a ${Wanted.name}`, into);
+  // By name, since an array from another realm, such as a frame, has another constructor.
+  if (!isTypedArray(into) || into[Symbol.toStringTag] !== Wanted.name) {
+    throw invalid("read", "into", `a ${Wanted.name}`, into);
+  }
   requireAttached("read", "into", into);
   if (into.length !== length) throw invalid("read", "into.length", `${length}`, into.length);
 }

@@ -13,6 +13,8 @@ export interface Layout {
 /** Kernels count elements, and report positions, in 32 bits. */
 export const MAX_ELEMENTS = 2 ** 31 - 1;
 
+export const MAX_AXES = 64;
+
 export function sizeOf(shape: Shape): number {
   return shape.includes(0) ? 0 : shape.reduce((size, length) => size * length, 1);
 }
@@ -28,11 +30,19 @@ export function formatShape(shape: Shape): string {
 
 export function requireShape(caller: string, shape: unknown): asserts shape is Shape {
   if (!Array.isArray(shape)) throw invalid(caller, "shape", "a list such as [2, 3]", shape);
+  if (shape.length > MAX_AXES) {
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${caller}: the shape has ${shape.length} axes, and the limit is ${MAX_AXES}. ` +
+        "Give the length of each axis, such as [2, 3].",
+    );
+  }
   for (const [axis, length] of shape.entries()) requireInteger(caller, `shape[${axis}]`, length, 0);
-  if (sizeOf(shape) <= MAX_ELEMENTS) return;
+  const size = Math.max(sizeOf(shape), ...shape);
+  if (size <= MAX_ELEMENTS) return;
   throw new FlowError(
     "LIMIT_EXCEEDED",
-    `${caller}: the shape ${formatShape(shape)} has ${sizeOf(shape)} elements, and the limit is ` +
+    `${caller}: the shape ${formatShape(shape)} counts ${size} elements, and the limit is ` +
       `${MAX_ELEMENTS}. Split the data over several tensors.`,
   );
 }

@@ -102,8 +102,11 @@ export class Storage {
     try {
       await holder!.download(interval, into);
     } catch (error) {
-      const lost = error instanceof FlowError && error.code === "DEVICE_LOST";
-      if (!lost) throw error;
+      if (!(error instanceof FlowError)) throw error;
+      const { code, message, cause } = error;
+      if (code !== "DEVICE_LOST") {
+        throw new FlowError(code, `Reading ${this.label} back failed. ${message}`, { cause });
+      }
       this.spoil(error);
       throw spoiled(this.label, error);
     }
@@ -159,8 +162,8 @@ export function spoiled(label: string, error: unknown): FlowError {
   const cause = error instanceof FlowError && error.code === "SPOILED" ? error.cause : error;
   return new FlowError(
     "SPOILED",
-    `The tensor ${label} holds no valid data, because the work that should have written it ` +
-      `failed. Overwrite all of it to use it again. The failure: ${messageOf(cause)}`,
+    `The tensor ${label} holds no valid data, because the work or the device that it came ` +
+      `from failed. Overwrite all of it to use it again. The failure: ${messageOf(cause)}`,
     { cause },
   );
 }

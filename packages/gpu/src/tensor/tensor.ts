@@ -68,6 +68,8 @@ class StridedTensor<T extends DType> implements Tensor<T> {
     this.strides = Object.freeze([...strides]);
     this.offset = offset;
     this.size = sizeOf(shape);
+    // NumPy lets `shape` be assigned. Here that would only make it lie.
+    Object.freeze(this);
   }
 
   static viewOf(tensor: StridedTensor<DType>): View {
@@ -105,8 +107,12 @@ class StridedTensor<T extends DType> implements Tensor<T> {
   async read(options: { into?: DataOf<T> } = {}): Promise<DataOf<T>> {
     this.#view.storage.requireAlive("read");
     requireOptions("read", options, ["into"]);
-    if (options.into !== undefined) requireDestination(options.into, this.dtype, this.size);
-    return (await readView(this.#view, options.into)) as DataOf<T>;
+    const { into } = options;
+    if (into === undefined) return (await readView(this.#view)) as DataOf<T>;
+    requireDestination(into, this.dtype, this.size);
+    // Again afterwards: an array that was transferred or shrunk meanwhile drops what is put in it.
+    await readView(this.#view, into).finally(() => requireDestination(into, this.dtype, this.size));
+    return into;
   }
 
   async item(): Promise<ItemOf<T>> {

@@ -55,7 +55,8 @@ export function sliced(layout: Layout, ranges: readonly Range[]): Layout {
     const [start, count, step] = resolveRange(range, shape[axis], `ranges[${axis}]`);
     offset += start * strides[axis];
     shape[axis] = count;
-    strides[axis] = strides[axis] * step || 0;
+    // With one element left a step can be of any size, and repeated ones would overflow.
+    if (count > 1) strides[axis] = strides[axis] * step || 0;
   }
   return { shape, strides, offset };
 }
@@ -76,6 +77,7 @@ export function indexed(layout: Layout, indices: readonly number[]): Layout {
 }
 
 export function transposed({ shape, strides, offset }: Layout, axes: readonly number[]): Layout {
+  for (const [i, axis] of axes.entries()) requireInteger("transpose", `axes[${i}]`, axis);
   const all = [...shape.keys()];
   const order =
     axes.length === 0 ? all.toReversed() : axes.map((a) => (a < 0 ? a + all.length : a));
