@@ -1,6 +1,7 @@
 // Finds adapters, in a browser or through Dawn, and opens them with all that they offer.
 import { invalid, isRecord, messageOf } from "../../arguments.js";
 import type { DeviceInfo } from "../backend.js";
+import { dawn } from "./dawn.js";
 import { Gpu, infoOf } from "./runtime/gpu.js";
 import { SUBGROUP_MATRIX } from "./traits.js";
 
@@ -19,27 +20,6 @@ const REQUESTS: GPURequestAdapterOptions[] = [
   { powerPreference: "high-performance" },
   { powerPreference: "low-power" },
 ];
-
-/** Dawn crashes if an instance is collected while anything made from it lives, so these stay. */
-const dawnInstances = new Map<boolean, GPU>();
-
-async function dawn(unchecked: boolean): Promise<GPU> {
-  // A name that is only known at run time keeps Dawn out of browser bundles.
-  const specifier = ["web", "gpu"].join("");
-  const { create } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ specifier)) as {
-    create: (flags: string[]) => GPU;
-  };
-  if (!dawnInstances.has(unchecked)) {
-    const enabled = ["allow_unsafe_apis", "vulkan_enable_f16_on_nvidia"];
-    if (unchecked) enabled.push("disable_robustness");
-    const flags = [
-      `enable-dawn-features=${enabled.join()}`,
-      "disable-dawn-features=timestamp_quantization",
-    ];
-    dawnInstances.set(unchecked, create(flags));
-  }
-  return dawnInstances.get(unchecked)!;
-}
 
 async function entryPoint(unchecked: boolean): Promise<GPU> {
   const { navigator, process } = globalThis as {
