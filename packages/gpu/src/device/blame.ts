@@ -1,7 +1,13 @@
 import { FlowError } from "@flow/core";
 import type { Plan } from "../compiler/plan.js";
 
-const FAULTS_OF_THE_DEVICE = ["OUT_OF_MEMORY", "GPU_ERROR", "DEVICE_LOST", "SPOILED"];
+const FAULTS_OF_THE_DEVICE = [
+  "OUT_OF_MEMORY",
+  "LIMIT_EXCEEDED",
+  "GPU_ERROR",
+  "DEVICE_LOST",
+  "SPOILED",
+];
 const MOST_NAMES = 6;
 
 /** A device does not say which command it failed on, so its error names all the candidates. */

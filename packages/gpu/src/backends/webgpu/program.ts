@@ -1,4 +1,5 @@
 // A plan on a WebGPU device. Its first run allocates and binds; a replay only records commands.
+import { FlowError } from "@flow/core";
 import type { Plan } from "../../compiler/plan.js";
 import { shareScratch, type Slot } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, itemsOf, mapStretches } from "../../compiler/statement.js";
@@ -32,12 +33,32 @@ export class WebGpuProgram implements Program {
     this.#memory = memory;
     this.#unlinked = translate(plan, memory.gpu.traits, pipelines);
     this.#slots = shareScratch(itemsOf(this.#unlinked).map(storagesOf));
-    const distinct = new Set(this.#dispatches().map(({ compiling }) => compiling));
-    const compiled = Array.from(distinct, async (each) => this.#pipelines.set(each, await each));
+    const names = new Map(this.#dispatches().map((each) => [each.compiling, each.effort.name]));
+    const compiled = Array.from(names, ([compiling, name]) => this.#keep(compiling, name));
     this.ready = Promise.all(compiled).then(() => {});
   }
 
-  async run(options: RunOptions): Promise<number | undefined> {
+  run(options: RunOptions): Promise<number | undefined> {
+    return this.#run(options).catch((error) => Promise.reject(this.#memory.gpu.typed(error)));
+  }
+
+  dispose(): void {
+    for (const allocation of this.#places?.values() ?? []) this.#memory.free(allocation);
+    if (this.#uniforms) this.#memory.free(this.#uniforms);
+    this.#linked = undefined;
+  }
+
+  /** Captures share pipelines, and their failures, so each adds its own name to those. */
+  async #keep(compiling: Promise<Pipeline>, name: string): Promise<void> {
+    try {
+      this.#pipelines.set(compiling, await compiling);
+    } catch (error) {
+      const { code, message, cause } = this.#memory.gpu.typed(error);
+      throw code === "SHADER_ERROR" ? new FlowError(code, `${name}: ${message}`, { cause }) : error;
+    }
+  }
+
+  async #run(options: RunOptions): Promise<number | undefined> {
     const memory = this.#memory;
     const { recorder, words } = memory;
     const { uses } = this.#plan;
@@ -55,12 +76,6 @@ export class WebGpuProgram implements Program {
     // A step may make several commands, but loops stay one to one.
     const loopsBefore = commands.slice(0, stoppedAt).filter(isLoop).length;
     return this.#plan.steps.indexOf(this.#plan.steps.filter(isLoop)[loopsBefore]);
-  }
-
-  dispose(): void {
-    for (const allocation of this.#places?.values() ?? []) this.#memory.free(allocation);
-    if (this.#uniforms) this.#memory.free(this.#uniforms);
-    this.#linked = undefined;
   }
 
   #dispatches(): UnlinkedDispatch[] {

@@ -1,6 +1,7 @@
 // A GPUDevice whose failures cannot go unseen. WebGPU drops a submission with one bad command, and
 // goes on after a device is lost, with every promise resolving and every read giving zeros.
 import { FlowError } from "@flow/core";
+import { messageOf } from "../../../arguments.js";
 import { type DeviceInfo, emptyStats } from "../../backend.js";
 import { isSoftware, nameOfAdapter, type Traits, traitsOf } from "../traits.js";
 
@@ -56,18 +57,21 @@ export class Gpu {
     );
   }
 
-  /** Calls `work` now, and rejects if any call that it made to the device was at fault. */
-  async checked<T>(work: () => T): Promise<T> {
+  /**
+   * Calls `work` now, and rejects if any call that it made to the device was at fault. What it does
+   * after an `await` is not covered.
+   */
+  async checked<T>(work: () => T | Promise<T>): Promise<T> {
     for (const filter of FILTERS) this.device.pushErrorScope(filter);
-    let result: T;
-    let scopes: Promise<GPUError | null>[];
-    try {
-      result = work();
-    } finally {
-      // Only the loss of the device can make these reject, and that is looked at below.
-      scopes = FILTERS.map(() => this.device.popErrorScope().catch(() => null));
-    }
-    const [outOfMemory, ...others] = await Promise.all(scopes);
+    const working = new Promise<T>((resolve) => resolve(work()));
+    // Only the loss of the device can make these reject, and that is looked at below.
+    const scopes = FILTERS.map(() => this.device.popErrorScope().catch(() => null));
+    const [[outcome], outOfMemory, ...others] = await Promise.all([
+      Promise.allSettled([working]),
+      ...scopes,
+    ]);
+    // A loss makes mapping fail a moment before it is announced.
+    if (outcome.status === "rejected") await this.checked(() => {});
     this.requireNotLost();
     if (outOfMemory) {
       throw new FlowError(
@@ -78,30 +82,44 @@ export class Gpu {
       );
     }
     const error = others.find(Boolean);
-    if (error) throw this.#refusal(error);
-    return result;
+    if (error) throw this.typed(error);
+    if (outcome.status === "rejected") throw this.typed(outcome.reason);
+    return outcome.value;
   }
 
-  /** Finishes and submits `encoder`, whose errors show only now. */
-  submit(encoder: GPUCommandEncoder): Promise<void> {
+  async createBuffer(size: number, usage: number): Promise<GPUBuffer> {
+    let buffer: GPUBuffer | undefined;
+    try {
+      return await this.checked(() => (buffer = this.device.createBuffer({ size, usage })));
+    } catch (error) {
+      buffer?.destroy();
+      throw error;
+    }
+  }
+
+  /** Finishes and submits `encoder`, whose errors show only now. `next` is checked along with it. */
+  submit(encoder: GPUCommandEncoder, next?: () => Promise<void>): Promise<void> {
     this.stats.submits++;
-    return this.checked(() => this.queue.submit([encoder.finish()]));
+    return this.checked(() => {
+      this.queue.submit([encoder.finish()]);
+      return next?.();
+    });
   }
 
-  /** Waits for a promise of the device's, and turns its rejection into one of our errors. */
+  /** Waits for a promise of the device's that cannot leave an error in a scope. */
   async settled(promise: Promise<unknown>): Promise<void> {
     try {
       await promise;
     } catch (error) {
-      // A loss makes mapping fail a moment before it is announced.
-      await this.checked(() => {});
-      throw this.#refusal(error as Error);
+      await this.checked(() => Promise.reject(error));
     }
     this.requireNotLost();
   }
 
-  #refusal(cause: { message: string }): FlowError {
-    const message = `The device "${this.info.name}" refused the work: ${cause.message.trim()}`;
+  /** Whatever WebGPU threw or reported, as one of our errors. */
+  typed(cause: unknown): FlowError {
+    if (cause instanceof FlowError) return cause;
+    const message = `The device "${this.info.name}" refused the work: ${messageOf(cause).trim()}`;
     return new FlowError("GPU_ERROR", message, { cause });
   }
 }

@@ -28,7 +28,26 @@ export function paddedBytes(storage: Storage): number {
   return Math.max(16, roundUp(storage.bytes, 16));
 }
 
+/** V8 starts a full collection once 64 MiB more than at the last one lie outside its heap. */
+const BALLAST_BYTES = 2 ** 27;
+const FIRST_WATERMARK = 2 ** 28;
+const GROWTH = 1.25;
+
+/**
+ * A collector does not see device memory, and may never look for dropped tensors that fill it. It
+ * does see an array, which costs no real memory while it stays untouched.
+ */
+function promptCollector(): void {
+  try {
+    void new ArrayBuffer(BALLAST_BYTES);
+  } catch {
+    // A host that refuses has just tried collecting.
+  }
+}
+
 export class Memory {
+  /** The collector is prompted when `liveBytes` passes this. */
+  #watermark = FIRST_WATERMARK;
   readonly #live = new Map<Allocation, WeakRef<Storage> | undefined>();
   readonly #collected = new FinalizationRegistry<Allocation>((allocation) => this.free(allocation));
 
@@ -69,7 +88,8 @@ export class Memory {
   free(allocation: Allocation): void {
     if (!this.#live.delete(allocation)) return;
     this.#collected.unregister(allocation);
-    this.gpu.stats.liveBytes -= allocation.bytes;
+    const liveBytes = (this.gpu.stats.liveBytes -= allocation.bytes);
+    this.#watermark = Math.min(this.#watermark, Math.max(FIRST_WATERMARK, GROWTH * liveBytes));
     this.recorder.afterFlush(() => {
       if (allocation.buffer) allocation.buffer.destroy();
       else this.words.giveBack(allocation.offset);
@@ -120,6 +140,10 @@ export class Memory {
     if (size === "word")
       queue.writeBuffer(this.words.buffer, allocation.offset, new Uint8Array(WORD_BYTES));
     stats.liveBytes += allocation.bytes;
+    if (stats.liveBytes > this.#watermark) {
+      this.#watermark = GROWTH * stats.liveBytes;
+      promptCollector();
+    }
     this.#live.set(allocation, undefined);
     this.#collected.register(owner, allocation, allocation);
     return allocation;

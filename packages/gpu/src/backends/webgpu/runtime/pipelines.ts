@@ -11,11 +11,13 @@ export interface Pipeline {
   readonly layout: GPUBindGroupLayout;
 }
 
+/** Dawn would print this warning about a user's code. It takes the first line of the module. */
+const QUIET = "diagnostic(off, chromium.unreachable_code);\n";
+
 /** Quotes the line at fault if it is the user's own. */
-function describeError(
-  { message, lineNum, linePos }: GPUCompilationMessage,
-  source: KernelSource,
-): string {
+function describeError(error: GPUCompilationMessage, source: KernelSource): string {
+  const { message, linePos } = error;
+  const lineNum = error.lineNum - 1;
   const lines = source.preamble?.split("\n") ?? [];
   if (lineNum < 1 || lineNum > lines.length) return message;
   const pointer = `${" ".repeat(Math.max(0, linePos - 1))}^`;
@@ -27,12 +29,11 @@ export class Pipelines {
 
   constructor(readonly gpu: Gpu) {}
 
-  /** @param name of the operations, for errors */
-  compile(source: KernelSource, name: string): Promise<Pipeline> {
-    return this.#cache.get(source.code, () => this.#compile(source, name));
+  compile(source: KernelSource): Promise<Pipeline> {
+    return this.#cache.get(source.code, () => this.#compile(source));
   }
 
-  async #compile(source: KernelSource, name: string): Promise<Pipeline> {
+  async #compile(source: KernelSource): Promise<Pipeline> {
     const { device, traits, stats } = this.gpu;
     stats.pipelines++;
     const types: GPUBufferBindingType[] = [
@@ -46,28 +47,26 @@ export class Pipelines {
     }));
     let module: GPUShaderModule | undefined;
     try {
-      // The layout is spelt out, because "auto" drops the bindings that the code does not use.
-      const { layout, compiling } = await this.gpu.checked(() => {
-        module = device.createShaderModule({ code: linkLibrary(source.code, traits) });
+      return await this.gpu.checked(async () => {
+        const code =
+          (source.preamble === undefined ? "" : QUIET) + linkLibrary(source.code, traits);
+        module = device.createShaderModule({ code });
+        // The layout is spelt out, because "auto" drops the bindings that the code does not use.
         const layout = device.createBindGroupLayout({ entries });
-        const compiling = device.createComputePipelineAsync({
+        const pipeline = await device.createComputePipelineAsync({
           layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
           compute: { module, entryPoint: "flow_main" },
         });
-        // If the module is at fault, nobody comes to wait for this.
-        compiling.catch(() => {});
-        return { layout, compiling };
+        return { layout, pipeline };
       });
-      return { layout, pipeline: await compiling };
-    } catch (cause) {
+    } catch (failure) {
       this.#cache.forget(source.code);
-      this.gpu.requireNotLost();
-      const info = await module?.getCompilationInfo();
+      const { code, cause } = this.gpu.typed(failure);
+      if (code !== "GPU_ERROR") throw failure;
+      const info = await module?.getCompilationInfo().catch(() => undefined);
       const error = info?.messages.find(({ type }) => type === "error");
       const detail = error ? describeError(error, source) : messageOf(cause);
-      throw new FlowError("SHADER_ERROR", `${name}: the kernel does not compile: ${detail}`, {
-        cause,
-      });
+      throw new FlowError("SHADER_ERROR", `the kernel does not compile: ${detail}`, { cause });
     }
   }
 }

@@ -4,12 +4,13 @@ import { allInOrder } from "../../../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
 import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
 import { narrowHalves, widenHalves } from "./halves.js";
+import { StagingPool } from "./staging.js";
 
-const CHUNK_BYTES = 16 * 2 ** 20;
-const LANES = 3;
+/** The host's copy is the slow part, and only copies this large bypass the processor's cache. */
+const CHUNK_BYTES = 64 * 2 ** 20;
+const LANES = 2;
 /** Below this, `writeBuffer` is quicker than mapping, and needs no submission. */
 const DIRECT_BYTES = 2 ** 20;
-const MOST_KEPT_OF_A_SIZE = 4;
 
 /** Looked up anew for each chunk, since the buffer of words is replaced when it grows. */
 export type Place = () => { readonly buffer: GPUBuffer; readonly offset: number };
@@ -26,38 +27,6 @@ function encode(dtype: DType, values: HostArray, into: ArrayBuffer): ArrayBuffer
   if (dtype === "f16") narrowHalves(values as Float32Array, new Uint16Array(into));
   else new Uint8Array(into).set(bytesOf(values));
   return into;
-}
-
-class StagingPool {
-  readonly #kept = new Map<number, GPUBuffer[]>();
-
-  constructor(
-    readonly gpu: Gpu,
-    readonly usage: number,
-  ) {}
-
-  /** Calls `use` at once if a buffer is at hand. `use` leaves it unmapped. */
-  async lend<T>(bytes: number, use: (buffer: GPUBuffer) => Promise<T>): Promise<T> {
-    const size = Math.max(256, 4 ** Math.ceil(Math.log2(bytes) / 2));
-    const kept = this.#kept.get(size) ?? [];
-    this.#kept.set(size, kept);
-    const { gpu, usage } = this;
-    const buffer =
-      kept.pop() ?? (await gpu.checked(() => gpu.device.createBuffer({ size, usage })));
-    let keeps = false;
-    try {
-      const result = await use(buffer);
-      keeps = kept.length < MOST_KEPT_OF_A_SIZE;
-      return result;
-    } finally {
-      if (keeps) kept.push(buffer);
-      else buffer.destroy();
-    }
-  }
-
-  destroy(): void {
-    for (const kept of this.#kept.values()) for (const buffer of kept.splice(0)) buffer.destroy();
-  }
 }
 
 /** Calls `move` for each chunk of `values`, with its first element, a few at a time. */
@@ -102,7 +71,7 @@ export class Transfers {
         return gpu.checked(() => gpu.queue.writeBuffer(buffer, at, data));
       }
       return this.#up.lend(bytes, async (staging) => {
-        await gpu.settled(staging.mapAsync(MAP_MODE.write, 0, bytes));
+        await gpu.checked(() => staging.mapAsync(MAP_MODE.write, 0, bytes));
         encode(dtype, chunk, staging.getMappedRange(0, bytes));
         staging.unmap();
         const encoder = gpu.device.createCommandEncoder();
@@ -139,8 +108,7 @@ export class Transfers {
     return this.#down.lend(bytes, async (staging) => {
       const encoder = gpu.device.createCommandEncoder();
       fill(encoder, staging);
-      const submitted = gpu.submit(encoder);
-      await allInOrder([submitted, gpu.settled(staging.mapAsync(MAP_MODE.read, 0, bytes))]);
+      await gpu.submit(encoder, () => staging.mapAsync(MAP_MODE.read, 0, bytes));
       const result = take(staging.getMappedRange(0, bytes));
       staging.unmap();
       return result;

@@ -30,9 +30,8 @@ export class Words {
 
   /** No commands that use the present buffer may be waiting to be submitted. */
   async grow(words: number, partials: number): Promise<void> {
-    const { device, traits } = this.gpu;
     const needed = this.#needed(words, partials);
-    const limit = traits.limits.maxStorageBufferBindingSize;
+    const limit = this.gpu.traits.limits.maxStorageBufferBindingSize;
     if (needed > limit) {
       throw new FlowError(
         "LIMIT_EXCEEDED",
@@ -40,16 +39,17 @@ export class Words {
       );
     }
     const size = Math.min(limit, Math.max(FIRST_SIZE, 2 * needed));
-    const larger = await this.gpu.checked(() =>
-      device.createBuffer({ size, usage: STORAGE_USAGE }),
-    );
+    const larger = await this.gpu.createBuffer(size, STORAGE_USAGE);
     const old = this.#buffer;
+    try {
+      if (old) await this.#copy(old, larger);
+    } catch (error) {
+      larger.destroy();
+      throw error;
+    }
+    // Only now: reads under way, and all reads if the copy fails, must find the old values.
     this.#buffer = larger;
-    if (!old) return;
-    const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(old, 0, larger, 0, old.size);
-    await this.gpu.submit(encoder);
-    old.destroy();
+    old?.destroy();
   }
 
   /** A byte offset. What lies there is left over from its last owner. */
@@ -67,6 +67,12 @@ export class Words {
 
   destroy(): void {
     this.#buffer?.destroy();
+  }
+
+  #copy(from: GPUBuffer, to: GPUBuffer): Promise<void> {
+    const encoder = this.gpu.device.createCommandEncoder();
+    encoder.copyBufferToBuffer(from, 0, to, 0, from.size);
+    return this.gpu.submit(encoder);
   }
 
   #needed(words: number, partials: number): number {

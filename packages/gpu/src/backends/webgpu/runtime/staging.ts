@@ -1,0 +1,65 @@
+// Mappable buffers that are lent for one transfer each. Only a few of a size are out at once, so
+// moving a thousand tensors together takes no more memory than moving a handful.
+import type { Gpu } from "./gpu.js";
+
+const MOST_KEPT = 4;
+const MOST_LENT = 64;
+const MOST_BYTES_LENT = 64 * 2 ** 20;
+
+/** The buffers of one size. */
+interface Shelf {
+  readonly kept: GPUBuffer[];
+  readonly waiting: Set<() => void>;
+  /** How many more may be lent. */
+  allowance: number;
+}
+
+export class StagingPool {
+  readonly #shelves = new Map<number, Shelf>();
+  #destroyed = false;
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly usage: number,
+  ) {}
+
+  /** Calls `use` at once if a buffer is at hand. `use` leaves it unmapped. */
+  async lend<T>(bytes: number, use: (buffer: GPUBuffer) => Promise<T>): Promise<T> {
+    const { gpu, usage } = this;
+    const size = Math.max(256, 4 ** Math.ceil(Math.log2(bytes) / 2));
+    const shelf = this.#shelfOf(size);
+    if (shelf.allowance-- <= 0) await new Promise<void>((wake) => shelf.waiting.add(wake));
+    let buffer = shelf.kept.pop();
+    try {
+      buffer ??= await gpu.createBuffer(size, usage);
+      const result = await use(buffer);
+      const isWanted = shelf.kept.length < MOST_KEPT || shelf.waiting.size > 0;
+      if (isWanted && !this.#destroyed) shelf.kept.push(buffer);
+      else buffer.destroy();
+      return result;
+    } catch (error) {
+      buffer?.destroy();
+      throw gpu.typed(error);
+    } finally {
+      shelf.allowance++;
+      const [wake] = shelf.waiting;
+      if (shelf.waiting.delete(wake)) wake();
+    }
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    for (const { kept } of this.#shelves.values()) {
+      for (const buffer of kept.splice(0)) buffer.destroy();
+    }
+  }
+
+  #shelfOf(size: number): Shelf {
+    let shelf = this.#shelves.get(size);
+    if (!shelf) {
+      const allowance = Math.min(MOST_LENT, Math.ceil(MOST_BYTES_LENT / size));
+      this.#shelves.set(size, (shelf = { kept: [], waiting: new Set(), allowance }));
+    }
+    return shelf;
+  }
+}
