@@ -114,7 +114,8 @@ export class HostBackend implements Backend {
   /** False if the signal stopped it. */
   async #repeat({ body, max, proceed }: Loop<Launch>, options: RunOptions): Promise<boolean> {
     for (let pass = 0; pass < max; pass++) {
-      if (options.signal?.aborted) return false;
+      // What the body overwrites was not fetched, so it holds nothing until one pass is made.
+      if (pass > 0 && options.signal?.aborted) return false;
       for (const item of body) {
         if (!isLoop(item)) this.#launch(item, options);
         else if (!(await this.#repeat(item, options))) return false;
