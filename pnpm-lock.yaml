@@ -7,19 +7,29 @@ settings:
 importers:
 
   .:
-    devDependencies:
+    dependencies:
+      '@dagrejs/dagre':
+        specifier: ^3.1.5
+        version: 3.1.5
       '@dagrejs/graphlib':
         specifier: ^4.1.0
         version: 4.1.0
       '@petamoriken/float16':
         specifier: ^3.9.3
         version: 3.9.3
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
       '@webgpu/types':
         specifier: ^0.1.74
         version: 0.1.74
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
       chai:
         specifier: ^6.3.0
         version: 6.3.0
@@ -50,18 +60,12 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
       tsx:
         specifier: ^4.23.16
         version: 4.23.16
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
-      webgpu:
-        specifier: 0.6.2
-        version: 0.6.2
 
   bench:
     devDependencies:

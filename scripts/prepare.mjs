@@ -1,0 +1,33 @@
+// A git URL installs the root package, `flow`. This fills its dist/ with all three packages, and
+// makes their imports of each other relative, so that nothing looks for `@flow/*`.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { compile, manifestOf, PACKAGES, ROOT } from "./packaging/compile.mjs";
+
+// pnpm runs this after each install in a checkout, where everything runs from the source.
+if (basename(process.env.npm_execpath ?? "").startsWith("pnpm")) process.exit(0);
+
+const dist = join(ROOT, "dist");
+const entries = new Map(
+  PACKAGES.flatMap((name) =>
+    Object.entries(manifestOf(name).exports).map(([subpath, target]) => [
+      `@flow/${name}${subpath.slice(1)}`,
+      join(dist, name, relative("dist", target.default)),
+    ]),
+  ),
+);
+
+function link(file) {
+  const code = readFileSync(file, "utf8");
+  const linked = code.replace(/(?<=(?:from |import[ (])")@flow\/[^"]+/g, (entry) => {
+    const path = relative(dirname(file), entries.get(entry));
+    return path.replaceAll(sep, "/");
+  });
+  if (linked !== code) writeFileSync(file, linked);
+}
+
+rmSync(dist, { recursive: true, force: true });
+compile((name) => join(dist, name));
+for (const path of readdirSync(dist, { recursive: true })) {
+  if (/\.[jt]s$/.test(path)) link(join(dist, path));
+}
