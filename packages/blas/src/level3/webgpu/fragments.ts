@@ -63,14 +63,11 @@ export function threadsOfBlocking(blocking: Blocking, { subgroupSize }: MatrixUn
 }
 
 /** For the grains that take the most. */
-export function workgroupBytesOfBlocking(blocking: Blocking, { edge }: MatrixUnits): number {
+export function workgroupBytesOfBlocking(blocking: Blocking): number {
   const { rows, columns, depth, blockRows, blockColumns, pages } = blocking;
   const halves = (lines: number, block: number): number =>
     (lines / block) * (block * depth + RUN * Math.max(block, depth));
-  return (
-    2 * pages * (halves(rows, blockRows) + halves(columns, blockColumns)) +
-    4 * blocksOf(blocking) * edge ** 2
-  );
+  return 2 * pages * (halves(rows, blockRows) + halves(columns, blockColumns));
 }
 
 interface Feed extends Copier {
@@ -128,20 +125,15 @@ function feedOf(
   return { ...copier, count, loadFragments };
 }
 
-/** In each round every subgroup hands over one fragment. */
-function emitBlocks(
-  builder: KernelBuilder,
-  sink: Sink,
-  blocking: Blocking,
-  units: MatrixUnits,
-): string {
+/** In each round every subgroup hands over one fragment, through its left block's page. */
+function emitBlocks(sink: Sink, blocking: Blocking, { edge, subgroupSize }: MatrixUnits): string {
   const { columns, blockRows, blockColumns } = blocking;
-  const { edge, subgroupSize } = units;
   const across = blockColumns / edge;
   const rounds = (blockRows / edge) * across;
-  builder.declare(`var<workgroup> outbox: array<array<f32, ${edge ** 2}>, ${blocksOf(blocking)}>;`);
+  const runs = edge ** 2 / 4;
   const post = (round: number): string =>
-    `subgroupMatrixStore<row_major>(&outbox[block], 0u, sum${Math.floor(round / across)}_${round % across}, ${edge}u);`;
+    `subgroupMatrixStore<row_major>(&leftPages[0][leftBlock], rightBlock * ${runs}u, sum${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`;
+  const posted = `bitcast<f32>(leftPages[0][owner / ${columns / blockColumns}u][owner % ${columns / blockColumns}u * ${runs}u + at / 4u][at % 4u])`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
   return /* wgsl */ `let owner = local / ${subgroupSize}u;
   for (var round = 0u; round < ${rounds}u; round++) {
@@ -155,7 +147,7 @@ function emitBlocks(
       let at = local % ${subgroupSize}u + turn * ${subgroupSize}u;
       let row = top + at / ${edge}u;
       let column = corner + at % ${edge}u;
-      if (at < ${edge ** 2}u && row < rows && column < columns) { ${sink.emit(position, "outbox[owner][at]")} }
+      if (at < ${edge ** 2}u && row < rows && column < columns) { ${sink.emit(position, posted)} }
     }
     workgroupBarrier();
   }`;
@@ -213,7 +205,7 @@ export function fragmentsKernel(
     ${pagedLoop([left, right], blocking, multiply)}
     workgroupBarrier();
   }
-  ${emitBlocks(builder, sink, blocking, units)}`;
+  ${emitBlocks(sink, blocking, units)}`;
   return {
     workgroupSize: threadsOfBlocking(blocking, units),
     groups: tile.groups * terms.planes,

@@ -69,7 +69,7 @@ export function blockingFits(blocking: Blocking, traits: Traits): boolean {
   return fitsWorkgroup(
     traits,
     threadsOfBlocking(blocking, units),
-    workgroupBytesOfBlocking(blocking, units),
+    workgroupBytesOfBlocking(blocking),
   );
 }
 

@@ -64,10 +64,17 @@ export function threadsOf({ rows, columns, threadRows, threadColumns, layers }: 
   return (rows / threadRows) * (columns / threadColumns) * layers;
 }
 
+/** The right pages also carry the sums out, and must have a row for each row of threads. */
+function pageCountOf(tiling: Tiling, side: Side): number {
+  const { rows, threadRows, layers, depth, pages } = tiling;
+  return side === "left" ? pages : Math.max(pages, ((rows / threadRows) * layers) / depth);
+}
+
 export function workgroupBytesOf(tiling: Tiling, dtype: DType): number {
-  const [left, right] = edgesOf(tiling, dtype);
-  const page = (left.lines + left.width + right.lines + right.width) * tiling.depth;
-  return ((tiling.pages * page + threadsOf(tiling) * tiling.threadColumns) * 16) / widthOf(dtype);
+  const [left, right] = edgesOf(tiling, dtype).map(
+    ({ side, lines, width }) => pageCountOf(tiling, side) * tiling.depth * (lines + width),
+  );
+  return ((left + right) * 16) / widthOf(dtype);
 }
 
 /** Each 32 threads cover 4 × 8 places, which makes the fewest distinct loads from a page. */
@@ -94,7 +101,7 @@ function pageCopier(
   const layerDepth = tiling.depth / tiling.layers;
   const runs = `array<array<${type}, ${width}>, ${lines / width + 1}>`;
   builder.declare(
-    `var<workgroup> ${side}Pages: array<array<array<${runs}, ${layerDepth}>, ${tiling.layers}>, ${tiling.pages}>;`,
+    `var<workgroup> ${side}Pages: array<array<array<${runs}, ${layerDepth}>, ${tiling.layers}>, ${pageCountOf(tiling, side)}>;`,
   );
   const reader = readerOf(builder, factor, runWidthOf(factor, multiplication.depth));
   const cell = (line: string, k: string): string =>
@@ -140,24 +147,25 @@ function multiplyPage(tiling: Tiling, edges: readonly Edge[], arithmetic: Arithm
 
 /** In each round every thread hands over one row of its sums. */
 function emitTile(
-  builder: KernelBuilder,
   sink: Sink,
   tiling: Tiling,
   [left, right]: readonly Edge[],
   { type, add }: Arithmetic,
 ): string {
-  const { columns, layers, threadRows } = tiling;
-  builder.declare(
-    `var<workgroup> outbox: array<array<array<${type}, ${right.width}>, ${(left.threads * columns) / right.width}>, ${layers}>;`,
-  );
+  const { columns, depth, layers, threadRows } = tiling;
+  const outbox = (layer: string, thread: string): string => {
+    const row = `(${layer} * ${left.threads}u + ${thread})`;
+    return `rightPages[${row} / ${depth}u][${row} / ${depth / layers}u % ${layers}u][${row} % ${depth / layers}u]`;
+  };
   const post = (i: number): string =>
     each(right.runs, (run) => {
       const sums = range(right.width).map((j) => `sum${i}_${run * right.width + j}`);
-      return `outbox[layer][leftThread * ${columns / right.width}u + ${run * right.threads}u + rightThread] = array(${sums.join(", ")});`;
+      return `${outbox("layer", "leftThread")}[rightThread + ${run * right.threads}u] = array(${sums.join(", ")});`;
     });
   const posted = (layer: string): string =>
-    `outbox[${layer}][at / ${right.width}u][at % ${right.width}u]`;
-  return /* wgsl */ `for (var round = 0u; round < ${threadRows}u; round++) {
+    `${outbox(layer, `at / ${columns}u`)}[at % ${columns}u / ${right.width}u][at % ${right.width}u]`;
+  return /* wgsl */ `workgroupBarrier();
+  for (var round = 0u; round < ${threadRows}u; round++) {
     switch round {
       ${each(threadRows, (i) => `case ${i === 0 ? "default" : `${i}u`} { ${post(i)} }`)}
     }
@@ -196,6 +204,6 @@ export function tilesKernel(
   ${right.start}
   ${each(tiling.threadRows, (i) => each(tiling.threadColumns, (j) => `var sum${i}_${j} = ${arithmetic.zero};`))}
   ${pagedLoop([left, right], tiling, multiplyPage(tiling, edges, arithmetic))}
-  ${emitTile(builder, sink, tiling, edges, arithmetic)}`;
+  ${emitTile(sink, tiling, edges, arithmetic)}`;
   return { workgroupSize: threadsOf(tiling), groups: tile.groups, body };
 }
