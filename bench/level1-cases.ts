@@ -1,5 +1,5 @@
 // The level 1 routines, each with the answer that it must give. Two suites time them.
-import { amax, asum, axpy, copy, dot, nrm2, scal } from "@flow/blas";
+import { amax, asum, axpy, copy, dot, nrm2, scal, swap } from "@flow/blas";
 import { type Operation, scalar, type Tensor } from "@flow/gpu";
 
 export type Floats = Float32Array | Float64Array;
@@ -83,6 +83,12 @@ export function level1Cases(
       passes: 1,
       operation: amax(x, position),
       error: async () => Math.abs((await position.item()) - firstLargest()),
+    },
+    // Last, since it changes x.
+    swap: {
+      passes: 4,
+      operation: swap(x, y),
+      error: (calls) => errorOfY((i) => (calls % 2 === 1 ? xs : ys)[i]),
     },
   };
 }

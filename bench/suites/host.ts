@@ -43,6 +43,7 @@ async function* level1Rows(
     axpy: [n, ALPHA, theirX, 1, theirY, 1],
     scal: [n, ALPHA, theirY, 1],
     copy: [n, theirX, 1, theirY, 1],
+    swap: [n, theirX, 1, theirY, 1],
     dot: [n, theirX, 1, theirY, 1],
   };
   for (const [routine, each] of Object.entries(level1Cases(x, y, xs, ys))) {

@@ -138,7 +138,7 @@ describeOn(BOTH, "level 1 gives exact results", (on) => {
 
   it("gives a norm of NaN for any NaN, else of infinity for any infinity", async () => {
     for (const dtype of ["f32", "f64"]) {
-      expect(await result(nrm2, [Infinity, NaN, 1], dtype)).to.be.NaN;
+      expect(await result(nrm2, [Infinity, NaN, 1], dtype)).to.deep.equal(NaN);
       expect(await result(nrm2, [1, -Infinity, Infinity], dtype)).to.equal(Infinity);
     }
   });

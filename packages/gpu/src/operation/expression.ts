@@ -28,17 +28,31 @@ export type Operand = Tensor | Expression | number | Complex;
 /** A scalar argument. A tensor of one element is read on the device when the operation runs. */
 export type Scalar = number | Complex | Tensor;
 
+/** The compiler and the drivers walk formulas recursively. */
+const MAX_DEPTH = 500;
+
 type Evaluate = (operands: readonly Parts[], loader: Loader) => Parts;
 
 export class Typed implements Expression {
   readonly [brand] = true;
+  /** The longest chain of functions in it. A sum of n terms is n - 1 long. */
+  readonly depth: number;
 
   constructor(
     readonly dtype: DType,
     readonly shape: Shape,
     readonly operands: readonly Typed[],
     readonly evaluate: Evaluate,
-  ) {}
+  ) {
+    const deepest = operands.reduce((most, { depth }) => Math.max(most, depth), 0);
+    this.depth = deepest + Math.max(1, operands.length - 1);
+    if (this.depth <= MAX_DEPTH) return;
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `math: this formula is ${this.depth} functions deep, and the limit is ${MAX_DEPTH}. ` +
+        "Assign a part of it to a tensor, and go on from that.",
+    );
+  }
 
   /** Whatever several branches share is computed once. */
   partsWith(loader: Loader, done = new Map<Typed, Parts>()): Parts {

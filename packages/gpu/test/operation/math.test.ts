@@ -19,7 +19,7 @@ const EXACT = {
   floor: (a) => Math.floor(a),
   conj: (a) => a,
   re: (a) => a,
-  im: (_) => 0,
+  im: (_a) => 0,
 };
 const TRANSCENDENTAL = {
   pow: (a, b) => a ** b,
@@ -55,7 +55,7 @@ async function checkTable(device, dtype, values, functions, { gives = dtype, ulp
       const agrees = Number.isFinite(wanted)
         ? Math.abs(actual - wanted) <= slack
         : Object.is(actual, wanted);
-      expect(agrees, `${name}(${a}, ${b}) is ${actual}, not ${wanted}`).to.be.true;
+      expect(agrees, `${name}(${a}, ${b}) is ${actual}, not ${wanted}`).to.equal(true);
     }
   }
 }
@@ -81,7 +81,7 @@ describeOn(BOTH, "math", (on) => {
     ["i32", [0, 1, -1, 7, -2147483648, 2147483647]],
     ["u32", [0, 1, 7, 2 ** 31, 2 ** 32 - 1]],
   ]) {
-    it(`wraps in ${dtype}, where x / 0 is x`, async () => {
+    it(`wraps in ${String(dtype)}, where x / 0 is x`, async () => {
       const { sqrt: _, ...shared } = EXACT;
       const own = {
         mul: (a, b) => Math.imul(a, b),
@@ -229,6 +229,7 @@ describe("math and assign refuse", () => {
     "math.max: the number of arguments must be 2": () => math.max(1, 2, 3),
     "the shapes [2] and [3] do not broadcast": () => math.add(of("f32"), zeros([3])),
     "c64 to f32 would drop the imaginary part": () => math.cast(of("c64"), "f32"),
+    "functions deep, and the limit is 500": () => math.add(...Array(20_000).fill(of("f32"))),
     "math.cast: dtype must be one of": () => math.cast(1, "float32"),
     "assign: out is f32 but the expression is i32": () => assign(of("f32"), math.lt(of("f32"), 1)),
     "assign: the expression is [2] and does not broadcast to out": () =>

@@ -139,9 +139,9 @@ return function row(arrays, positions, steps, length, uniforms, state, first) {
 ${printer.print()}
 };`;
   const { functions } = printer;
-  // oxlint-disable-next-line typescript/no-implied-eval -- the source holds only our own names
   return {
     source,
+    // oxlint-disable-next-line typescript/no-implied-eval -- the source holds only our own names
     compile: () => new Function(...functions.keys(), source)(...functions.values()),
   };
 }
