@@ -1,0 +1,33 @@
+// npm run example [NAME [ARGUMENTS...]]: runs one of the programs in examples/, or lists them.
+import { fileURLToPath } from "node:url";
+
+const EXAMPLES = {
+  first: ["first.ts", "The first program: a capture, then a function"],
+  solver: ["solver/main.ts", "Conjugate gradients on a sparse system"],
+  pagerank: ["pagerank.ts", "PageRank on a Matrix Market graph"],
+  mlp: ["mlp.ts", "A block-sparse network, fed by a pipeline"],
+  workers: ["workers/main.ts", "CPU tasks on a thread pool, beside GPU tasks"],
+  "two-devices": ["two-devices.ts", "One gemm, split over two devices"],
+  kernel: ["kernel.ts", "A kernel of your own, in WGSL"],
+  heat: ["heat/serve.ts", "A page with a live heat equation, drawn from the GPU"],
+};
+
+const list = Object.entries(EXAMPLES)
+  .map(([name, [, summary]]) => `  ${name.padEnd(13)}${summary}`)
+  .join("\n");
+const [name] = process.argv.slice(2);
+
+if (name === undefined) {
+  console.log(`Usage: npm run example NAME [-- ARGUMENTS]\n\n${list}`);
+} else if (Object.hasOwn(EXAMPLES, name)) {
+  const { register } = await import("tsx/esm/api");
+  register({ tsconfig: fileURLToPath(new URL("../tsconfig.json", import.meta.url)) });
+  // npm runs scripts in the project's folder, but file arguments are meant from the user's own.
+  if (process.env.npm_lifecycle_event === "example") process.chdir(process.env.INIT_CWD ?? ".");
+  const program = new URL(`../examples/${EXAMPLES[name][0]}`, import.meta.url);
+  process.argv.splice(1, 2, fileURLToPath(program));
+  await import(program.href);
+} else {
+  console.error(`There is no example "${name}". Choose one of these:\n\n${list}`);
+  process.exitCode = 2;
+}
