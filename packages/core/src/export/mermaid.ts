@@ -23,8 +23,9 @@ const STYLES: Partial<Record<BoxKind, string>> = {
 export function toMermaid(flow: AnyFlow): string {
   const diagram = new Diagram("toMermaid", [flow]);
   const { boxes } = diagram;
-  const lines = ["---", `title: ${quoteYaml(boxes[ROOT].name)}`, "---", "flowchart TB"];
-  const styles: string[] = [];
+  // The flow is a subgraph, since Mermaid would strip what looks like HTML from a title.
+  const lines = ["flowchart TB", `subgraph n${ROOT}[${quote(boxes[ROOT].name)}]`, "  direction TB"];
+  const styles = [`style n${ROOT} fill:none,stroke:none`];
   diagram.walk(
     (id, depth) => {
       const { kind, children } = boxes[id];
@@ -33,35 +34,27 @@ export function toMermaid(flow: AnyFlow): string {
       if (children.length === 0) lines.push(`${indent(depth)}n${id}${open}${label}${close}`);
       else
         lines.push(`${indent(depth)}subgraph n${id}[${label}]`, `${indent(depth + 1)}direction TB`);
-      if (kind in STYLES) styles.push(`  style n${id} ${STYLES[kind]}`);
+      if (kind in STYLES) styles.push(`style n${id} ${STYLES[kind]}`);
     },
     (id, depth) => {
       if (boxes[id].children.length > 0) lines.push(`${indent(depth)}end`);
     },
   );
+  lines.push("end");
   for (const { from, to, kind, label } of diagram.edges) {
     const arrow = kind === "weak" ? "-.->" : "-->";
-    lines.push(`  n${from} ${arrow}${label === "" ? "" : `|${quote(label)}|`} n${to}`);
+    lines.push(`n${from} ${arrow}${label === "" ? "" : `|${quote(label)}|`} n${to}`);
   }
   return `${[...lines, ...styles].join("\n")}\n`;
 }
 
 /**
- * Even within quotes Mermaid finds HTML, Markdown, formulas, icons and "direction TB". So all but
- * letters, digits, commas and single spaces between them become its `#code;` entities.
+ * Even within quotes Mermaid finds HTML, Markdown, formulas, icons and "direction TB". So ASCII
+ * punctuation becomes `#code;` entities, as do the characters that it uses to mark those.
  */
 function quote(text: string): string {
-  const special = /[^\p{L}\p{N}, ]|[ﬂß]|^ | $|(?<= |direction) /gu;
+  const special = /[!-+\-./:-@[-`{-~ﬂ¶]|^\s|\s$|(?<=\s|direction)\s/gu;
   const escape = (line: string): string =>
     line.replace(special, (character) => `#${character.codePointAt(0)};`);
   return `"${linesOf(text).map(escape).join("<br>") || "#32;"}"`;
-}
-
-/** Mermaid looks for directives and tags before it reads the front matter. */
-function quoteYaml(text: string): string {
-  const escape = (character: string): string =>
-    `\\U${character.codePointAt(0)!.toString(16).padStart(8, "0")}`;
-  return `"${linesOf(text)
-    .join(" ")
-    .replace(/[^\p{L}\p{N}, .-]/gu, escape)}"`;
 }

@@ -4,6 +4,7 @@ const CONTROL_PICTURES = 0x2400;
 
 /** Splits at line breaks, and gives a visible stand-in for what XML or UTF-8 cannot hold. */
 export function linesOf(text: string): string[] {
+  if (/^[ -~]*$/.test(text)) return [text];
   return text.split(/\r\n|[\n\r]/).map((line) =>
     line.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => {
       const code = character.charCodeAt(0);
@@ -12,8 +13,13 @@ export function linesOf(text: string): string[] {
   );
 }
 
-const NARROW = /[ !'(),./:;I[\]fijlrt|-]/;
-const WIDE = /[%&@MWmw]|[^ -\u10ff]/;
+function emsOf(character: string): number {
+  if (/[ !'(),./:;I[\]fijlrt|-]/.test(character)) return 0.38;
+  if (/[%&@MWmw]|[^ -\u10ff]/.test(character)) return 1.02;
+  return /[a-z\d]/.test(character) ? 0.63 : 0.78;
+}
+
+const asciiEms: number[] = [];
 
 /** A generous guess for a sans-serif font, since there is no font to measure. */
 export function widthOf(lines: readonly string[], fontSize: number): number {
@@ -21,9 +27,8 @@ export function widthOf(lines: readonly string[], fontSize: number): number {
   for (const line of lines) {
     let ems = 0;
     for (const character of line) {
-      if (NARROW.test(character)) ems += 0.38;
-      else if (WIDE.test(character)) ems += 1.02;
-      else ems += /[a-z\d]/.test(character) ? 0.63 : 0.78;
+      const code = character.charCodeAt(0);
+      ems += code < 128 ? (asciiEms[code] ??= emsOf(character)) : emsOf(character);
     }
     widest = Math.max(widest, ems);
   }

@@ -1,5 +1,4 @@
-// The chain of executions, each waiting for the one before, that took the longest in all. However
-// much else ran at once, the recorded work could not have taken less.
+// The chain of executions, each waiting for the one before, that took the longest in all.
 
 import { inspect } from "../graph/inspect.js";
 import type { Task } from "../graph/task.js";
@@ -30,7 +29,7 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   const edges = new Map<RunEntry["flow"], Map<Task, Task[]>>();
   const longest = new Map<RunEntry | undefined, Chain | undefined>();
 
-  // Building a subflow is work. Until a module starts, it only waits.
+  // A subflow's own time goes on building it, and a module's on waiting for its flow to be free.
   const ownTime = (call: CallEntry): number =>
     call.child === undefined ? barOf.get(call)!.duration : call.child.start - call.start;
   // A capture joins its queue without waiting for those before it to end.

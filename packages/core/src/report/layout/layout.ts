@@ -114,15 +114,21 @@ function edgesBetweenSiblings({ boxes, edges }: Diagram): Map<number, Edge[]> {
     }
     const key = from * boxes.length + to;
     if (!merged.has(key)) merged.set(key, { edge: { ...edge, from, to }, labels: new Set() });
-    for (const label of edge.label.split(", ")) merged.get(key)!.labels.add(label);
+    merged.get(key)!.labels.add(edge.label);
   }
   const grouped = new Map<number, Edge[]>();
   for (const { edge, labels } of merged.values()) {
     const { parent } = boxes[edge.from];
     if (!grouped.has(parent)) grouped.set(parent, []);
-    grouped.get(parent)!.push({ ...edge, label: [...labels].join(", ") });
+    grouped.get(parent)!.push({ ...edge, label: joinLabels([...labels]) });
   }
   return grouped;
+}
+
+/** Each label is a list already, and they may have items in common. */
+function joinLabels(labels: readonly string[]): string {
+  if (labels.length === 1) return labels[0];
+  return [...new Set(labels.flatMap((label) => label.split(", ")))].join(", ");
 }
 
 export function labelSize(label: string): Size {

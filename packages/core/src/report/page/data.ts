@@ -19,7 +19,7 @@ type PageBar = [
   remark: number,
 ];
 
-type PageFrame = readonly [x: number, y: number, width: number, height: number];
+type PageFrame = [x: number, y: number, width: number, height: number];
 
 interface PageBox {
   readonly frame: PageFrame;

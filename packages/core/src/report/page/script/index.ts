@@ -1,5 +1,5 @@
 // The page's script is kept as text, which survives every compiler and bundler unchanged.
-// test/report.test.ts lints it, and checks its types against PageData.
+// test/report-page.test.ts lints it, and checks its types against PageData.
 
 import { GRAPH } from "./graph.js";
 import { SCENE } from "./scene.js";
