@@ -88,7 +88,7 @@ function arrayLength({ symmetry }: Banner, rows: number, columns: number): numbe
 
 export function readHeader(scanner: Scanner): Header {
   const banner = readBanner(scanner);
-  const { object, format, symmetry } = banner;
+  const { object, format, field, symmetry, bannerLine } = banner;
   if (!scanner.seekWord()) throw scanner.error("the file ends with no size line after the banner.");
   const rows = scanner.count("the size line's number of rows");
   const columns = object === "vector" ? 1 : scanner.count("the size line's number of columns");
@@ -105,5 +105,16 @@ export function readHeader(scanner: Scanner): Header {
   if (symmetry !== "general" && rows !== columns) {
     throw scanner.error(`a ${symmetry} matrix must be square, but this one is ${rows}×${columns}.`);
   }
-  return { ...banner, rows, columns, entries, sizeLine: scanner.line };
+  // No spread: it gives each header a new hidden class, which slows the loop over the entries.
+  return {
+    object,
+    format,
+    field,
+    symmetry,
+    bannerLine,
+    rows,
+    columns,
+    entries,
+    sizeLine: scanner.line,
+  };
 }

@@ -18,10 +18,14 @@ const LETTER_E = 0x65;
 
 const FULL_HEAD = 10 ** (EXACT_DIGITS - 1);
 
+/** Past its end, a file reads as line breaks. */
+const at = (bytes: Uint8Array, position: number): number =>
+  position < bytes.length ? bytes[position] : LINE_FEED;
 const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
 const isBlank = (byte: number): boolean => byte === SPACE || byte === TAB;
 const isBreak = (byte: number): boolean => byte === LINE_FEED || byte === RETURN;
-const endsWord = (byte: number): boolean => isBlank(byte) || isBreak(byte) || byte === PERCENT;
+const endsWord = (byte: number): boolean =>
+  byte <= PERCENT && (isBlank(byte) || isBreak(byte) || byte === PERCENT);
 
 const DECIMAL = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[ed]([+-]?\d+))?$/i;
 /** Fortran writes D for E, and no letter at all before an exponent of three digits. */
@@ -54,8 +58,12 @@ export class Scanner {
 
   /** Moves to the next word on this line. False if there is none before its end or a comment. */
   hasWord(): boolean {
-    while (isBlank(this.#at(this.#position))) this.#position++;
-    return !endsWord(this.#at(this.#position));
+    const bytes = this.#bytes;
+    let position = this.#position;
+    let byte = at(bytes, position);
+    while (isBlank(byte)) byte = at(bytes, ++position);
+    this.#position = position;
+    return !endsWord(byte);
   }
 
   /** Moves to the next word, past blank lines and comments. False at the end of the file. */
@@ -66,10 +74,11 @@ export class Scanner {
 
   /** Drops the rest of this line. False if it was the last. */
   nextLine(): boolean {
+    const bytes = this.#bytes;
     let end = this.#position;
-    while (!isBreak(this.#at(end))) end++;
-    if (this.#at(end) === RETURN && this.#at(end + 1) === LINE_FEED) end++;
-    this.#position = Math.min(end + 1, this.#bytes.length);
+    while (!isBreak(at(bytes, end))) end++;
+    if (at(bytes, end) === RETURN && at(bytes, end + 1) === LINE_FEED) end++;
+    this.#position = Math.min(end + 1, bytes.length);
     if (this.bytesLeft === 0) return false;
     this.line++;
     return true;
@@ -82,14 +91,16 @@ export class Scanner {
   }
 
   peekLine(most: number): string {
+    const bytes = this.#bytes;
     let length = 0;
-    while (length < most && !isBreak(this.#at(this.#position + length))) length++;
+    while (length < most && !isBreak(at(bytes, this.#position + length))) length++;
     return this.peek(length);
   }
 
   word(): string {
+    const bytes = this.#bytes;
     let length = 0;
-    while (!endsWord(this.#at(this.#position + length))) length++;
+    while (!endsWord(at(bytes, this.#position + length))) length++;
     const word = this.peek(length);
     this.#position += length;
     return word;
@@ -97,22 +108,24 @@ export class Scanner {
 
   /** A whole number of 0 or more. `what` names it in errors. */
   count(what: string): number {
+    const bytes = this.#bytes;
     this.#requireWord(what);
     let position = this.#position;
     let count = 0;
-    for (let byte = this.#at(position); isDigit(byte); byte = this.#at(++position)) {
+    for (let byte = at(bytes, position); isDigit(byte); byte = at(bytes, ++position)) {
       count = 10 * count + (byte - ZERO);
     }
-    if (!endsWord(this.#at(position))) return this.#rareCount(what);
+    if (!endsWord(at(bytes, position))) return this.#rareCount(what);
     this.#position = position;
     return count;
   }
 
   /** The double nearest to a decimal number. */
   number(what: string): number {
+    const bytes = this.#bytes;
     this.#requireWord(what);
     let position = this.#position;
-    const sign = this.#at(position);
+    const sign = at(bytes, position);
     if (sign === MINUS || sign === PLUS) position++;
 
     const start = position;
@@ -121,8 +134,8 @@ export class Scanner {
     let tail = 0;
     let tailDigits = 0;
     let exponent = 0;
-    let byte = this.#at(position);
-    for (; isDigit(byte) || (byte === POINT && point < 0); byte = this.#at(++position)) {
+    let byte = at(bytes, position);
+    for (; isDigit(byte) || (byte === POINT && point < 0); byte = at(bytes, ++position)) {
       if (byte === POINT) {
         point = position;
       } else if (head < FULL_HEAD) {
@@ -138,11 +151,11 @@ export class Scanner {
     if (point >= 0) exponent -= position - point - 1;
 
     if ((byte | LOWER_CASE) === LETTER_E || (byte | LOWER_CASE) === LETTER_D) {
-      const exponentSign = this.#at(++position);
+      const exponentSign = at(bytes, ++position);
       if (exponentSign === MINUS || exponentSign === PLUS) position++;
-      if (!isDigit(this.#at(position))) return this.#rareNumber(what);
+      if (!isDigit(at(bytes, position))) return this.#rareNumber(what);
       let written = 0;
-      for (byte = this.#at(position); isDigit(byte); byte = this.#at(++position)) {
+      for (byte = at(bytes, position); isDigit(byte); byte = at(bytes, ++position)) {
         written = 10 * written + (byte - ZERO);
       }
       exponent += exponentSign === MINUS ? -written : written;
@@ -152,11 +165,6 @@ export class Scanner {
     if (!endsWord(byte) || Number.isNaN(magnitude)) return this.#rareNumber(what);
     this.#position = position;
     return sign === MINUS ? -magnitude : magnitude;
-  }
-
-  /** Past its end, a file reads as line breaks. */
-  #at(position: number): number {
-    return position < this.#bytes.length ? this.#bytes[position] : LINE_FEED;
   }
 
   #requireWord(what: string): void {
