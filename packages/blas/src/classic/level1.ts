@@ -10,28 +10,21 @@ function forwardLength(caller: string, n: number, incx: number): Size {
   return ["n", incx < 0 ? 0 : n];
 }
 
-function position(
-  name: "amax" | "amin",
-  n: number,
-  x: Tensor,
-  incx: number,
-  out: Tensor,
-): Operation {
-  const search = reductions[name](
-    inputVector(name, "x", x, forwardLength(name, n, incx), incx),
-    out,
-  );
-  return named(name, search, assign(out, math.add(out, 1)));
+/** Makes a search count from 1, which also turns its -1 for no elements into 0. */
+function fromOne(search: Operation, out: Tensor): Operation {
+  return named(search.name, search, assign(out, math.add(out, 1)));
 }
 
 /** out ← the i32 position of the largest magnitude, from 1; 0 if n is 0 or incx is negative. */
 export function amax(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  return position("amax", n, x, incx, out);
+  const view = inputVector("amax", "x", x, forwardLength("amax", n, incx), incx);
+  return fromOne(reductions.amax(view, out), out);
 }
 
 /** Like `amax`, for the smallest magnitude. */
 export function amin(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  return position("amin", n, x, incx, out);
+  const view = inputVector("amin", "x", x, forwardLength("amin", n, incx), incx);
+  return fromOne(reductions.amin(view, out), out);
 }
 
 /** out ← Σ |re| + |im|; 0 if incx is negative. */
