@@ -61,7 +61,7 @@ function explainFailure({ outcome, iterations, residual }: Solution, options: Op
     stagnated: `the residual has stagnated at ${shortfall}. Ask for a larger one.`,
     exhausted: `after ${iterations} iterations the residual is still ${shortfall}.`,
   };
-  return `No convergence: ${causes[outcome]}${inF32 ? " Or try --dtype f64." : ""}`;
+  return `No convergence: ${causes[outcome]}${inF32 ? " It may go better with --dtype f64." : ""}`;
 }
 
 function printSummary(

@@ -65,7 +65,10 @@ export function parseOptions(args: string[]): Options {
     parsed = parseArgs({ args, options: FLAGS, allowPositionals: true });
   } catch (error) {
     // Node's first sentence names the fault. The rest is advice for other programs.
-    throw new UsageError(`${(error as Error).message.split(/\.\s/)[0]}.`);
+    const [fault] = (error as Error).message.split(/\.\s/);
+    throw new UsageError(
+      `${fault.replace("argument is ambiguous", "needs a value, with no dash")}.`,
+    );
   }
   const { values, positionals } = parsed;
   if (positionals.length > 1) {
