@@ -1,7 +1,7 @@
 import { logOf, type Recording } from "./recording.js";
 import { type Bar, timelineOf } from "./timeline.js";
 
-/** The recording as the text of a JSON file, for Perfetto or chrome://tracing. */
+/** The recording as the text of a JSON file, for Perfetto. */
 export function toChromeTrace(recording: Recording): string {
   const log = logOf(recording, "toChromeTrace");
   const { lanes, duration } = timelineOf(log);

@@ -96,13 +96,18 @@ function timelineView() {
     fill(isPicked ? shade : kind, x, y, w, h);
     if (critical) fill("critical", x, y + h - Math.min(h, 2), w, Math.min(h, 2));
     if (w < 24 || h < 11) return;
-    pen.save();
-    pen.beginPath();
-    pen.rect(x, y, w - 3, h);
-    pen.clip();
-    const text = kind === "upload" || kind === "download" ? kind + " " : "";
-    write(isPicked ? "paper" : "ink", text + data.strings[name], x + 4, y + h / 2 + 3);
-    pen.restore();
+    const text = (kind === "upload" || kind === "download" ? kind + " " : "") + data.strings[name];
+    write(isPicked ? "paper" : "ink", shorten(text, w - 8), x + 4, y + h / 2 + 3);
+  }
+
+  /** The text, or its start and an ellipsis, or nothing where too little would be left. */
+  function shorten(text, room) {
+    pen.font = "11px system-ui, sans-serif";
+    const letters = Array.from(text);
+    const full = pen.measureText(text).width;
+    if (full <= room) return text;
+    const kept = Math.floor(((room - 14) / full) * letters.length);
+    return kept < 4 ? "" : letters.slice(0, kept).join("") + "…";
   }
 
   const isVisible = (bar) => bar[0] <= from + span && bar[0] + bar[1] >= from;
