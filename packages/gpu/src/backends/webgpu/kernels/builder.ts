@@ -37,6 +37,9 @@ export interface KernelBody {
   readonly body: string;
 }
 
+/** WGSL promises a structure 1023 members. The rest go in an array, which starts on 16 bytes. */
+const NAMED_PARAMETERS = 1020;
+
 export function bitsOf(type: NumberType, value: number): number[] {
   if (type === "i32" || type === "u32") return [value >>> 0];
   return [...new Uint32Array((type === "f32" ? Float32Array : Float64Array).of(value).buffer)];
@@ -64,8 +67,9 @@ export class KernelBuilder {
   /** A u32 expression. A negative value wraps, which suits strides. */
   parameter(hint: string, value: Parameter): string {
     const name = this.name(hint);
+    const excess = this.#parameters.size - NAMED_PARAMETERS;
     this.#parameters.set(name, value);
-    return `flow_given.${name}`;
+    return excess < 0 ? `flow_given.${name}` : `flow_given.more[${excess >> 2}][${excess & 3}]`;
   }
 
   constant(type: NumberType, value: number): string {
@@ -173,6 +177,8 @@ ${body}
       ...this.#uniforms.map(({ name }) => `var<uniform> ${name}: f32;`),
     ];
     const fields = Array.from(this.#parameters.keys(), (name) => `${name}: u32`);
+    const excess = fields.splice(NAMED_PARAMETERS).length;
+    if (excess > 0) fields.push(`more: array<vec4u, ${Math.ceil(excess / 4)}>`);
     return [
       `struct flow_Given { ${fields.join(", ")} }`,
       ...variables.map((variable, index) => `@group(0) @binding(${index}) ${variable}`),
