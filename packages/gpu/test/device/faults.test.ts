@@ -201,6 +201,17 @@ describeOn(BOTH, "a run that never starts", (on) => {
   });
 });
 
+/** A signal that turns at the first look after the device's next dispatch. */
+function abortingAfterDispatch(device) {
+  const [controller, before] = [new AbortController(), device.stats.dispatches];
+  return Object.defineProperty(controller.signal, "aborted", {
+    get() {
+      if (device.stats.dispatches > before) controller.abort("late");
+      return controller.signal.reason !== undefined;
+    },
+  });
+}
+
 describeOn(BOTH, "an abort", (on) => {
   it("ends a long repeat, with whole passes made", async () => {
     const [x, y] = [zeros([3]), zeros([5])];
@@ -213,17 +224,25 @@ describeOn(BOTH, "an abort", (on) => {
   });
 
   it("just before a loop leaves no garbage in what the loop overwrites", async () => {
-    const [controller, x] = [new AbortController(), tensor([1, 2, 3])];
+    const x = tensor([1, 2, 3]);
     const capture = on.device.capture([
       increment(zeros([2])),
       repeat(assign(x, 7), { times: 1e12 }),
     ]);
-    const before = on.device.stats.dispatches;
-    // The signal turns at the first look after the first dispatch.
-    const signal = Object.defineProperty(controller.signal, "aborted", {
-      get: () => on.device.stats.dispatches > before && !void controller.abort("late"),
-    });
+    const signal = abortingAfterDispatch(on.device);
     expect(await rejection(capture.run({ signal }))).to.equal("late");
     expect(await listOf(x)).to.deep.equal([7, 7, 7]);
+  });
+});
+
+describeOn(GPU, "a loop of a user's kernel, whose cost is unknown,", (on) => {
+  it("sends only a few passes before it first looks at the signal", async () => {
+    const x = zeros([2]);
+    const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) { x[0] += 1; }";
+    const step = kernel({ name: "step", writes: { x }, workgroupSize: 1, workgroups: 1, wgsl });
+    const signal = abortingAfterDispatch(on.device);
+    const running = on.device.run(repeat(step, { times: 500 }), { signal });
+    expect(await rejection(running)).to.equal("late");
+    expect(await x.at(0).item()).to.be.within(1, 8);
   });
 });

@@ -152,7 +152,8 @@ export class WebGpuProgram implements Program {
           size: uniformBytes(block.length),
         })),
       ]);
-      return { pipeline, bindGroup, grid: command.grid, effort: command.effort };
+      const { grid, effort, estimatedMs } = command;
+      return { pipeline, bindGroup, grid, effort, estimatedMs };
     };
     const commands = await gpu.checked(() => {
       gpu.queue.writeBuffer(uniforms, 0, data);

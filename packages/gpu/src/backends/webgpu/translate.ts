@@ -15,6 +15,7 @@ import type { Traits } from "./traits.js";
 export interface UnlinkedDispatch extends Pick<KernelSource, "bindings" | "uniforms" | "grid"> {
   readonly compiling: Promise<Pipeline>;
   readonly effort: Effort;
+  readonly estimatedMs: number;
 }
 
 export interface UnlinkedCopy extends BufferCopy {
@@ -56,6 +57,14 @@ function requireWithinLimits(
   );
 }
 
+/** Nothing tells how long a user's own code takes, and a guess too low would delay an abort. */
+const USER_KERNEL_MS = 1;
+
+/** At a modest GPU's speed, or a thousandth of that in software. */
+function estimate({ bytes, flops }: Effort, { software }: Traits): number {
+  return 0.005 + (bytes / 2e8 + flops / 2e9) * (software ? 1000 : 1);
+}
+
 export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Block<Unlinked> {
   const counts: PartialCounts = new Map();
   function translateStep(step: Step): Unlinked[] {
@@ -75,7 +84,8 @@ export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Blo
       // The capture reports this, unless it is refused before it comes to wait.
       compiling.catch(() => {});
       const { bindings, uniforms, grid } = command;
-      return { bindings, uniforms, grid, compiling, effort };
+      const estimatedMs = estimate(effort, traits) + (kernel.routine ? USER_KERNEL_MS : 0);
+      return { bindings, uniforms, grid, compiling, effort, estimatedMs };
     });
   }
   return mapStretches(plan.steps, (steps: Step[]) => steps.flatMap(translateStep));

@@ -27,11 +27,6 @@ const MOST_DISPATCHES_ON_SPECULATION = 128;
 const MOST_DISPATCHES_IN_CHUNK = 1024;
 const FIRST_CHUNK = 8;
 
-/** A modest GPU's speed. It only sizes a loop's first chunk; the clock sizes the others. */
-function estimatedMs({ effort }: Dispatch): number {
-  return 0.005 + effort.bytes / 2e8 + effort.flops / 2e9;
-}
-
 function sumOver(block: Block<Command>, measure: (dispatch: Dispatch) => number): number {
   return block.reduce((sum, item) => {
     if (!isLoop(item)) return sum + ("pipeline" in item ? measure(item) : 0);
@@ -93,7 +88,7 @@ export class Player {
           sumOver(body, () => 1),
         ),
     );
-    const affordable = Math.ceil(CHUNK_MS / sumOver(body, estimatedMs));
+    const affordable = Math.ceil(CHUNK_MS / sumOver(body, ({ estimatedMs }) => estimatedMs));
     let chunk = Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
     let goesOn: Promise<boolean> | undefined;
     let lastAnswer = performance.now();
