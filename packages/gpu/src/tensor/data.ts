@@ -55,8 +55,8 @@ export function defaultTypeOf(data: unknown): DType {
 function requireAttached(caller: string, name: string, array: HostArray): void {
   if (array.length > 0) return;
   try {
-    // Node 20 has no `detached`, but a detached buffer refuses to be viewed.
-    void new Uint8Array(array.buffer, 0, 0);
+    // Node 20 has no `detached`, but a detached array refuses to be copied.
+    array.slice();
   } catch {
     throw new FlowError(
       "INVALID_ARGUMENT",

@@ -76,6 +76,13 @@ export function lossAfter(method) {
   };
 }
 
+/** A plain copy, which a test may lower. */
+function copyOf(limits) {
+  const copy: Record<string, number> = {};
+  for (const name in limits) copy[name] = limits[name];
+  return copy;
+}
+
 export class WatchedGpu {
   /** Those made and not destroyed. */
   buffers = new Set<GPUBuffer>();
@@ -100,7 +107,7 @@ export class WatchedGpu {
     this.front = {
       ...wrap(real, "createCommandEncoder", ...creators.map((kind) => `create${kind}`)),
       queue: wrap(queue, "submit", "writeBuffer", "onSubmittedWorkDone"),
-      limits,
+      limits: copyOf(limits),
       features,
       lost,
       adapterInfo,

@@ -35,13 +35,14 @@ const GROWTH = 1.25;
 
 /**
  * A collector does not see device memory, and may never look for dropped tensors that fill it. It
- * does see an array, which costs no real memory while it stays untouched.
+ * does see this array, which is dropped at once and, untouched, costs no real memory.
  */
-function promptCollector(): void {
+function ballast(): ArrayBuffer | undefined {
   try {
-    void new ArrayBuffer(BALLAST_BYTES);
+    return new ArrayBuffer(BALLAST_BYTES);
   } catch {
     // A host that refuses has just tried collecting.
+    return undefined;
   }
 }
 
@@ -142,7 +143,7 @@ export class Memory {
     stats.liveBytes += allocation.bytes;
     if (stats.liveBytes > this.#watermark) {
       this.#watermark = GROWTH * stats.liveBytes;
-      promptCollector();
+      ballast();
     }
     this.#live.set(allocation, undefined);
     this.#collected.register(owner, allocation, allocation);

@@ -1,0 +1,179 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { FlowError } from "@flow/core";
+import * as flow from "@flow/gpu";
+import { expect } from "chai";
+import { describeOn, GPU, rejection } from "../../../../test/support/devices.js";
+
+const { assign, listAdapters, math, openDevice, scalar, tensor, zeros } = flow;
+
+/** What a program prints. It must end by itself, with code 0. */
+async function outputOf(program, environment = {}) {
+  const source = `import * as flow from "@flow/gpu";
+    const { assign, kernel, math, openDevice, repeat, zeros } = flow;
+    ${program}`;
+  const { stdout, stderr } = await promisify(execFile)(
+    process.execPath,
+    ["--import=tsx", "--expose-gc", "--input-type=module", "--eval", source],
+    { env: { ...process.env, ...environment }, timeout: 50_000 },
+  );
+  // Dawn says this of some drivers as it lists them, and cannot be told not to.
+  return (stdout + stderr).replaceAll(/^Warning: .* artificially reduced .*\n/gm, "");
+}
+
+describe("openDevice", () => {
+  it("opens the host, which can be closed twice", async () => {
+    const device = await openDevice({ backend: "host" });
+    expect(device.info).to.deep.equal({ backend: "host", name: "host", software: false });
+    expect(Object.values(device.stats)).to.deep.equal([0, 0, 0, 0, 0, 0]);
+    device[Symbol.dispose]();
+    await device.close();
+    expect((await rejection(device.run([]))).code).to.equal("DEVICE_CLOSED");
+  });
+
+  it("takes a hardware adapter by default, and else the host, with the reason", async () => {
+    const hardware = (await listAdapters()).find(({ software }) => !software);
+    const device = await openDevice();
+    expect(device.info).to.include(hardware ?? { backend: "host" });
+    expect(typeof device.info.reason).to.equal(hardware ? "undefined" : "string");
+    await device.close();
+  });
+
+  it("refuses bad options by name", async () => {
+    const cases = [
+      ["host", /options must be an object/],
+      [{ backend: "gpu" }, /backend must be one of "auto", "webgpu", "host"/],
+      [{ backEnd: "host" }, /no option "backEnd"/],
+      [{ adapter: 0 }, /adapter must be a string/],
+      [{ unchecked: "yes" }, /unchecked must be a boolean/],
+      [{ device: null }, /device must be a GPUDevice/],
+      [{ device: Promise.resolve() }, /device must be a GPUDevice.* a Promise/],
+      [{ backend: "host", adapter: "x" }, /Give only one/],
+    ];
+    for (const [options, pattern] of cases) {
+      const error = await rejection(openDevice(options as never));
+      expect([error.code, error.message])
+        .to.match(/^INVALID_ARGUMENT/)
+        .and.match(pattern as RegExp);
+    }
+  });
+
+  it("says nothing where Vulkan has no driver", async function () {
+    if (process.platform !== "linux") this.skip();
+    const program = `const { info } = await openDevice();
+      const { code } = await openDevice({ backend: "webgpu" }).catch((error) => error);
+      console.log(info.backend, /no Vulkan driver/.test(info.reason), code, await flow.listAdapters());`;
+    const missing = new URL("missing.json", import.meta.url).pathname;
+    const environment = { VK_DRIVER_FILES: missing, VK_ICD_FILENAMES: "", VK_ADD_DRIVER_FILES: "" };
+    expect(await outputOf(program, environment)).to.equal("host true NO_ADAPTER []\n");
+  });
+});
+
+describeOn(GPU, "with an adapter, openDevice", (on) => {
+  it("finds it by any part of its name, or lists those there are", async () => {
+    const { info } = on.device;
+    expect((await listAdapters())[0]).to.deep.equal(info);
+    const device = await openDevice({ adapter: info.name.slice(1).toUpperCase(), unchecked: true });
+    const x = tensor([1, 2]);
+    await device.run(assign(x, math.mul(x, 3)));
+    await device.close();
+    expect([device.info, ...(await x.read())]).to.deep.equal([info, 3, 6]);
+    const error = await rejection(openDevice({ adapter: "abacus" }));
+    expect([error.code, error.message]).to.match(/^NO_ADAPTER/);
+    expect(error.message).to.include(info.name);
+  });
+
+  it("lets the process end unaided and in silence, whatever has gone wrong", async () => {
+    const program = `const open = () => openDevice({ backend: "webgpu" });
+      const [unclosed, closed, x, y] = [await open(), await open(), zeros([9]), zeros([9])];
+      const custom = (body) => kernel({ name: "k", writes: { x }, workgroupSize: 1, workgroups: 1,
+        wgsl: "fn main(id: vec3u, local: vec3u, group: vec3u) {" + body + "}" });
+      await unclosed.run(custom("return; x[0] = 1;"));
+      unclosed.capture(custom("nonsense"));
+      await unclosed.run(custom("more nonsense")).catch(() => {});
+      x.at(0).write(1);
+      await (await open()).run(assign(zeros([9]), 1));
+      gc();
+      closed.capture(assign(y, math.sin(y)));
+      await closed.close();
+      unclosed.run(repeat(assign(y, math.add(y, 1)), { times: 50 }));
+      y.at(8).item().then(console.log);
+      unclosed.capture(assign(y, math.cos(y)));`;
+    expect(await outputOf(program)).to.equal("50\n");
+  });
+});
+
+describe("any argument from plain JavaScript", () => {
+  it("works, or is refused with one of our errors", async () => {
+    const device = await openDevice({ backend: "host" });
+    const [x, flag, gone] = [tensor([1, 2]), scalar(1), zeros([2])];
+    gone.dispose();
+    const step = assign(x, x);
+    const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) {}";
+    const custom = { name: "k", reads: { flag }, writes: { x }, params: { a: 1 }, wgsl, host() {} };
+    const calls = [
+      [tensor, [1, 2], { shape: [2], dtype: "f32", name: "x" }],
+      [zeros, [2], { dtype: "f32", name: "x" }],
+      [scalar, 1, { dtype: "f32", name: "x" }],
+      [assign, x, x],
+      [flow.reduce, flag, "sum", x],
+      [flow.repeat, [step], { times: 2 }],
+      [flow.repeat, [step], { until: flag, max: 2, count: scalar() }],
+      [flow.when, flag, [step]],
+      [flow.kernel, { ...custom, workgroupSize: [1], workgroups: [1] }],
+      [flow.toBuffer, x, {}],
+      [flow.fromBuffer, {}, x],
+      [math.cast, x, "f32"],
+      ...Object.values(math).map((each) => [each, ...Array(each.length || 2).fill(x)]),
+      [device.capture.bind(device), [step], { fuse: true }],
+      [device.run.bind(device), [step], { signal: new AbortController().signal }],
+      [x.slice.bind(x), [0, 1, 1]],
+      [x.at.bind(x), 0],
+      [x.transpose.bind(x), 0],
+      [x.reshape.bind(x), [2]],
+      [x.broadcastTo.bind(x), [2]],
+      [x.view.bind(x), { shape: [2], strides: [1], offset: 0 }],
+      [x.read.bind(x), { into: new Float32Array(2) }],
+      [x.write.bind(x), [1, 2]],
+    ];
+    const numbers = [NaN, -1, 1.5, 2 ** 53, Infinity, 1n, { re: 1 }, { re: 1, im: 2 }];
+    const lists = [[], [undefined], [[1], 2], new Float32Array(2)];
+    const objects = [{}, Object.create(null), new Date(0), Promise.resolve(), () => 1];
+    const ours = [gone, zeros([3]), step, math.neg(x)];
+    const junk = [
+      undefined,
+      null,
+      "",
+      "x",
+      true,
+      Symbol("s"),
+      numbers,
+      lists,
+      objects,
+      ours,
+    ].flat();
+    /** `value` with each of its parts in turn replaced by each piece of junk. */
+    function* spoilt(value) {
+      if (Array.isArray(value) || (value?.constructor === Object && value !== step)) {
+        for (const key of Object.keys(value)) {
+          for (const part of [...junk, ...spoilt(value[key])]) {
+            yield Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: part });
+          }
+        }
+      }
+    }
+    const escaped = new Set();
+    for (const [call, ...sound] of calls as any[]) {
+      for (const given of spoilt(sound)) {
+        try {
+          const made = await call(...given);
+          if (made?.name && !made.shape) await device.run(made);
+        } catch (error) {
+          if (!(error instanceof FlowError))
+            escaped.add(`${call.name}: ${error.stack.slice(0, 250)}`);
+        }
+      }
+    }
+    expect([...escaped]).to.deep.equal([]);
+  });
+});
