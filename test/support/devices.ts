@@ -9,7 +9,8 @@ let dawn;
 
 /** A GPUDevice with WebGPU's default limits and no optional feature, or undefined with no adapter. */
 export async function requestPlainGpu() {
-  dawn ??= create([]);
+  // As in Flow's own instance, which says why.
+  dawn ??= create(["disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension"]);
   const adapter = await dawn.requestAdapter({ powerPreference: "high-performance" });
   return adapter?.requestDevice();
 }

@@ -19,6 +19,13 @@ const LIBRARY_FOLDERS = ["", "64", "/x86_64-linux-gnu", "/aarch64-linux-gnu"].ma
 const SYSTEM_FOLDERS = "/etc:/etc/xdg:/usr/local/etc:/usr/share:/usr/local/share";
 const NIXOS_FOLDER = "/run/opengl-driver/share";
 
+const DISABLED = [
+  // It rounds kernels' times to tens of microseconds.
+  "timestamp_quantization",
+  // Dawn then zeroes workgroup memory with a loop, which SwiftShader compiles ten times sooner.
+  "use_vulkan_zero_initialize_workgroup_memory_extension",
+];
+
 /** Dawn crashes if an instance is collected while anything made from it lives, so these stay. */
 const instances = new Map<boolean, GPU>();
 
@@ -85,7 +92,7 @@ export async function dawn(unchecked: boolean): Promise<GPU> {
     if (unchecked) enabled.push("disable_robustness");
     const flags = [
       `enable-dawn-features=${enabled.join()}`,
-      "disable-dawn-features=timestamp_quantization",
+      `disable-dawn-features=${DISABLED.join()}`,
     ];
     instances.set(unchecked, create(flags));
   }

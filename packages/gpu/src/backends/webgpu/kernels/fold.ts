@@ -18,7 +18,7 @@ import { computeScalars, guardOf } from "./frame.js";
 import { type Scope, unraveller } from "./printer.js";
 import { rootScope, unrollingFor, visitElements, WORKGROUP_SIZE } from "./visit.js";
 
-const ENOUGH_GROUPS = 1024;
+const ENOUGH_GROUPS = { hardware: 1024, software: 4 };
 const ELEMENTS_PER_THREAD = 16;
 /** Longer runs of additions in one thread lose accuracy. */
 const MOST_PER_THREAD = 2048;
@@ -36,13 +36,14 @@ function powerOfTwoAtLeast(value: number): number {
   return 2 ** Math.ceil(Math.log2(Math.max(1, value)));
 }
 
-function teamsFor(results: number, length: number, adjacent: boolean): Teams {
+function teamsFor(results: number, length: number, adjacent: boolean, { software }: Traits): Teams {
   const wanted = powerOfTwoAtLeast(length / ELEMENTS_PER_THREAD);
   const size = adjacent
     ? Math.min(WORKGROUP_SIZE, Math.max(wanted, Math.min(8, powerOfTwoAtLeast(length))))
     : Math.min(wanted, WORKGROUP_SIZE / Math.min(64, powerOfTwoAtLeast(results)));
   const groups = Math.ceil((results * size) / WORKGROUP_SIZE);
-  const useful = Math.min(ENOUGH_GROUPS / groups, length / size / ELEMENTS_PER_THREAD);
+  const enough = ENOUGH_GROUPS[software ? "software" : "hardware"];
+  const useful = Math.min(enough / groups, length / size / ELEMENTS_PER_THREAD);
   const pieces = Math.max(1, Math.floor(useful), Math.floor(length / size / MOST_PER_THREAD));
   return { results, size, adjacent, pieces };
 }
@@ -73,7 +74,12 @@ class FoldGenerator {
 
   generate(): KernelSource[] {
     const { outer, inner } = this.iteration;
-    const teams = teamsFor(sizeOf(outer.shape), sizeOf(inner.shape), reducesRows(this.iteration));
+    const teams = teamsFor(
+      sizeOf(outer.shape),
+      sizeOf(inner.shape),
+      reducesRows(this.iteration),
+      this.traits,
+    );
     const readInputs = (stage: Stage): string => this.#readInputs(stage);
     const storeResults = (stage: Stage): string => this.#storeResults(stage);
     if (teams.pieces === 1) return [this.#stage(this.kernel, teams, readInputs, storeResults)];
@@ -98,7 +104,7 @@ class FoldGenerator {
       }`;
     // The second kernel stores the scalars, so that both see the same ones.
     const first = { ...this.kernel, scalarStores: [] };
-    const merging = { ...teamsFor(teams.results, teams.pieces, false), pieces: 1 };
+    const merging = { ...teamsFor(teams.results, teams.pieces, false, this.traits), pieces: 1 };
     return [
       this.#stage(first, teams, readInputs, (stage) => eachPiece(stage, "piece", "save")),
       this.#stage(this.kernel, merging, readPieces, storeResults),

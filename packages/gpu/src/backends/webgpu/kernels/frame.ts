@@ -2,14 +2,21 @@
 import { bodyRootsOf, type Kernel, scalarRootsOf } from "../../../compiler/forward.js";
 import { reachable, type Total, uniformFrontier } from "../../../compiler/value.js";
 import type { Storage } from "../../../tensor/storage.js";
+import type { Traits } from "../traits.js";
 import { Accumulator } from "./accumulators.js";
 import { combineInWorkgroup } from "./combine.js";
 import type { Scope } from "./printer.js";
 
 /** The most workgroups that a kernel with a reduction may have. */
-export const MAX_PARTIALS = 1024;
+const MAX_PARTIALS = 1024;
 /** The size of a slot for partial results. No accumulator has more than four words. */
 export const PARTIALS_BYTES = MAX_PARTIALS * 16;
+
+/** How many workgroups a kernel over `size` elements may have, if it starts or finishes a reduction. */
+export function mostReducingGroups({ software }: Traits, size: number): number {
+  // Each workgroup with a barrier costs a software adapter as much as thousands of elements.
+  return software ? Math.min(MAX_PARTIALS, Math.max(3, Math.ceil(size / 2 ** 15))) : MAX_PARTIALS;
+}
 
 /** For each reduction generated so far, how many partial results it leaves. */
 export type PartialCounts = Map<Storage, number>;

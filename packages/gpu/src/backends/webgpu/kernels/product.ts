@@ -11,7 +11,7 @@ import { elementTypeOf } from "./elements.js";
 import {
   computeScalars,
   exitUnlessGuarded,
-  MAX_PARTIALS,
+  mostReducingGroups,
   type PartialCounts,
   savePartials,
 } from "./frame.js";
@@ -51,7 +51,8 @@ ${visitElements(kernel, accumulators, [{ scope, position: "0u" }])}
     sizeOf(fullShape) === 1 ? ["0u"] : all.filter((_, axis) => fullShape[axis] !== 1);
   const own = write(builder, {
     emit: (all, value) => `emit(${[...kept(all), value].join(", ")});`,
-    maxGroups: accumulators.length > 0 ? MAX_PARTIALS : Infinity,
+    maxGroups:
+      accumulators.length > 0 ? mostReducingGroups(builder.traits, sizeOf(fullShape)) : Infinity,
   });
   const body = [
     ...prologue,

@@ -14,7 +14,7 @@ import {
   finishTotals,
   guardOf,
   hasTotals,
-  MAX_PARTIALS,
+  mostReducingGroups,
   type PartialCounts,
   savePartials,
 } from "./frame.js";
@@ -41,7 +41,10 @@ ${computeScalars(kernel, uniforms)}`;
   const tileSize = unrolling * workgroupSize;
   const tiles = unrolling > 1 && size >= MIN_TILES * tileSize ? Math.floor(size / tileSize) : 0;
   // Each workgroup pays for finishing a reduction, so kernels on either side of one have few.
-  const most = kernel.tallies.length > 0 || hasTotals(kernel) ? MAX_PARTIALS : Infinity;
+  const most =
+    kernel.tallies.length > 0 || hasTotals(kernel)
+      ? mostReducingGroups(builder.traits, size)
+      : Infinity;
   const groups = Math.min(most, tiles || Math.ceil(size / workgroupSize));
 
   const accumulators = kernel.tallies.map((tally) => new Accumulator(builder, tally));
