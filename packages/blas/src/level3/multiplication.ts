@@ -35,7 +35,9 @@ export interface Multiplication {
   readonly band?: Band;
 }
 
-export type Side = "left" | "right";
+export const SIDES = ["left", "right"] as const;
+
+export type Side = (typeof SIDES)[number];
 
 export interface Conjugation {
   readonly conjA?: boolean;

@@ -43,6 +43,8 @@ export function locateTile(
 }
 
 export interface Page {
+  /** Starts the names of the copier's variables. */
+  readonly name: string;
   readonly lines: number;
   readonly depth: number;
   readonly threads: number;
@@ -68,7 +70,7 @@ export function copierOf(
 ): Copier {
   const factor = multiplication[side];
   const addresses = new Addresses(builder, factor, multiplication.batch);
-  const { lines, depth, threads, reader } = page;
+  const { name, lines, depth, threads, reader } = page;
   const { width } = reader;
   const alongLines = grainOf(factor) === "lines";
   const runs = (lines * depth) / width;
@@ -83,16 +85,16 @@ export function copierOf(
         `(${index} / ${runsAbreast}u)`,
       ];
       const exists = (i + 1) * threads > runs ? `${index} < ${runs}u` : "true";
-      const run = `${side}Fetched${i}`;
+      const run = `${name}Fetched${i}`;
       return alongLines ? write(run, minor, major, exists) : write(run, major, minor, exists);
     });
   const runLines = alongLines ? width : 1;
   return {
-    start: `let ${side}Origin = ${addresses.origin("matrix")};
-    let ${side}Last = (${addresses.lines} - 1u) / ${runLines}u * ${runLines}u;
+    start: `let ${name}Origin = ${addresses.origin("matrix")};
+    let ${name}Last = (${addresses.lines} - 1u) / ${runLines}u * ${runLines}u;
     ${eachRun(
       (run, line, k) => `var ${run} = ${reader.zero};
-      let ${run}At = ${side}Origin + min(${side}First + ${line}, ${side}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
+      let ${run}At = ${name}Origin + min(${side}First + ${line}, ${name}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
     )}`,
     fetch: eachRun(
       (run, _, k, exists) => `${run} = ${reader.zero};
@@ -104,16 +106,15 @@ export function copierOf(
 
 /** Runs `multiply` on each `page` from `start` to `end`, while the next one's loads are under way. */
 export function pagedLoop(
-  [left, right]: readonly Copier[],
+  copiers: readonly Copier[],
   { depth, pages }: { readonly depth: number; readonly pages: number },
   multiply: string,
 ): string {
-  const fetch = `${left.fetch}\n${right.fetch}`;
+  const fetch = copiers.map((copier) => copier.fetch).join("\n");
   return /* wgsl */ `{ let next = start; ${fetch} }
   for (var next = start + ${depth}u; next < end + ${depth}u; next += ${depth}u) {
     let page = next / ${depth}u % ${pages}u;
-    ${left.store}
-    ${right.store}
+    ${copiers.map((copier) => copier.store).join("\n")}
     workgroupBarrier();
     ${fetch}
     ${multiply}

@@ -2,7 +2,7 @@
 // and sums in f32. Pages come into workgroup memory as in tiles.ts, but here each subgroup keeps a
 // block of the tile, as square fragments that the hardware multiplies whole.
 import type { KernelBody, KernelBuilder, Traits } from "@flow/gpu/internal";
-import { grainOf, type Multiplication, type Side } from "../multiplication.js";
+import { grainOf, type Multiplication, type Side, SIDES } from "../multiplication.js";
 import { type Copier, copierOf, locateTile, pagedLoop, type TileShape } from "./copier.js";
 import type { Sink } from "./sink.js";
 import { each } from "./text.js";
@@ -45,8 +45,11 @@ export interface Terms {
   readonly count: string;
   readonly left: string;
   readonly right: string;
-  /** An f32 that multiplies the sum so far, before a term is added. */
-  readonly rescale?: string;
+  /**
+   * Makes each slice a high part, and the next one its low part with this weight. A term then adds
+   * high·high, and in sums of their own high·low and low·high: three products from four loads.
+   */
+  readonly lowWeight?: number;
 }
 
 export interface Sliced {
@@ -63,16 +66,20 @@ export function threadsOfBlocking(blocking: Blocking, { subgroupSize }: MatrixUn
 }
 
 /** For the grains that take the most. */
-export function workgroupBytesOfBlocking(blocking: Blocking): number {
+export function workgroupBytesOfBlocking(blocking: Blocking, hasLowParts: boolean): number {
   const { rows, columns, depth, blockRows, blockColumns, pages } = blocking;
   const halves = (lines: number, block: number): number =>
     (lines / block) * (block * depth + RUN * Math.max(block, depth));
-  return 2 * pages * (halves(rows, blockRows) + halves(columns, blockColumns));
+  return (hasLowParts ? 4 : 2) * pages * (halves(rows, blockRows) + halves(columns, blockColumns));
+}
+
+type Level = "High" | "Low";
+
+function levelsOf({ lowWeight }: Terms): Level[] {
+  return lowWeight === undefined ? ["High"] : ["High", "Low"];
 }
 
 interface Feed extends Copier {
-  /** Fragments in a block, along this side. */
-  readonly count: number;
   /** Defines the block's fragments at depth `k` of the page. */
   loadFragments(k: number): string;
 }
@@ -84,10 +91,11 @@ interface Feed extends Copier {
 function feedOf(
   builder: KernelBuilder,
   multiplication: Multiplication,
-  side: Side,
+  [side, level]: readonly [Side, Level],
   blocking: Blocking,
   units: MatrixUnits,
 ): Feed {
+  const name = `${side}${level}`;
   const { depth, pages } = blocking;
   const { edge } = units;
   const [lines, block] =
@@ -97,43 +105,54 @@ function feedOf(
   const alongDepth = grainOf(multiplication[side]) === "depth";
   const pitch = (alongDepth ? depth : block) / RUN + 1;
   builder.declare(
-    `var<workgroup> ${side}Pages: array<array<array<vec4u, ${(alongDepth ? block : depth) * pitch}>, ${lines / block}>, ${pages}>;`,
+    `var<workgroup> ${name}Pages: array<array<array<vec4u, ${(alongDepth ? block : depth) * pitch}>, ${lines / block}>, ${pages}>;`,
   );
   const offsetOf = (line: string, k: string): string =>
     `${alongDepth ? line : k} * ${pitch}u + ${alongDepth ? k : line} / ${RUN}u`;
   const runs = builder.input("runs", multiplication[side].storage, "vec4u");
   const copier = copierOf(builder, multiplication, side, {
+    name,
     lines,
     depth,
     threads: threadsOfBlocking(blocking, units),
     reader: {
       width: RUN,
       zero: "vec4u()",
-      load: (index) => `${runs}[(${side}Slice + ${index}) / ${RUN}u]`,
+      load: (index) => `${runs}[(${name}Slice + ${index}) / ${RUN}u]`,
     },
     store: (run, line, k) =>
-      `${side}Pages[page][${line} / ${block}u][${offsetOf(`(${line} % ${block}u)`, k)}] = ${run};`,
+      `${name}Pages[page][${line} / ${block}u][${offsetOf(`(${line} % ${block}u)`, k)}] = ${run};`,
   });
   const form = `subgroup_matrix_${side}<f16, ${edge}, ${edge}>, ${alongDepth === (side === "left") ? "row" : "col"}_major`;
-  const count = block / edge;
   const loadFragments = (k: number): string =>
     each(
-      count,
+      block / edge,
       (i) =>
-        `let ${side}${i} = subgroupMatrixLoad<${form}>(&${side}Pages[page][${side}Block], ${offsetOf(`${i * edge}u`, `${k}u`)}, ${pitch}u);`,
+        `let ${name}${i} = subgroupMatrixLoad<${form}>(&${name}Pages[page][${side}Block], ${offsetOf(`${i * edge}u`, `${k}u`)}, ${pitch}u);`,
     );
-  return { ...copier, count, loadFragments };
+  return { ...copier, loadFragments };
 }
 
 /** In each round every subgroup hands over one fragment, through its left block's page. */
-function emitBlocks(sink: Sink, blocking: Blocking, { edge, subgroupSize }: MatrixUnits): string {
+function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits, terms: Terms): string {
+  const { edge, subgroupSize } = units;
   const { columns, blockRows, blockColumns } = blocking;
   const across = blockColumns / edge;
   const rounds = (blockRows / edge) * across;
   const runs = edge ** 2 / 4;
   const post = (round: number): string =>
-    `subgroupMatrixStore<row_major>(&leftPages[0][leftBlock], rightBlock * ${runs}u, sum${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`;
-  const posted = `bitcast<f32>(leftPages[0][owner / ${columns / blockColumns}u][owner % ${columns / blockColumns}u * ${runs}u + at / 4u][at % 4u])`;
+    levelsOf(terms)
+      .map(
+        (level) =>
+          `subgroupMatrixStore<row_major>(&left${level}Pages[0][leftBlock], rightBlock * ${runs}u, sum${level}${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`,
+      )
+      .join("\n");
+  const posted = (level: Level): string =>
+    `bitcast<f32>(left${level}Pages[0][owner / ${columns / blockColumns}u][owner % ${columns / blockColumns}u * ${runs}u + at / 4u][at % 4u])`;
+  const sum =
+    terms.lowWeight === undefined
+      ? posted("High")
+      : `fma(${posted("Low")}, ${terms.lowWeight}, ${posted("High")})`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
   return /* wgsl */ `let owner = local / ${subgroupSize}u;
   for (var round = 0u; round < ${rounds}u; round++) {
@@ -147,10 +166,44 @@ function emitBlocks(sink: Sink, blocking: Blocking, { edge, subgroupSize }: Matr
       let at = local % ${subgroupSize}u + turn * ${subgroupSize}u;
       let row = top + at / ${edge}u;
       let column = corner + at % ${edge}u;
-      if (at < ${edge ** 2}u && row < rows && column < columns) { ${sink.emit(position, posted)} }
+      if (at < ${edge ** 2}u && row < rows && column < columns) { ${sink.emit(position, sum)} }
     }
     workgroupBarrier();
   }`;
+}
+
+function eachFragment(
+  { blockRows, blockColumns }: Blocking,
+  edge: number,
+  write: (i: number, j: number) => string,
+): string {
+  return each(blockRows / edge, (i) => each(blockColumns / edge, (j) => write(i, j)));
+}
+
+function multiplyPage(
+  feeds: readonly Feed[],
+  blocking: Blocking,
+  edge: number,
+  terms: Terms,
+): string {
+  const accumulate = (sum: Level, left: Level, right: Level): string =>
+    eachFragment(
+      blocking,
+      edge,
+      (i, j) =>
+        `sum${sum}${i}_${j} = subgroupMatrixMultiplyAccumulate(left${left}${i}, right${right}${j}, sum${sum}${i}_${j});`,
+    );
+  const small =
+    terms.lowWeight === undefined
+      ? []
+      : [accumulate("Low", "Low", "High"), accumulate("Low", "High", "Low")];
+  return each(
+    blocking.depth / edge,
+    (step) => `{
+    ${feeds.map((feed) => feed.loadFragments(step * edge)).join("\n")}
+    ${[...small, accumulate("High", "High", "High")].join("\n")}
+  }`,
+  );
 }
 
 const WHOLE: Sliced = {
@@ -172,20 +225,18 @@ export function fragmentsKernel(
   // The offsets differ between subgroups, but not within one, which the compiler cannot tell.
   builder.directive("diagnostic(off, chromium.subgroup_matrix_uniformity);");
   const tile = locateTile(builder, multiplication, blocking, parts);
-  const left = feedOf(builder, multiplication, "left", blocking, units);
-  const right = feedOf(builder, multiplication, "right", blocking, units);
-  const eachSum = (write: (sum: string, i: number, j: number) => string): string =>
-    each(left.count, (i) => each(right.count, (j) => write(`sum${i}_${j}`, i, j)));
-  const multiply = each(
-    blocking.depth / edge,
-    (step) => `{
-      ${left.loadFragments(step * edge)}
-      ${right.loadFragments(step * edge)}
-      ${eachSum((sum, i, j) => `${sum} = subgroupMatrixMultiplyAccumulate(left${i}, right${j}, ${sum});`)}
-    }`,
+  const sources = levelsOf(terms).flatMap((level) => SIDES.map((side) => [side, level] as const));
+  const feeds = sources.map((source) => feedOf(builder, multiplication, source, blocking, units));
+  const findSlices = sources.map(
+    ([side, level]) =>
+      `let ${side}${level}Slice = (${terms[side]} + ${level === "Low" ? 1 : 0}u) * ${builder.parameter("sliceLength", sliceLengths[side])};`,
   );
-  const rescale = eachSum(
-    (sum) => `${sum} = subgroupMatrixScalarMultiply(${sum}, ${terms.rescale});`,
+  const declareSums = levelsOf(terms).map((level) =>
+    eachFragment(
+      blocking,
+      edge,
+      (i, j) => `var sum${level}${i}_${j} = subgroup_matrix_result<f32, ${edge}, ${edge}>();`,
+    ),
   );
   const blocksAcross = blocking.columns / blocking.blockColumns;
   const body = /* wgsl */ `
@@ -195,17 +246,14 @@ export function fragmentsKernel(
   let leftBlock = block / ${blocksAcross}u;
   let rightBlock = block % ${blocksAcross}u;
   let plane = part / ${builder.parameter("parts", parts)};
-  ${left.start}
-  ${right.start}
-  ${eachSum((sum) => `var ${sum} = subgroup_matrix_result<f32, ${edge}, ${edge}>();`)}
+  ${feeds.map((feed) => feed.start).join("\n")}
+  ${declareSums.join("\n")}
   for (var term = 0u; term < ${terms.count}; term++) {
-    let leftSlice = ${terms.left} * ${builder.parameter("sliceLength", sliceLengths.left)};
-    let rightSlice = ${terms.right} * ${builder.parameter("sliceLength", sliceLengths.right)};
-    ${terms.rescale ? rescale : ""}
-    ${pagedLoop([left, right], blocking, multiply)}
+    ${findSlices.join("\n")}
+    ${pagedLoop(feeds, blocking, multiplyPage(feeds, blocking, edge, terms))}
     workgroupBarrier();
   }
-  ${emitBlocks(sink, blocking, units)}`;
+  ${emitBlocks(sink, blocking, units, terms)}`;
   return {
     workgroupSize: threadsOfBlocking(blocking, units),
     groups: tile.groups * terms.planes,

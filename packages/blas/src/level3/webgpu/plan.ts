@@ -1,7 +1,13 @@
 // Chooses a product's kernels from its shape, its layout and the device's traits, never by timing.
 import type { DType } from "@flow/gpu";
 import { isComplex, type Traits } from "@flow/gpu/internal";
-import { type Multiplication, resultCountOf, type Side } from "../multiplication.js";
+import {
+  grainOf,
+  type Multiplication,
+  resultCountOf,
+  type Side,
+  SIDES,
+} from "../multiplication.js";
 import { tileCountOf, type TileShape } from "./copier.js";
 import { lanesAreNeighbours, type Lines, runShapeOf, teamCountOf, type Teams } from "./dots.js";
 import { MAX_PART_DEPTH, SPLITTINGS } from "./fast/splitting.js";
@@ -13,7 +19,7 @@ import {
   workgroupBytesOfBlocking,
 } from "./fragments.js";
 import { distinctOf, packingFits, sliceLengthOf } from "./packing.js";
-import { isAligned, widthOf } from "./reader.js";
+import { isAligned } from "./reader.js";
 import { partsFit, sumTypeOf } from "./sink.js";
 import { HARDWARE, type Rated, SOFTWARE, type Table } from "./table.js";
 import { threadsOf, type Tiling, workgroupBytesOf } from "./tiles.js";
@@ -34,14 +40,15 @@ interface Estimate {
   readonly microseconds: number;
 }
 
-const SIDES = ["left", "right"] as const;
 const PART_COUNTS = [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512];
 const DISPATCH_MICROSECONDS = 4;
 const BYTES_PER_MICROSECOND = 2e6;
 /** Starting a tile and storing it take as long as this much depth. */
 const TILE_OVERHEAD = 32;
+/** Each page makes a workgroup wait for memory, which its neighbours hide only in part. */
+const PAGE_MICROSECONDS = 0.15;
 /** A packed element must be used by this many lines to repay its copy. */
-const LINES_TO_REPAY_PACKING = 1024;
+const LINES_TO_REPAY_PACKING = 512;
 /** A matrix with no more results than this would leave most of any tile empty. */
 const FEW_RESULTS = 64;
 
@@ -63,13 +70,13 @@ export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolea
   return fitsWorkgroup(traits, threadsOf(tiling), workgroupBytesOf(tiling, dtype));
 }
 
-export function blockingFits(blocking: Blocking, traits: Traits): boolean {
+export function blockingFits(blocking: Blocking, hasLowParts: boolean, traits: Traits): boolean {
   const units = matrixUnitsOf(traits);
   if (!units || Math.min(blocking.blockRows, blocking.blockColumns) < units.edge) return false;
   return fitsWorkgroup(
     traits,
     threadsOfBlocking(blocking, units),
-    workgroupBytesOfBlocking(blocking),
+    workgroupBytesOfBlocking(blocking, hasLowParts),
   );
 }
 
@@ -115,12 +122,12 @@ function microsecondsOf(
   { cores }: Table,
 ): number {
   const rounds = Math.ceil((tileCountOf(multiplication, tile) * parts) / cores);
-  const depth = Math.ceil(multiplication.depth / parts / tile.depth) * tile.depth + TILE_OVERHEAD;
-  const flops = (isComplex(multiplication.dtype) ? 8 : 2) * tile.rows * tile.columns * depth;
+  const pages = Math.ceil(multiplication.depth / parts / tile.depth);
+  const terms = tile.rows * tile.columns * (pages * tile.depth + TILE_OVERHEAD);
+  const flops = rounds * cores * terms * (isComplex(multiplication.dtype) ? 8 : 2);
   const traffic = (8 * parts * resultCountOf(multiplication)) / BYTES_PER_MICROSECOND;
-  return (
-    (rounds * cores * flops) / tile.speed / 1e6 + (parts > 1 ? DISPATCH_MICROSECONDS + traffic : 0)
-  );
+  const adding = parts > 1 ? DISPATCH_MICROSECONDS + traffic : 0;
+  return flops / tile.speed / 1e6 + pages * PAGE_MICROSECONDS + adding;
 }
 
 function partCountsFor(multiplication: Multiplication, traits: Traits): number[] {
@@ -130,20 +137,24 @@ function partCountsFor(multiplication: Multiplication, traits: Traits): number[]
   );
 }
 
-function unalignedSides(multiplication: Multiplication, width: number): Side[] {
-  return SIDES.filter((side) => !isAligned(multiplication[side], multiplication.depth, width));
+/** Gaps between a factor's elements waste memory traffic each time that a tile reads it. */
+function repaysPacking(multiplication: Multiplication, side: Side, traits: Traits): boolean {
+  const { dtype, depth, left, right } = multiplication;
+  const [factor, other] = side === "left" ? [left, right] : [right, left];
+  const step = grainOf(factor) === "depth" ? factor.depthStride : factor.lineStride;
+  return (
+    Math.abs(step) > 1 &&
+    !isDouble(dtype) &&
+    other.lines >= LINES_TO_REPAY_PACKING &&
+    factor.lines * depth >= LINES_TO_REPAY_PACKING ** 2 &&
+    packingFits(traits, distinctOf(multiplication, side), dtype, 1)
+  );
 }
 
 function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
   const { dtype } = multiplication;
   const table = tableOf(traits);
-  // Software f64 is so much slower than memory that its layout does not matter.
-  const packs = (isDouble(dtype) ? [] : unalignedSides(multiplication, widthOf(dtype))).filter(
-    (side) =>
-      multiplication[side === "left" ? "right" : "left"].lines >= LINES_TO_REPAY_PACKING &&
-      multiplication[side].lines * multiplication.depth >= LINES_TO_REPAY_PACKING ** 2 &&
-      packingFits(traits, distinctOf(multiplication, side), dtype, 1),
-  );
+  const packs = SIDES.filter((side) => repaysPacking(multiplication, side, traits));
   const tilings = table.tilings[sumTypeOf(dtype)]!.filter((tiling) =>
     tilingFits(tiling, dtype, traits),
   );
@@ -155,15 +166,16 @@ function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimat
   );
 }
 
-function blockingsFor(traits: Traits): Rated<Blocking>[] {
-  return tableOf(traits).blockings.filter((blocking) => blockingFits(blocking, traits));
+function blockingsFor(traits: Traits, hasLowParts: boolean): Rated<Blocking>[] {
+  const blockings = tableOf(traits).blockings[hasLowParts ? "f32" : "f16"];
+  return blockings.filter((blocking) => blockingFits(blocking, hasLowParts, traits));
 }
 
 function fragmentsEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
-  const packs = unalignedSides(multiplication, RUN);
+  const packs = SIDES.filter((side) => !isAligned(multiplication[side], multiplication.depth, RUN));
   if (!packs.every((side) => packingFits(traits, distinctOf(multiplication, side), "f16", 1)))
     return [];
-  return blockingsFor(traits).flatMap((blocking) =>
+  return blockingsFor(traits, false).flatMap((blocking) =>
     partCountsFor(multiplication, traits).map((parts) => ({
       plan: { kernel: "fragments", blocking, parts, packs },
       microseconds:
@@ -176,7 +188,7 @@ function fragmentsEstimates(multiplication: Multiplication, traits: Traits): Est
 function slicesEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
   const splitting = SPLITTINGS[multiplication.dtype];
   if (!splitting) return [];
-  const { slices, products, terms } = splitting;
+  const { slices, termCount, terms } = splitting;
   const parts = Math.ceil(multiplication.depth / MAX_PART_DEPTH);
   const fits =
     partsFit(traits, multiplication, "f32", terms.planes * parts) &&
@@ -188,10 +200,10 @@ function slicesEstimates(multiplication: Multiplication, traits: Traits): Estima
   );
   const traffic = 6 * slices * elements + 8 * terms.planes * resultCountOf(multiplication);
   const preparing = 6 * DISPATCH_MICROSECONDS + traffic / BYTES_PER_MICROSECOND;
-  return blockingsFor(traits).map((blocking) => ({
+  return blockingsFor(traits, terms.lowWeight !== undefined).map((blocking) => ({
     plan: { kernel: "slices", blocking, parts },
     microseconds:
-      preparing + products * microsecondsOf(multiplication, blocking, parts, tableOf(traits)),
+      preparing + termCount * microsecondsOf(multiplication, blocking, parts, tableOf(traits)),
   }));
 }
 

@@ -10,7 +10,8 @@ export interface Table {
   /** How many workgroups run side by side without slowing each other. */
   readonly cores: number;
   readonly tilings: Partial<Record<DType, readonly Rated<Tiling>[]>>;
-  readonly blockings: readonly Rated<Blocking>[];
+  /** For the matrix units. Fast f64 takes those of f16. */
+  readonly blockings: Record<"f16" | "f32", readonly Rated<Blocking>[]>;
 }
 
 // oxfmt-ignore
@@ -18,17 +19,24 @@ export const HARDWARE: Table = {
   cores: 132,
   tilings: {
     f32: [
-      { rows: 128, columns: 128, depth: 8, threadRows: 8, threadColumns: 8, layers: 1, pages: 2, speed: 40 },
-      { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 4, layers: 1, pages: 1, speed: 30 },
-      { rows: 32, columns: 32, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 18 },
+      { rows: 128, columns: 128, depth: 8, threadRows: 16, threadColumns: 8, layers: 1, pages: 2, speed: 39 },
+      { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 8, layers: 2, pages: 2, speed: 33 },
+      { rows: 32, columns: 32, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 20 },
+      { rows: 64, columns: 8, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 9 },
+      { rows: 8, columns: 64, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 9 },
+      { rows: 8, columns: 16, depth: 128, threadRows: 2, threadColumns: 2, layers: 8, pages: 1, speed: 5 },
     ],
-    c64: [{ rows: 32, columns: 32, depth: 8, threadRows: 4, threadColumns: 4, layers: 1, pages: 1, speed: 30 }],
-    f64: [{ rows: 16, columns: 16, depth: 8, threadRows: 2, threadColumns: 2, layers: 1, pages: 1, rolled: true, speed: 0.2 }],
-    c128: [{ rows: 8, columns: 8, depth: 8, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 0.2 }],
+    c64: [
+      { rows: 64, columns: 64, depth: 8, threadRows: 8, threadColumns: 4, layers: 1, pages: 2, speed: 41 },
+      { rows: 32, columns: 32, depth: 16, threadRows: 4, threadColumns: 4, layers: 2, pages: 1, speed: 30 },
+    ],
+    f64: [{ rows: 32, columns: 32, depth: 8, threadRows: 2, threadColumns: 2, layers: 1, pages: 1, rolled: true, speed: 0.28 }],
+    c128: [{ rows: 16, columns: 16, depth: 8, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 0.28 }],
   },
-  blockings: [
-    { rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 200 },
-  ],
+  blockings: {
+    f16: [{ rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 200 }],
+    f32: [{ rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 32, pages: 1, speed: 100 }],
+  },
 };
 
 /** Adapters that run on the CPU take a millisecond to compile each word of workgroup memory. */
@@ -41,5 +49,8 @@ export const SOFTWARE: Table = {
     f64: [{ rows: 4, columns: 4, depth: 4, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 1e-5 }],
     c128: [{ rows: 4, columns: 4, depth: 4, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 1e-5 }],
   },
-  blockings: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
+  blockings: {
+    f16: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
+    f32: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
+  },
 };

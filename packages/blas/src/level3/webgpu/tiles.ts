@@ -77,12 +77,17 @@ export function workgroupBytesOf(tiling: Tiling, dtype: DType): number {
   return ((left + right) * 16) / widthOf(dtype);
 }
 
-/** Each 32 threads cover 4 × 8 places, which makes the fewest distinct loads from a page. */
+/**
+ * Each 32 threads cover 4 × 8 places, which makes the fewest distinct loads from a page. They zigzag
+ * down two rows, because a load is served faster if threads next to each other share it.
+ */
 function placeThread([left, right]: readonly Edge[]): string {
   const across = Math.min(right.threads, Math.max(8, 32 / left.threads));
   const down = Math.min(left.threads, 32 / across);
-  return `let rightThread = local % ${across}u + local / ${across * down}u % ${right.threads / across}u * ${across}u;
-  let leftThread = local / ${across}u % ${down}u + local / ${right.threads * down}u % ${left.threads / down}u * ${down}u;
+  const pair = Math.min(down, 2);
+  return `let rightThread = local / ${pair}u % ${across}u + local / ${across * down}u % ${right.threads / across}u * ${across}u;
+  let leftThread = local % ${pair}u + local / ${pair * across}u % ${down / pair}u * ${pair}u
+    + local / ${right.threads * down}u % ${left.threads / down}u * ${down}u;
   let layer = local / ${left.threads * right.threads}u;`;
 }
 
@@ -107,6 +112,7 @@ function pageCopier(
   const cell = (line: string, k: string): string =>
     `${side}Pages[page][${k} / ${layerDepth}u][${k} % ${layerDepth}u][${line} / ${width}u][${line} % ${width}u]`;
   return copierOf(builder, multiplication, side, {
+    name: side,
     lines,
     depth: tiling.depth,
     threads: threadsOf(tiling),
@@ -150,7 +156,7 @@ function emitTile(
   sink: Sink,
   tiling: Tiling,
   [left, right]: readonly Edge[],
-  { type, add }: Arithmetic,
+  { add }: Arithmetic,
 ): string {
   const { columns, depth, layers, threadRows } = tiling;
   const outbox = (layer: string, thread: string): string => {

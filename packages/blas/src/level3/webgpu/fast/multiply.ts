@@ -13,6 +13,7 @@ import {
   type Multiplication,
   resultCountOf,
   type Side,
+  SIDES,
 } from "../../multiplication.js";
 import { dotsKernel, type Fold, type Lines } from "../dots.js";
 import { type Blocking, fragmentsKernel } from "../fragments.js";
@@ -159,7 +160,7 @@ export function multiplyInSlices(
 ): void {
   const splitting = SPLITTINGS[multiplication.dtype]!;
   const { terms } = splitting;
-  const [left, right] = (["left", "right"] as const).map((side) => {
+  const [left, right] = SIDES.map((side) => {
     const source = distinctOf(multiplication, side);
     const ranges = findRanges(context, source, splitting);
     return {

@@ -13,7 +13,7 @@ export interface Splitting {
   readonly slices: number;
   readonly terms: Terms;
   /** The terms of all planes together. */
-  readonly products: number;
+  readonly termCount: number;
   /** The exponent field of infinity and NaN. */
   readonly infiniteField: number;
   /**
@@ -28,20 +28,11 @@ export interface Splitting {
   readonly code: string;
 }
 
-/**
- * x = high + low / 2^11, with the line's largest element below 2^15. The two small products come
- * first, while the sum is small, and low·low is dropped.
- */
+/** x = high + low / 2^11, with the line's largest element below 2^15. low·low is dropped. */
 const SINGLE: Splitting = {
   slices: 2,
-  products: 3,
-  terms: {
-    planes: 1,
-    count: "3u",
-    left: "u32(term == 0u)",
-    right: "u32(term == 1u)",
-    rescale: "select(1.0, 0x1p-11, term == 2u)",
-  },
+  termCount: 1,
+  terms: { planes: 1, count: "1u", left: "0u", right: "0u", lowWeight: 2 ** -11 },
   infiniteField: 0xff,
   code: /* wgsl */ `
 fn fieldOf(x: f32) -> u32 {
@@ -80,7 +71,7 @@ fn unscaled(total: Total, tops: vec2u) -> f32 {
  */
 const DOUBLE: Splitting = {
   slices: 10,
-  products: 46,
+  termCount: 46,
   terms: {
     planes: 10,
     count: "select(plane + 1u, 1u, plane == 9u)",
