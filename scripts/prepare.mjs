@@ -27,7 +27,8 @@ function link(file) {
 }
 
 rmSync(dist, { recursive: true, force: true });
-compile((name) => join(dist, name));
+// npm ignores the lockfile, and a newer compiler's complaints must not fail a user's install.
+compile((name) => join(dist, name), ["--noCheck"]);
 for (const path of readdirSync(dist, { recursive: true })) {
   if (/\.[jt]s$/.test(path)) link(join(dist, path));
 }

@@ -23,11 +23,11 @@ export function withTemporaryFolder(work) {
 }
 
 /** Writes each package's JavaScript and declarations to `folderOf(name)`. */
-export function compile(folderOf) {
+export function compile(folderOf, flags = []) {
   withTemporaryFolder((output) => {
     const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-    const project = join(ROOT, "scripts/packaging");
-    const { status } = spawnSync(process.execPath, [tsc, "-p", project, "--outDir", output], {
+    const args = [tsc, "-p", join(ROOT, "scripts/packaging"), "--outDir", output, ...flags];
+    const { status } = spawnSync(process.execPath, args, {
       stdio: ["ignore", process.stderr, process.stderr],
     });
     if (status !== 0) throw new Error("The packages do not compile.");
