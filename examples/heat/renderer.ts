@@ -20,7 +20,8 @@ const shader = (width: number, height: number): string => `
     let within = fract(point.cell);
     let upper = mix(cells[i], cells[i + 1], within.x);
     let lower = mix(cells[i + ${width}], cells[i + ${width + 1}], within.x);
-    let level = min(5 * sqrt(max(mix(upper, lower, within.y), 0)), 4.999);
+    let temperature = mix(upper, lower, within.y);
+    let level = 4.999 * sqrt(saturate(1 - exp(-0.6 * temperature)));
     let colour = mix(palette[u32(level)], palette[u32(level) + 1], fract(level));
     let isotherm = 1 - saturate(abs(fract(3 * level) - 0.5) / max(3 * fwidth(level), 1e-6));
     return vec4f(colour + 0.12 * isotherm, 1);
