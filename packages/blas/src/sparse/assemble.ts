@@ -1,5 +1,6 @@
 // Between a matrix's entries, listed in any order, and its block rows.
 import { allocateHost, type HostArray, partsOf, requireShape } from "@flow/gpu/internal";
+import { type Entries, inBands, type SortedPositions, sortPositions } from "./sort.js";
 import {
   gridOf,
   type Size,
@@ -9,82 +10,11 @@ import {
   type Structure,
 } from "./structure.js";
 
-export interface Entries<Indices extends ArrayLike<number> = ArrayLike<number>> {
-  readonly rows: Indices;
-  readonly cols: Indices;
-  /** Complex values are interleaved. */
-  readonly values: HostArray;
-}
+export type { Entries };
 
 export interface Assembled {
   readonly structure: Structure;
   readonly values: HostArray;
-}
-
-interface SortedPositions {
-  readonly rowPtr: Uint32Array;
-  readonly colInd: Uint32Array;
-  /** For each position, its place in the lists that were given. */
-  readonly order: Uint32Array;
-}
-
-/** Up to this length, insertion beats a call of the engine's own sort. */
-const SHORT_ROW = 48;
-
-function sortByInsertion({ colInd, order }: SortedPositions, start: number, end: number): void {
-  for (let next = start + 1; next < end; next++) {
-    const column = colInd[next];
-    const place = order[next];
-    let at = next;
-    for (; at > start && colInd[at - 1] > column; at--) {
-      colInd[at] = colInd[at - 1];
-      order[at] = order[at - 1];
-    }
-    colInd[at] = column;
-    order[at] = place;
-  }
-}
-
-/** Sorts by 64-bit keys, the column above the place, which needs no comparison function. */
-function sortByKeys({ colInd, order }: SortedPositions, start: number, end: number): void {
-  let rising = start + 1;
-  while (rising < end && colInd[rising - 1] <= colInd[rising]) rising++;
-  if (rising === end) return;
-  const halves = new Uint32Array(2 * (end - start));
-  for (let at = start, half = 0; at < end; at++) {
-    halves[half++] = order[at];
-    halves[half++] = colInd[at];
-  }
-  new BigUint64Array(halves.buffer).sort();
-  for (let at = start, half = 0; at < end; at++) {
-    order[at] = halves[half++];
-    colInd[at] = halves[half++];
-  }
-}
-
-/** Sorts positions by row, then by column. Equal ones keep their order. */
-export function sortPositions(
-  rowCount: number,
-  rows: ArrayLike<number>,
-  cols: ArrayLike<number>,
-): SortedPositions {
-  const rowPtr = allocateHost("u32", rowCount + 1);
-  const colInd = allocateHost("u32", rows.length);
-  const order = allocateHost("u32", rows.length);
-  for (let i = 0; i < rows.length; i++) rowPtr[rows[i]]++;
-  for (let row = 0; row < rowCount; row++) rowPtr[row + 1] += rowPtr[row];
-  // Each pointer falls from the end of its row to the start.
-  for (let i = rows.length - 1; i >= 0; i--) {
-    const at = --rowPtr[rows[i]];
-    colInd[at] = cols[i];
-    order[at] = i;
-  }
-  const sorted = { rowPtr, colInd, order };
-  for (let row = 0; row < rowCount; row++) {
-    const sort = rowPtr[row + 1] - rowPtr[row] <= SHORT_ROW ? sortByInsertion : sortByKeys;
-    sort(sorted, rowPtr[row], rowPtr[row + 1]);
-  }
-  return sorted;
 }
 
 function countDistinct({ rowPtr, colInd }: SortedPositions): number {
@@ -108,8 +38,9 @@ function blockIndices(indices: ArrayLike<number>, side: number): ArrayLike<numbe
 export function assemble(
   caller: string,
   { shape, block, dtype }: { shape: Size; block: Size; dtype: SparseType },
-  { rows, cols, values: given }: Entries,
+  entries: Entries,
 ): Assembled {
+  const { rows, cols, values: given } = inBands(dtype, shape[0], entries);
   const [height, width] = block;
   const [blockRows] = gridOf(shape, block);
   const sorted = sortPositions(blockRows, blockIndices(rows, height), blockIndices(cols, width));

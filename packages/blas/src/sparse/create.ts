@@ -14,9 +14,10 @@ import {
   typeMismatch,
 } from "@flow/gpu/internal";
 import { shapeMismatch } from "../checks.js";
-import { assemble, sortPositions } from "./assemble.js";
+import { assemble } from "./assemble.js";
 import { checkedSize, rebased, requireIndices, requireList, requireRowPtr } from "./checks.js";
 import { matrixFrom, matrixOver, type SparseMatrix } from "./matrix.js";
+import { sortPositions } from "./sort.js";
 import { gridOf, type Size, slotCountOf, SPARSE_TYPES, type SparseType } from "./structure.js";
 
 type Values = ArrayLike<number> | readonly Complex[] | Tensor;

@@ -20,10 +20,11 @@ export interface Cuts {
   /** Where each piece starts in `colInd`, and where it ends. */
   readonly bounds: Uint32Array;
   readonly pieces: RowLengths;
+  /** The block rows, of which those that are cut count as empty. */
+  readonly rest: RowLengths;
 }
 
 export interface RowPlan {
-  /** A row that is cut counts as empty here. */
   readonly rows: RowLengths;
   readonly cuts?: Cuts;
 }
@@ -47,12 +48,13 @@ function lengthsUpTo({ rowPtr }: Structure, limit: number): RowLengths {
   return { count, mean: total / count, longest };
 }
 
-function cut({ rowPtr }: Structure, limit: number, pieceLength: number): Cuts {
+function cut(structure: Structure, limit: number, pieceLength: number): Cuts {
+  const { rowPtr } = structure;
   const lengthOf = (row: number): number => rowPtr[row + 1] - rowPtr[row];
   const firstPieces = allocateHost("u32", rowPtr.length - 1);
   const long: number[] = [];
   for (let row = 0; row < firstPieces.length; row++) if (lengthOf(row) > limit) long.push(row);
-  // In this order, the pieces that one workgroup takes are of a length.
+  // In this order, the pieces that one workgroup takes are about equally long.
   long.sort((a, b) => lengthOf(b) - lengthOf(a));
   const bounds: number[] = [];
   let total = 0;
@@ -65,7 +67,8 @@ function cut({ rowPtr }: Structure, limit: number, pieceLength: number): Cuts {
   }
   const count = bounds.length / 2;
   const pieces = { count, mean: total / count, longest: pieceLength };
-  return { limit, pieceLength, firstPieces, bounds: new Uint32Array(bounds), pieces };
+  const rest = lengthsUpTo(structure, limit);
+  return { limit, pieceLength, firstPieces, bounds: new Uint32Array(bounds), pieces, rest };
 }
 
 export const rowPlanOf = oncePerStructure((structure): RowPlan => {
@@ -77,6 +80,5 @@ export const rowPlanOf = oncePerStructure((structure): RowPlan => {
   if (rows.longest <= 2 * limit) return { rows };
   // The square root keeps both a piece and the list of a row's pieces short.
   const piece = Math.max(SHORTEST_PIECE, 2 * Math.sqrt(rows.longest * width));
-  const cuts = cut(structure, limit, Math.ceil(piece / width));
-  return { rows: lengthsUpTo(structure, limit), cuts };
+  return { rows, cuts: cut(structure, limit, Math.ceil(piece / width)) };
 });

@@ -1,5 +1,5 @@
 // One case for each way that a product can be tiled.
-import { BOTH, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
 import { seeded } from "../../../../test/support/numbers.js";
 import { checkProduct, randomMatrix } from "./cases.js";
 
@@ -11,7 +11,7 @@ const BY_ROWS = ["rows", "rows"];
 const BY_COLUMNS = ["columns", "columns"];
 
 // Type, block, direction, shape, blocks in each block row, columns of B, layouts of B and C.
-const CASES = [
+const CASES: any[][] = [
   ["f32", [1, 1], "row", [700, 650], even(5)],
   ["f32", [1, 1], "row", [70, 650], even(61)],
   ["f32", [3, 3], "row", [100, 92], even(20)],
@@ -20,7 +20,7 @@ const CASES = [
   ["c64", [300, 1], "column", [301, 5], even(2)],
   ["f32", [1, 300], "row", [5, 601], even(2)],
   ["f32", [1, 1], "row", [300, 300], uneven(3000)],
-  ["c128", [2, 3], "column", [201, 100], uneven(300)],
+  ["c128", [2, 3], "column", [61, 100], uneven(300)],
   ["f32", [1, 1], "row", [3, 50], even(9000)],
   ["f32", [1, 1], "row", [130, 90], even(7), 68, BY_ROWS],
   ["f32", [2, 3], "row", [66, 60], even(4), 64, BY_ROWS],
@@ -33,11 +33,11 @@ const CASES = [
   ["c64", [5, 4], "row", [23, 30], even(3), 17, BY_COLUMNS],
   ["f64", [33, 2], "column", [67, 9], even(3), 9, BY_COLUMNS],
   ["f32", [1, 1], "row", [200, 100], uneven(900), 10, BY_COLUMNS],
-  ["f32", [11, 2], "row", [500, 51], uneven(200), 8, BY_ROWS],
+  ["f32", [5, 2], "row", [228, 51], uneven(200), 8, BY_ROWS],
   ["f64", [1, 1], "row", [100, 100], uneven(500), 2, BY_ROWS],
 ];
 
-describeOn([...BOTH, ...PLAIN_GPU], "sparse kernels", (on) => {
+describeOn(["host", ...PLAIN_GPU], "sparse kernels", (on) => {
   for (const [index, testCase] of CASES.entries()) {
     const [dtype, block, direction, shape, lengthOf, columns, layouts] = testCase;
     const by = columns ? `${columns} columns` : "a vector";

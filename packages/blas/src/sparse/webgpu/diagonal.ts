@@ -11,19 +11,19 @@ export function diagonalOnGpu(
   source: ValueSource,
 ): void {
   const values = valueVector(context, source);
-  const { zero, add } = arithmeticOf(values.storage.dtype);
+  const arithmetic = arithmeticOf(values.storage.dtype);
   const length = indices.starts.shape[0] - 1;
-  context.lastKernel((builder, { emit }) => {
+  context.lastKernel((builder, epilogue) => {
     const starts = builder.input("starts", indices.starts.storage, "u32");
     const slots = builder.input("slots", indices.slots.storage, "u32");
     const body = `let i = group * ${WORKGROUP_SIZE}u + local;
 if (i < ${builder.parameter("length", length)}) {
-  var sum = ${zero};
+  var sum = ${arithmetic.zero};
   for (var at = ${starts}[i]; at < ${starts}[i + 1u]; at++) {
     let term = ${vectorReader(builder, "values", values)(`${slots}[at]`)};
-    sum = ${add("sum", "term")};
+    sum = ${arithmetic.add("sum", "term")};
   }
-  ${emit(["i"], "sum")}
+  ${epilogue.emit(["i"], "sum")}
 }`;
     return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(length / WORKGROUP_SIZE), body };
   });

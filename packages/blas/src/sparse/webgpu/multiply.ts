@@ -4,11 +4,11 @@ import { elementsOf, type KernelBuilder, type ProductContext, type View } from "
 import type { Cuts, RowLengths } from "../long-rows.js";
 import type { Structure } from "../structure.js";
 import type { ValueSource } from "../values.js";
-import { isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
+import { fitsScratch, isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
 import { type Factors, rowReader, sumArithmetic } from "./strip.js";
 import { lines } from "./text.js";
 import { multiplyTiles } from "./tiles.js";
-import { type Problem, type Tiling, tilingFor } from "./tiling.js";
+import { type Problem, THREADS_TO_FILL, type Tiling, tilingFor } from "./tiling.js";
 import { valueVector } from "./values.js";
 
 /** `Cuts`, with its arrays as the product's inputs. */
@@ -29,17 +29,22 @@ export interface Operands {
   readonly output: "vector" | "row-major" | "column-major";
 }
 
-/** What a fused reduction takes of the workgroup memory, and the guard of a loop. */
-const REDUCTION_BYTES = 8192;
-const GUARD_BYTES = 64;
+/** With many columns, even the longest row may be less than a thread's share of all the work. */
+function cuttingPays(context: ProductContext, operands: Operands, cuts: CutInputs): boolean {
+  const { structure, rows, B } = operands;
+  const share = (structure.colInd.length * B.shape[1]) / 4 / THREADS_TO_FILL;
+  const matters = B.shape[1] === 1 || rows.longest > share / 2;
+  return matters && fitsScratch(context, B, cuts.pieces.count * structure.block[0]);
+}
 
 /** Adds the kernel that finds each piece's sums, and gives the matrix of them. */
 function sumPieces(
   context: ProductContext,
   factors: Factors,
   cuts: CutInputs,
-  tiling: Tiling,
+  problem: Problem,
 ): View {
+  const tiling = tilingFor({ ...problem, rows: cuts.pieces, columnMajorResult: false });
   const count = cuts.pieces.count * factors.structure.block[0];
   const sums = scratchMatrix(context, factors.B, count, tiling.vector);
   context.kernel((builder) => {
@@ -69,11 +74,11 @@ function takePieces(
   { cuts, sums }: { cuts: CutInputs; sums: View },
 ): string {
   const [height] = factors.structure.block;
-  const { add } = sumArithmetic(factors, tiling);
+  const arithmetic = sumArithmetic(factors, tiling);
   const read = rowReader(builder, "pieceSums", sums, tiling);
   const addRow = (i: number): string => {
     const part = read(`piece * ${height}u + min(top + ${i}u, ${height - 1}u)`);
-    return `{ let part = ${part}; sum${i} = ${add(`sum${i}`, "part")}; }`;
+    return `{ let part = ${part}; sum${i} = ${arithmetic.add(`sum${i}`, "part")}; }`;
   };
   return `if (end - start > ${builder.parameter("limit", cuts.limit)}) {
   let first = ${builder.input("firstPieces", cuts.firstPieces.storage, "u32")}[blockRow];
@@ -86,34 +91,25 @@ function takePieces(
 }
 
 export function multiplyOnGpu(context: ProductContext, operands: Operands): void {
-  const { structure, colInd, rows, cuts, output } = operands;
+  const { structure, colInd, output } = operands;
   const values = valueVector(context, operands.source);
   const B = withPackedRows(context, operands.B, structure.colInd.length * structure.block[1]);
   const factors = { structure, colInd, values, B };
+  const cuts = operands.cuts && cuttingPays(context, operands, operands.cuts) && operands.cuts;
   const columns = B.shape[1];
   const problem: Problem = {
     structure,
     dtype: B.storage.dtype,
-    rows,
+    rows: cuts ? cuts.rest : operands.rows,
     columns,
     vector: columns > 1 && isInQuads(B) ? 4 : 1,
     columnMajorResult: output === "column-major",
-    sharedBytes:
-      context.traits.limits.maxComputeWorkgroupStorageSize -
-      GUARD_BYTES -
-      (columns === 1 ? REDUCTION_BYTES : 0),
+    reduces: false,
+    sharedBytes: context.traits.limits.maxComputeWorkgroupStorageSize,
   };
-  const pieces = cuts && {
-    cuts,
-    sums: sumPieces(
-      context,
-      factors,
-      cuts,
-      tilingFor({ ...problem, rows: cuts.pieces, columnMajorResult: false }),
-    ),
-  };
-  const tiling = tilingFor(problem);
+  const pieces = cuts && { cuts, sums: sumPieces(context, factors, cuts, problem) };
   context.lastKernel((builder, epilogue) => {
+    const tiling = tilingFor({ ...problem, reduces: epilogue.maxGroups < Infinity });
     const rowPtr = builder.input("rowPtr", operands.rowPtr.storage, "u32");
     const locate = `let start = ${rowPtr}[blockRow];
 var end = ${rowPtr}[blockRow + 1u];

@@ -6,7 +6,6 @@ import {
   type ProductContext,
   type View,
 } from "@flow/gpu/internal";
-import { lines } from "./text.js";
 
 const WORKGROUP_SIZE = 256;
 
@@ -15,7 +14,14 @@ export function isInQuads({ storage, offset, strides: [down, across] }: View): b
   return storage.dtype === "f32" && across === 1 && down % 4 === 0 && offset % 4 === 0;
 }
 
-/** A row-major matrix in scratch memory, whose rows start at multiples of `alignment`. */
+/** Whether the device could bind a `scratchMatrix` of so many rows. */
+export function fitsScratch({ traits }: ProductContext, like: View, rows: number): boolean {
+  const { maxStorageBufferBindingSize, maxBufferSize } = traits.limits;
+  const bytes = rows * (like.shape[1] + 3) * BYTES[like.storage.dtype];
+  return bytes <= Math.min(maxStorageBufferBindingSize, maxBufferSize);
+}
+
+/** Scratch memory for rows like those of the view, each starting at a multiple of `alignment`. */
 export function scratchMatrix(
   context: ProductContext,
   { storage, shape: [, columns] }: View,
@@ -52,15 +58,12 @@ function copyByTiles(context: ProductContext, from: View, to: View): void {
       `var<workgroup> stage: array<${elementTypeOf(dtype)}, ${height * (width + 1)}>;`,
     );
     const eachElement = (goesDown: boolean, statement: string): string =>
-      lines(
-        elements / WORKGROUP_SIZE,
-        (round) => `{
-  let element = local + ${round * WORKGROUP_SIZE}u;
+      `for (var round = 0u; round < ${elements / WORKGROUP_SIZE}u; round++) {
+  let element = round * ${WORKGROUP_SIZE}u + local;
   let i = ${goesDown ? `element % ${height}u` : `element / ${width}u`};
   let j = ${goesDown ? `element / ${height}u` : `element % ${width}u`};
   ${statement}
-}`,
-      );
+}`;
     const staged = `stage[i * ${width + 1}u + j]`;
     const position = `${offset} + min(top + i, ${lastRow}) * ${down} + min(left + j, ${lastColumn}) * ${across}`;
     const store = target.store(`(top + i) * ${pitch} + left + j`, staged);
@@ -79,10 +82,7 @@ export function withPackedRows(context: ProductContext, B: View, rowsRead: numbe
   const [rows, columns] = B.shape;
   const alignment = dtype === "f32" ? 4 : 1;
   const isPacked = alignment === 4 ? isInQuads(B) : B.strides[1] === 1;
-  const { maxStorageBufferBindingSize, maxBufferSize } = context.traits.limits;
-  const bytes = rows * (columns + alignment) * BYTES[dtype];
-  const fits = bytes <= Math.min(maxStorageBufferBindingSize, maxBufferSize);
-  if (columns === 1 || isPacked || rowsRead < rows || !fits) return B;
+  if (columns === 1 || isPacked || rowsRead < rows || !fitsScratch(context, B, rows)) return B;
   const copy = scratchMatrix(context, B, rows, alignment);
   copyByTiles(context, B, copy);
   return copy;

@@ -120,7 +120,7 @@ export function accumulateStrip(builder: KernelBuilder, factors: Factors, tiling
   const [height, width] = structure.block;
   const [rowStep, columnStep] = stepsOf(structure);
   const stepsPerBlock = width / stepWidth;
-  const { zero, multiplyAdd } = sumArithmetic(factors, tiling);
+  const arithmetic = sumArithmetic(factors, tiling);
   const colInd = builder.input("colInd", factors.colInd.storage, "u32");
   const loadValues = valueLoader(builder, factors, tiling);
   const readRow = rowReader(builder, "dense", B, tiling);
@@ -141,11 +141,11 @@ let slot${s} = block${s} * ${height * width}u + top * ${rowStep}u + left${s} * $
     lastRow ? `select(${none}, ${factor}, inner${s} + ${j}u <= ${lastRow})` : factor;
   const loadRow = (s: number, j: number): string => {
     const row = lastRow ? `min(inner${s} + ${j}u, ${lastRow})` : `inner${s} + ${j}u`;
-    return `let b${s}_${j} = ${unlessPadding(s, j, readRow(row), zero)};`;
+    return `let b${s}_${j} = ${unlessPadding(s, j, readRow(row), arithmetic.zero)};`;
   };
   const addTerm = (s: number, i: number, j: number): string => {
     const a = unlessPadding(s, j, values[s].at(i, j), arithmeticOf(B.storage.dtype).zero);
-    return `{ let a = ${a}; next = ${multiplyAdd("a", `b${s}_${j}`, "next")}; }`;
+    return `{ let a = ${a}; next = ${arithmetic.multiplyAdd("a", `b${s}_${j}`, "next")}; }`;
   };
   const addStep = (s: number, i: number): string => `{
 var next = sum${i};

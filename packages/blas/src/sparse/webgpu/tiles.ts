@@ -28,11 +28,24 @@ function componentOf({ vector }: Tiling, i: number, j: number): string {
   return vector === 1 ? `sum${i}` : `sum${i}.${"xyzw"[j]}`;
 }
 
+/** Runs `statements` for each pass, with that pass's column rotated to the front of the sums. */
+function eachPass({ stripRows, passes, staged }: Tiling, statements: string): string {
+  if (passes === 1) return `let passColumn = 0u;\n${statements}`;
+  return `for (var passColumn = 0u; passColumn < 4u; passColumn++) {
+${statements}
+${lines(stripRows, (i) => `sum${i} = sum${i}.yzwx;`)}
+${staged ? "workgroupBarrier();" : ""}
+}`;
+}
+
 function storeDirectly(tiling: Tiling, store: Store): string {
+  const storeOne = (i: number, j: number): string =>
+    store(
+      { strip: "own", within: `${i}u`, column: `column + passColumn + ${j}u` },
+      componentOf(tiling, i, j),
+    );
   return lines(tiling.stripRows, (i) =>
-    lines(tiling.vector, (j) =>
-      store({ strip: "own", within: `${i}u`, column: `column + ${j}u` }, componentOf(tiling, i, j)),
-    ),
+    lines(tiling.vector / tiling.passes, (j) => storeOne(i, j)),
   );
 }
 
@@ -43,15 +56,20 @@ function storeThroughStage(
   tiling: Tiling,
   { store, columnMajor }: { store: Store; columnMajor: boolean },
 ): string {
-  const { workgroupSize, stripRows, rowLanes, vector } = tiling;
-  const { rows, columns, pitch, plane } = tileOf(tiling);
-  const { type, add } = arithmeticOf(B.storage.dtype);
-  builder.declare(`var<workgroup> stage: array<${type}, ${rowLanes * plane}>;`);
+  const { workgroupSize, stripRows, rowLanes, columnLanes, vector, passes } = tiling;
+  const { rows, pitch, plane } = tileOf(tiling);
+  const [perThread, columns] = [vector / passes, (columnLanes * vector) / passes];
+  const arithmetic = arithmeticOf(B.storage.dtype);
+  builder.declare(`var<workgroup> stage: array<${arithmetic.type}, ${rowLanes * plane}>;`);
   const put = (i: number, j: number): string =>
     `stage[corner + ${i * pitch + j}u] = ${componentOf(tiling, i, j)};`;
-  const at = { strip: `i / ${stripRows}u`, within: `i % ${stripRows}u`, column: "firstColumn + j" };
-  return `let corner = lane * ${plane}u + own * ${stripRows * pitch}u + column - firstColumn;
-${lines(stripRows, (i) => lines(vector, (j) => put(i, j)))}
+  const at = {
+    strip: `i / ${stripRows}u`,
+    within: `i % ${stripRows}u`,
+    column: `firstColumn + j * ${passes}u + passColumn`,
+  };
+  return `let corner = lane * ${plane}u + own * ${stripRows * pitch}u + local % ${columnLanes}u * ${perThread}u;
+${lines(stripRows, (i) => lines(perThread, (j) => put(i, j)))}
 workgroupBarrier();
 for (var element = local; element < ${rows * columns}u; element += ${workgroupSize}u) {
   let i = ${columnMajor ? `element % ${rows}u` : `element / ${columns}u`};
@@ -59,7 +77,7 @@ for (var element = local; element < ${rows * columns}u; element += ${workgroupSi
   var total = stage[i * ${pitch}u + j];
   for (var other = 1u; other < ${rowLanes}u; other++) {
     let part = stage[other * ${plane}u + i * ${pitch}u + j];
-    total = ${add("total", "part")};
+    total = ${arithmetic.add("total", "part")};
   }
   ${store(at, "total")}
 }`;
@@ -89,7 +107,9 @@ export function multiplyTiles(
     ${result.emit(["row", column], value)}
   }
 }`;
-  const { columnMajor } = result;
+  const storing = staged
+    ? storeThroughStage(builder, factors, tiling, { store, columnMajor: result.columnMajor })
+    : storeDirectly(tiling, store);
   // Tiles go down the result before they go across, so the columns of B in use stay in the cache.
   const position =
     tile.columns === 1
@@ -106,7 +126,7 @@ let top = (firstStrip + own) % ${stripsPerBlock}u * ${stripRows}u;
 ${rows.locate}
 ${accumulateStrip(builder, factors, tiling)}
 }
-${staged ? storeThroughStage(builder, factors, tiling, { store, columnMajor }) : storeDirectly(tiling, store)}`;
+${eachPass(tiling, storing)}`;
 
   if (result.maxGroups === Infinity) {
     return { workgroupSize, groups: tiles, body: `let tile = group;\n${work}` };

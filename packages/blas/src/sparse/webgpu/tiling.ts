@@ -24,6 +24,8 @@ export interface Tiling {
   readonly vector: 1 | 4;
   /** Whether sums pass through workgroup memory, to add up row lanes or to store in a better order. */
   readonly staged: boolean;
+  /** 4 stores a vector's columns one after another, for a shorter kernel and a smaller stage. */
+  readonly passes: 1 | 4;
 }
 
 export interface Problem {
@@ -33,7 +35,9 @@ export interface Problem {
   readonly columns: number;
   readonly vector: 1 | 4;
   readonly columnMajorResult: boolean;
-  /** The workgroup memory that the kernel may use. */
+  /** Whether a reduction was fused into the kernel. */
+  readonly reduces: boolean;
+  /** The device's workgroup memory. */
   readonly sharedBytes: number;
 }
 
@@ -46,24 +50,30 @@ export interface Tile {
   readonly plane: number;
 }
 
-export function tileOf({ workgroupSize, stripRows, rowLanes, columnLanes, vector }: Tiling): Tile {
+export function tileOf(tiling: Tiling): Tile {
+  const { workgroupSize, stripRows, rowLanes, columnLanes, vector, passes } = tiling;
   const strips = workgroupSize / (rowLanes * columnLanes);
   const [rows, columns] = [strips * stripRows, columnLanes * vector];
   // Odd distances spread neighbouring threads over the memory's banks.
-  const pitch = columns | 1;
+  const pitch = (columns / passes) | 1;
   return { strips, rows, columns, pitch, plane: (rows * pitch) | 1 };
 }
 
 /** About as many threads as a large GPU runs at once. */
-const THREADS_TO_FILL = 2 ** 17;
+export const THREADS_TO_FILL = 2 ** 17;
+/** A row of no more elements than this is one thread's work. */
+const SHORT_ROW = 16;
+/** What a fused reduction takes of the workgroup memory, and what the guard of a loop does. */
+const REDUCTION_BYTES = 8192;
+const GUARD_BYTES = 64;
 
-function powerOfTwoFrom(least: number, most: number): number {
-  return Math.min(2 ** Math.ceil(Math.log2(Math.max(least, 1))), most);
+function nearestPowerOfTwo(to: number, most: number): number {
+  return Math.min(2 ** Math.round(Math.log2(Math.max(to, 1))), most);
 }
 
-/** The height of equal strips that cover `height` with the least left over. */
-function evenStrips(height: number, most: number): number {
-  return Math.ceil(height / Math.ceil(height / most));
+/** The size of the fewest equal parts of at most `most` that cover `whole`. */
+function evenPart(whole: number, most: number): number {
+  return Math.ceil(whole / Math.ceil(whole / most));
 }
 
 function largestDivisor(of: number, most: number): number {
@@ -72,34 +82,67 @@ function largestDivisor(of: number, most: number): number {
   return divisor;
 }
 
-type ThreadWork = Pick<Tiling, "stripRows" | "stepWidth" | "stepsAtOnce">;
+/** Software f64 is bound by its arithmetic, and slow to compile, so its loops stay rolled. */
+function isRolled({ dtype }: Problem): boolean {
+  return dtype === "f64" || dtype === "c128";
+}
 
-function threadWorkFor({ structure, dtype, columns }: Problem): ThreadWork {
+function vectorTiling(problem: Problem): Tiling {
+  const { structure, rows, reduces } = problem;
   const [height, width] = structure.block;
-  // Software f64 is bound by its arithmetic, and slow to compile, so its loops stay rolled.
-  if (dtype === "f64" || dtype === "c128") return { stripRows: 1, stepWidth: 1, stepsAtOnce: 1 };
-  const stepWidth = largestDivisor(width, 4);
-  if (columns === 1) {
-    const stripRows = structure.direction === "column" && height % 4 === 0 ? 4 : 1;
-    return { stripRows, stepWidth, stepsAtOnce: stepWidth === 1 ? 4 : 2 };
-  }
-  const stripRows = evenStrips(height, dtype === "f32" ? 8 : 4);
-  return { stripRows, stepWidth, stepsAtOnce: stripRows * stepWidth <= 2 ? 4 : 1 };
+  const rolled = isRolled(problem);
+  const stripRows = !rolled && structure.direction === "column" && height % 4 === 0 ? 4 : 1;
+  const stepWidth = rolled ? 1 : largestDivisor(width, 4);
+  const [mean, longest] = [rows.mean, rows.longest].map((blocks) => (blocks * width) / stepWidth);
+  const threads = (rows.count * height) / stripRows;
+  const isShort = rows.longest * width <= SHORT_ROW;
+  const isSingle = stepWidth * stripRows === 1;
+  const singlesAtOnce = isShort ? evenPart(Math.max(longest, 4), 8) : mean >= 12 ? 4 : 2;
+  const stepsAtOnce = rolled ? 1 : isSingle ? singlesAtOnce : 2;
+  const rounds = mean / Math.max(stepsAtOnce, 2);
+  const rowLanes = isShort ? 1 : nearestPowerOfTwo(rounds, threads < 2 ** 15 ? 32 : 16);
+  // Row lanes wait for the longest row of their workgroup. A reduction allows only few workgroups.
+  const staysSmall = rowLanes > 1 && rows.longest > 2 * rows.mean && !reduces;
+  return {
+    workgroupSize: staysSmall ? 64 : 256,
+    stripRows,
+    stepWidth,
+    stepsAtOnce,
+    rowLanes,
+    columnLanes: 1,
+    vector: 1,
+    staged: rowLanes > 1,
+    passes: 1,
+  };
+}
+
+function matrixTiling(problem: Problem): Tiling {
+  const { structure, dtype, rows, columns, vector, columnMajorResult } = problem;
+  const [height, width] = structure.block;
+  const rolled = isRolled(problem);
+  const threadsAcross = Math.ceil(columns / vector);
+  const isLarge = ((rows.count * height) / 16) * threadsAcross >= THREADS_TO_FILL / 4;
+  const stripRows = rolled ? 1 : evenPart(height, dtype === "c64" ? 4 : isLarge ? 16 : 8);
+  const stepWidth = rolled ? 1 : largestDivisor(width, 4);
+  // Tall strips are bound by arithmetic. Low ones wait for B, and narrow tiles keep more of it cached.
+  const isTall = stripRows > 4;
+  const stepsAtOnce = rolled || isTall ? 1 : stepWidth > 2 || dtype === "c64" ? 2 : 4;
+  const columnLanes = nearestPowerOfTwo(1.4 * threadsAcross, isTall || vector === 1 ? 16 : 8);
+  const rounds = (rows.mean * width) / (stepWidth * stepsAtOnce);
+  const threads = rows.count * Math.ceil(height / stripRows) * threadsAcross;
+  const lanesWanted = Math.max(8 / columnLanes, THREADS_TO_FILL / threads);
+  const rowLanes = nearestPowerOfTwo(Math.min(lanesWanted, rounds / 2), 32 / columnLanes);
+  const staged = rowLanes > 1 || columnMajorResult || (vector === 4 && !isTall);
+  // A large stage would leave room for few workgroups.
+  const passes = vector === 4 && stripRows > (staged ? 4 : 8) ? 4 : 1;
+  const work = { stripRows, stepWidth, stepsAtOnce };
+  return { workgroupSize: 128, ...work, rowLanes, columnLanes, vector, staged, passes };
 }
 
 export function tilingFor(problem: Problem): Tiling {
-  const { structure, dtype, rows, columns, vector } = problem;
-  const [height, width] = structure.block;
-  const work = threadWorkFor(problem);
-  const columnLanes = powerOfTwoFrom(columns / vector, 16);
-  const rounds = (rows.mean * width) / (work.stepWidth * work.stepsAtOnce);
-  const threads = rows.count * Math.ceil(height / work.stripRows) * Math.ceil(columns / vector);
-  const wanted = columnLanes <= 2 ? rounds / 2 : Math.min(rounds / 4, THREADS_TO_FILL / threads);
-  const rowLanes = powerOfTwoFrom(wanted, 32 / columnLanes);
-  const staged = rowLanes > 1 || (problem.columnMajorResult && columns > 1);
-  const workgroupSize = columns === 1 ? 256 : 128;
-  let tiling = { ...work, workgroupSize, rowLanes, columnLanes, vector, staged };
-  while (staged && tileOf(tiling).plane * rowLanes * BYTES[dtype] > problem.sharedBytes) {
+  const room = problem.sharedBytes - GUARD_BYTES - (problem.reduces ? REDUCTION_BYTES : 0);
+  let tiling = problem.columns === 1 ? vectorTiling(problem) : matrixTiling(problem);
+  while (tiling.staged && tileOf(tiling).plane * tiling.rowLanes * BYTES[problem.dtype] > room) {
     tiling = { ...tiling, workgroupSize: tiling.workgroupSize / 2 };
   }
   return tiling;

@@ -11,7 +11,7 @@ import type { ValueSource } from "../values.js";
 const WORKGROUP_SIZE = 256;
 
 /** Adds a kernel that packs the values in the structure's order. */
-export function gatherValues(context: ProductContext, { view, order }: ValueSource): View {
+function gatherValues(context: ProductContext, { view, order }: ValueSource): View {
   const count = sizeOf(view.shape);
   const storage = context.scratch(view.storage.dtype, count);
   context.kernel((builder) => {

@@ -1,0 +1,201 @@
+import { csr, fromTriplets, gebsr } from "@flow/blas";
+import { tensor, zeros } from "@flow/gpu";
+import { expect } from "chai";
+import fc from "fast-check";
+import { rejection } from "../../../../test/support/devices.js";
+import { plus, randomElement, readElements, seeded } from "../../../../test/support/numbers.js";
+import { storedOf } from "../../src/sparse/matrix.js";
+import { tripletsOf } from "../../src/sparse/triplets.js";
+import { numbersOf, randomMatrix, TYPES } from "./cases.js";
+
+function denseOf([rows, columns], entries) {
+  const dense = Array.from({ length: rows * columns }, () => [0, 0]);
+  for (const { row, column, value } of entries) {
+    dense[row * columns + column] = plus(dense[row * columns + column], value);
+  }
+  return dense;
+}
+
+async function expectEntries(A, shape, entries) {
+  const dense = await A.toDense();
+  expect([A.shape, dense.shape, dense.dtype]).to.deep.equal([shape, shape, A.values.dtype]);
+  const [found, wanted] = [(await readElements(dense)).flat(), denseOf(shape, entries).flat()];
+  const tolerance = ["f32", "c64"].includes(dense.dtype) ? 1e-4 : 1e-12;
+  const wrong = wanted.findIndex((part, at) => !(Math.abs(found[at] - part) <= tolerance));
+  expect(wrong, `${found[wrong]} should be ${wanted[wrong]}`).to.equal(-1);
+}
+
+const forSeeds = (check) =>
+  fc.assert(
+    fc.asyncProperty(fc.nat(), (seed) => check(seeded(seed))),
+    { numRuns: 100, seed: 2, endOnFailure: true },
+  );
+
+describe("sparse matrices", () => {
+  it("keep their entries through toDense, toBlocks, transpose and triplets", () =>
+    forSeeds(async (random) => {
+      const shape = [random.integer(0, 12), random.integer(0, 12)];
+      const [block, other] = [0, 1].map(() => [random.integer(1, 5), random.integer(1, 5)]);
+      const dtype = random.pick(TYPES);
+      const { A, entries } = randomMatrix(random, dtype, {
+        shape,
+        block,
+        lengthOf: () => random.integer(0, 4),
+        direction: random.pick(["row", "column"]),
+        indexBase: random.pick([0, 1]),
+        borrowed: random() < 0.5,
+      });
+      await expectEntries(A, shape, entries);
+
+      const [blocked, transposed] = [await A.toBlocks(other), await A.transpose()];
+      expect([blocked.block, transposed.block]).to.deep.equal([other, block.toReversed()]);
+      await expectEntries(blocked, shape, entries);
+      const mirrored = entries.map(({ row, column, value }) => ({
+        row: column,
+        column: row,
+        value,
+      }));
+      await expectEntries(transposed, shape.toReversed(), mirrored);
+
+      const triplets = await tripletsOf(A);
+      const distinct = new Set(entries.map(({ row, column }) => row * shape[1] + column));
+      const positions = Array.from(triplets.rows, (row, i) => row * shape[1] + triplets.cols[i]);
+      expect(positions).to.deep.equal([...distinct].toSorted((a, b) => a - b));
+      await expectEntries(fromTriplets({ shape, ...triplets, dtype }), shape, entries);
+    }));
+
+  it("are made from triplets in any order, in short rows and long, with repeats", () =>
+    forSeeds(async (random) => {
+      const shape = [random.pick([1, 3, 40]), random.pick([1, 7, 90])];
+      const dtype = random.pick(TYPES);
+      const entries = Array.from({ length: random.pick([0, 1, 30, 300]) }, () => ({
+        row: random.integer(0, shape[0] - 1),
+        column: random.integer(0, shape[1] - 1),
+        value: randomElement(random, dtype),
+      }));
+      const numbers = numbersOf(
+        dtype,
+        entries.map(({ value }) => value),
+      );
+      const A = fromTriplets({
+        shape,
+        rows: entries.map(({ row }) => row),
+        cols: Int32Array.from(entries, ({ column }) => column),
+        values: random() < 0.5 ? numbers : tensor(numbers, { dtype }),
+        dtype,
+      });
+      await expectEntries(A, shape, entries);
+    }));
+
+  it("are made from many scattered triplets", async () => {
+    const [random, shape] = [seeded(3), [1024, 9]];
+    const entries = Array.from({ length: 70_000 }, () => ({
+      row: random.integer(0, 1023),
+      column: random.integer(0, 8),
+      value: randomElement(random, "c128"),
+    }));
+    const [rows, cols] = ["row", "column"].map((key) => entries.map((entry) => entry[key]));
+    const values = entries.flatMap(({ value }) => value);
+    await expectEntries(fromTriplets({ shape, rows, cols, values, dtype: "c128" }), shape, entries);
+  });
+
+  it("sort the block columns that toBlocks finds", async () => {
+    const A = fromTriplets({ shape: [2, 4], rows: [0, 1], cols: [2, 0], values: [1, 2] });
+    const blocked = await A.toBlocks([2, 2]);
+    expect([...storedOf("test", blocked).structure.colInd]).to.deep.equal([0, 1]);
+    expect([...(await blocked.values.read())]).to.deep.equal([0, 0, 2, 0, 1, 0, 0, 0]);
+  });
+
+  const oneEntry = (values, more = {}) =>
+    csr({ shape: [1, 1], rowPtr: [0, 1], colInd: [0], values, ...more });
+
+  it("take their type from the values, or from dtype", () => {
+    const made = [
+      oneEntry([1]),
+      oneEntry(Float64Array.of(1)),
+      oneEntry([{ re: 1, im: 2 }]),
+      oneEntry(Float64Array.of(1, 2), { dtype: "c128" }),
+      oneEntry(Int32Array.of(1), { dtype: "f64" }),
+    ];
+    expect(made.map((A) => A.values.dtype)).to.deep.equal(["f32", "f64", "c64", "c128", "f64"]);
+  });
+
+  it("copy their arrays, and take snapshots when asked", async () => {
+    const [colInd, values] = [Uint32Array.of(1), Float32Array.of(5)];
+    const A = csr({ shape: [1, 2], rowPtr: [0, 1], colInd, values });
+    [colInd[0], values[0]] = [0, 6];
+    const snapshot = A.transpose();
+    void A.values.write([7]);
+    expect([...(await (await (await snapshot).toDense()).read())]).to.deep.equal([0, 5]);
+    expect([...(await (await A.toDense()).read())]).to.deep.equal([0, 7]);
+  });
+
+  it("free their own values, and leave a tensor that they were given", async () => {
+    const given = tensor([3]);
+    const [owner, borrower] = [oneEntry([3]), oneEntry(given)];
+    expect(borrower.values).to.equal(given);
+    owner.dispose();
+    borrower[Symbol.dispose]();
+    expect((await rejection(owner.values.read())).code).to.equal("DISPOSED");
+    expect((await rejection(borrower.toDense())).message).to.include(
+      "sparse matrix has been disposed",
+    );
+    expect(await given.item()).to.equal(3);
+  });
+
+  it("refuse a dense copy or blocks that are too large", async () => {
+    const A = fromTriplets({ shape: [1e5, 1e5], rows: [0], cols: [0], values: [1] });
+    expect((await rejection(A.toDense())).code).to.equal("LIMIT_EXCEEDED");
+    expect((await rejection(A.toBlocks([1e5, 1e5]))).code).to.equal("LIMIT_EXCEEDED");
+    expect((await rejection(A.toBlocks([0, 2]))).message).to.include("block[0]");
+  });
+});
+
+describe("sparse structure errors", () => {
+  const blocks = {
+    shape: [4, 5],
+    block: [2, 3],
+    rowPtr: [0, 1, 2],
+    colInd: [1, 0],
+    values: Array(12).fill(1),
+  };
+  const triplets = { shape: [2, 3], rows: [0, 1], cols: [2, 0], values: [1, 2] };
+  const CASES = [
+    [blocks, { shape: [4] }, "shape must be [rows, columns]"],
+    [blocks, { shape: [4, -1] }, "shape[1] must be an integer of 0 or more"],
+    [blocks, { shape: [2 ** 40, 5] }, "shape[0] is 1099511627776, and the limit is"],
+    [blocks, { block: [2, 1.5] }, "block[1] must be an integer of 1 or more"],
+    [blocks, { direction: "col" }, "direction must be one of"],
+    [blocks, { indexBase: 2 }, "indexBase must be one of 0, 1"],
+    [blocks, { indexBase: 1 }, "rowPtr[0] must be 1, the index base"],
+    [blocks, { rowptr: [] }, 'no option "rowptr"'],
+    [blocks, { rowPtr: undefined }, "rowPtr must be an array"],
+    [blocks, { rowPtr: [0, 2] }, "rowPtr has 2 elements but must have 3"],
+    [blocks, { rowPtr: [0, 3, 2] }, "rowPtr[2] must be an integer of 3 or more"],
+    [blocks, { rowPtr: [0, NaN, 2] }, "rowPtr[1] must be an integer"],
+    [blocks, { rowPtr: [0, 1, 1] }, "rowPtr[2] must be 2, as colInd has 2 elements"],
+    [blocks, { colInd: [1, 2] }, "colInd[1] must be an integer from 0 to 1"],
+    [blocks, { colInd: Int32Array.of(-1, 0) }, "colInd[0] must be an integer from 0 to 1"],
+    [blocks, { colInd: [0, "1"] }, "colInd[1] must be an integer"],
+    [blocks, { rowPtr: [1, 2, 3], indexBase: 1 }, "colInd[1] must be an integer from 1 to 2"],
+    [blocks, { shape: [4, 0] }, "colInd[0] must be left out"],
+    [blocks, { values: [1, 2] }, "values has 2 f32 elements but must have 12"],
+    [blocks, { values: zeros([13]) }, "values has 13 f32 elements but must have 12"],
+    [blocks, { values: new Float64Array(24) }, "If they are complex, pass dtype"],
+    [blocks, { values: [1, null] }, "values[1] must be a number"],
+    [blocks, { values: new Int32Array(12) }, "values is i32"],
+    [blocks, { values: zeros([12]), dtype: "f64" }, "values is f32 but dtype is f64"],
+    [blocks, { dtype: "f16" }, "dtype must be one of"],
+    [triplets, { rows: [0, 2] }, "rows[1] must be an integer from 0 to 1"],
+    [triplets, { cols: [0.5, 0] }, "cols[0] must be an integer from 0 to 2"],
+    [triplets, { cols: [0] }, "rows has 2 elements but cols has 1"],
+    [triplets, { values: [1] }, "values has 1 f32 elements but must have 2"],
+  ];
+  for (const [valid, change, message] of CASES) {
+    it(message, () => {
+      const make = valid === blocks ? gebsr : fromTriplets;
+      make(valid);
+      expect(() => make({ ...valid, ...change })).to.throw(message);
+    });
+  }
+});
