@@ -1,4 +1,5 @@
 // Collects statements in order, with the loops, guards and operations that they belong to.
+import { FlowError } from "@flow/core";
 import type { OutlineScope } from "@flow/core/internal";
 import type { DType } from "../tensor/dtype.js";
 import { type Layout, packed, type Shape, sizeOf } from "../tensor/layout.js";
@@ -11,6 +12,9 @@ export interface Origin {
   readonly scope: number | undefined;
 }
 
+/** Every stage walks loops and conditions recursively. */
+const MAX_NESTING = 128;
+
 export class ProgramBuilder {
   readonly origins: Origin[] = [];
   readonly scopes: OutlineScope[] = [];
@@ -18,6 +22,7 @@ export class ProgramBuilder {
   #guard: View | undefined;
   #origin: number | undefined;
   #scope: number | undefined;
+  #depth = 0;
   readonly #views = new Map<Storage, Map<string, View>>();
 
   get block(): readonly (Statement | Loop<Statement>)[] {
@@ -66,10 +71,18 @@ export class ProgramBuilder {
   }
 
   scope(kind: OutlineScope["kind"], label: string, lower: () => void): void {
+    if (++this.#depth > MAX_NESTING) {
+      throw new FlowError(
+        "LIMIT_EXCEEDED",
+        `${kind}: it is ${this.#depth} deep in repeat and when, and the limit is ${MAX_NESTING}. ` +
+          "Put them one after another, or combine their flags.",
+      );
+    }
     const parent = this.#scope;
     this.#scope = this.scopes.push({ kind, label, parent }) - 1;
     lower();
     this.#scope = parent;
+    this.#depth--;
   }
 
   /** `guard` replaces the present one. */

@@ -1,4 +1,15 @@
-import { assign, kernel, math, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
+import {
+  assign,
+  kernel,
+  math,
+  openDevice,
+  reduce,
+  repeat,
+  scalar,
+  tensor,
+  when,
+  zeros,
+} from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, PLAIN_GPU } from "../../../../test/support/devices.js";
 import { WatchedGpu } from "./watched-gpu.js";
@@ -72,8 +83,24 @@ describeOn(BOTH, "a long f32 sum", (on) => {
     const [first, second] = await halves.read();
     expect((await mixed.item()) / exact).to.be.closeTo(1, 1e-6);
     expect((first + second) / exact).to.be.closeTo(1, 1e-6);
-    expect((await equal.item()) / (0.1 * data.length)).to.be.closeTo(1, 1e-6);
+    // Equal terms all round the same way. One running f32 sum would stop growing at 2^21.
+    expect((await equal.item()) / (0.1 * data.length)).to.be.closeTo(1, 1e-5);
     x.dispose();
+  });
+});
+
+describeOn(["host"], "loops and conditions", (on) => {
+  it("nest up to their limit, and are refused before the stack runs out", async () => {
+    const [x, flag] = [scalar(), scalar(1)];
+    function nested(depth) {
+      let inner = assign(x, 7);
+      for (let i = 0; i < depth; i++)
+        inner = i % 2 ? when(flag, inner) : repeat(inner, { times: 1 });
+      return inner;
+    }
+    await on.device.run([nested(128), nested(128)]);
+    expect(await x.item()).to.equal(7);
+    expect(() => on.device.capture(nested(10_000))).to.throw(/129 deep .* limit is 128/);
   });
 });
 
