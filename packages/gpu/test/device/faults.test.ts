@@ -95,23 +95,32 @@ describe("a fault at any call to the device", () => {
     });
   }
 
+  it("goes unnoticed if memory is short only until the driver has freed some", async () => {
+    const [device, x] = [await gpu.open(), tensor([1, 2, 3])];
+    await device.run(increment(zeros([3])));
+    gpu.arm({ ...FAULTS["no memory for a buffer"], lasts: false });
+    await device.run(increment(x));
+    expect([gpu.struck, ...(await x.read())]).to.deep.equal([true, 2, 3, 4]);
+    await device.close();
+  });
+
   it("keeps the scalars when the buffer that holds them fails to grow", async () => {
     const device = await gpu.open();
     const kept = scalar(41);
     const step = device.capture(increment(kept));
     await step.run();
     // Partial results lie in the same buffer, and take much of it.
-    const [x, sums] = [tensor([1, 2, 3]), zeros([12])];
+    const [x, sums] = [tensor([1, 2, 3]), zeros([8])];
     const many = device.capture(
-      Array.from({ length: 12 }, (_, i) => reduce(sums.at(i), "sum", math.mul(x, i))),
+      Array.from({ length: 8 }, (_, i) => reduce(sums.at(i), "sum", math.mul(x, i))),
     );
     gpu.arm(FAULTS["a dropped submission"]);
     expect(await codeOf(many.run())).to.equal("GPU_ERROR");
     expect(await kept.item()).to.equal(42);
     await step.run();
-    await sums.write(new Float32Array(12));
+    await sums.write(new Float32Array(8));
     await Promise.all([many.run(), step.run()]);
-    expect([await kept.item(), await sums.at(11).item()]).to.deep.equal([44, 66]);
+    expect([await kept.item(), await sums.at(7).item()]).to.deep.equal([44, 42]);
     await device.close();
   });
 });

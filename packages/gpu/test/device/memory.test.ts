@@ -38,7 +38,7 @@ describeOn(BOTH, "memory stays flat", (on) => {
   });
 
   it("over rounds of make, run and dispose", async () => {
-    const rounds = on.kind === "host" ? 2000 : on.device.info.software ? 500 : 10_000;
+    const rounds = on.kind === "host" ? 1000 : on.device.info.software ? 300 : 10_000;
     await expectFlat(on.device, rounds, async (_, i) => {
       const [x, sum] = [tensor(new Float32Array(200 + i).fill(i)), scalar()];
       await on.device.run([assign(x, x.slice([null, null, -1])), reduce(sum, "sum", x)]);

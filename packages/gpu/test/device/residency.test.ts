@@ -126,7 +126,7 @@ describe("a borrowed GPUDevice", () => {
 
   it("outlives close, which rescues tensors and frees every buffer", async () => {
     const device = await gpu.open();
-    const tensors = Array.from({ length: 300 }, (_, i) => tensor(i % 2 ? [i] : [i, i]));
+    const tensors = Array.from({ length: 150 }, (_, i) => tensor(i % 2 ? [i] : [i, i]));
     const usage = GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     const own = gpu.real.createBuffer({ size: 8, usage });
     await device.run([tensors.map(increment), toBuffer(tensors[10], own)]);

@@ -15,6 +15,7 @@ export const FAULTS = {
   "no memory for a buffer": {
     method: "createBuffer",
     code: "OUT_OF_MEMORY",
+    lasts: true,
     strike(call, [descriptor], { scopes }) {
       // No device runs out on demand. Like a real failure, this leaves an invalid buffer.
       scopes.findLast(({ filter }) => filter === "out-of-memory").error = { message: "no room" };
@@ -148,7 +149,7 @@ export class WatchedGpu {
     return openDevice({ device: this.front });
   }
 
-  /** Lets `fault` strike once, after `spared` calls of its method. With no fault, disarms. */
+  /** Lets `fault` strike after `spared` calls: once, unless it `lasts`. With no fault, disarms. */
   arm(fault?, spared = 0) {
     this.#armed = fault && { ...fault, spared };
     this.struck &&= !fault;
@@ -172,7 +173,8 @@ export class WatchedGpu {
     const call = target[method].bind(target);
     return (...parameters) => {
       const fault = this.#armed;
-      if (fault?.method !== method || fault.spared-- !== 0) return call(...parameters);
+      if (fault?.method !== method || fault.spared-- > 0) return call(...parameters);
+      if (!fault.lasts) this.#armed = undefined;
       this.struck = true;
       return fault.strike(call, parameters, this);
     };

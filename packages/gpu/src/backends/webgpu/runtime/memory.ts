@@ -17,6 +17,12 @@ export interface Allocation {
   readonly bytes: number;
 }
 
+interface Request {
+  readonly owner: object;
+  readonly size: number | "word";
+  readonly usage?: number;
+}
+
 export interface GpuReplica extends Replica {
   readonly allocation: Allocation;
   /** The recorder's `serial` when a command last used it. */
@@ -70,19 +76,13 @@ export class Memory {
   }
 
   /** All or nothing. Each is freed when its owner is collected. Words must be reserved first. */
-  async allocate(
-    requests: readonly { owner: object; size: number | "word"; usage?: number }[],
-  ): Promise<Allocation[]> {
-    const made: Allocation[] = [];
+  async allocate(requests: readonly Request[]): Promise<Allocation[]> {
     try {
-      await this.gpu.checked(() => {
-        for (const { owner, size, usage } of requests)
-          made.push(this.#allocate(owner, size, usage));
-      });
-      return made;
+      return await this.#allocateAll(requests);
     } catch (error) {
-      for (const allocation of made) this.free(allocation);
-      throw error;
+      if (this.gpu.typed(error).code !== "OUT_OF_MEMORY") throw error;
+      await this.#reclaim();
+      return this.#allocateAll(requests);
     }
   }
 
@@ -130,6 +130,31 @@ export class Memory {
     };
     await Promise.all(storages.map((storage) => inTurn(storage.line, true, () => rescue(storage))));
     for (const allocation of this.#live.keys()) this.free(allocation);
+  }
+
+  /** A driver gives destroyed buffers' memory back only as later submissions end, in two steps. */
+  async #reclaim(): Promise<void> {
+    const { gpu } = this;
+    ballast();
+    this.recorder.flush();
+    for (let step = 0; step < 2; step++) {
+      await gpu.submit(gpu.device.createCommandEncoder());
+      await gpu.settled(gpu.queue.onSubmittedWorkDone());
+    }
+  }
+
+  async #allocateAll(requests: readonly Request[]): Promise<Allocation[]> {
+    const made: Allocation[] = [];
+    try {
+      await this.gpu.checked(() => {
+        for (const { owner, size, usage } of requests)
+          made.push(this.#allocate(owner, size, usage));
+      });
+      return made;
+    } catch (error) {
+      for (const allocation of made) this.free(allocation);
+      throw error;
+    }
   }
 
   #allocate(owner: object, size: number | "word", usage = STORAGE_USAGE): Allocation {
