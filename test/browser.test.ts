@@ -50,7 +50,7 @@ describe("a browser bundle", () => {
   ];
   for (const [program, unused] of SHEDDING) {
     it(`drops what ${program.slice("export ".length)} does not use`, async () => {
-      expect(matching((await bundle(EVERYTHING)).modules, unused)).not.to.be.empty;
+      expect(matching((await bundle(EVERYTHING)).modules, unused)).not.to.have.length(0);
       expect(matching((await bundle(program)).modules, unused)).to.deep.equal([]);
     });
   }

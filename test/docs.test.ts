@@ -12,6 +12,7 @@ const PAGES = [
   "README.md",
   ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith(".md"));
+// A missing README fails the test of its links, and no other.
 const textOf = (page) => (fs.existsSync(join(ROOT, page)) ? read(page) : "");
 
 function blocksOf(page) {
@@ -92,7 +93,7 @@ describe("the docs' programs", () => {
   }
 
   it("are there, and leave no error behind", () => {
-    expect(blocks).not.to.be.empty;
+    expect(blocks).not.to.have.length(0);
     expect(compiler.status, compiler.stdout + compiler.stderr).to.equal(0);
     expect(runner.status, runner.stderr).to.equal(0);
   });
