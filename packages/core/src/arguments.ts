@@ -11,9 +11,15 @@ export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) {
+    const items = value.slice(0, 8).map((item) => (Array.isArray(item) ? "…" : describe(item)));
+    return `[${items.join(", ")}${value.length > 8 ? ", …" : ""}]`;
+  }
   if (typeof value !== "object" || value === null) return String(value);
-  if (Array.isArray(value)) return "an array";
-  return isThenable(value) ? "a promise" : "an object";
+  if (isThenable(value)) return "a promise";
+  const kind: string = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
+  if (kind === "Object") return "an object";
+  return `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
 }
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
@@ -24,9 +30,24 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
   );
 }
 
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  return !Array.isArray(value) && !ArrayBuffer.isView(value);
+}
+
+/** Such as a signal given in place of `{ signal }`. It has no keys of its own to betray it. */
+function isForeign(options: object, known: readonly string[]): boolean {
+  const prototype: unknown = Object.getPrototypeOf(options);
+  const isPlain =
+    prototype === Object.prototype ||
+    prototype === null ||
+    Object.getPrototypeOf(prototype) === null;
+  return !isPlain && !known.some((key) => key in options);
+}
+
 /** Refuses unknown keys too, since a misspelt option would otherwise be ignored in silence. */
 export function requireOptions(where: string, options: unknown, known: readonly string[]): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+  if (!isRecord(options) || isForeign(options, known)) {
     throw invalid(where, "options", `an object with any of ${known.join(", ")}`, options);
   }
   for (const key in options) {

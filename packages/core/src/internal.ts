@@ -1,3 +1,3 @@
 export * from "./queue.js";
-export { requireSignal } from "./arguments.js";
+export { describe, invalid, isRecord, requireOptions, requireSignal } from "./arguments.js";
 export { afterTurn, turnIsDue } from "./turns.js";

@@ -47,7 +47,7 @@ describe("openDevice", () => {
       [{ adapter: 0 }, /adapter must be a string/],
       [{ unchecked: "yes" }, /unchecked must be a boolean/],
       [{ device: null }, /device must be a GPUDevice/],
-      [{ device: Promise.resolve() }, /device must be a GPUDevice.* a Promise/],
+      [{ device: Promise.resolve() }, /device must be a GPUDevice.* a promise/],
       [{ backend: "host", adapter: "x" }, /Give only one/],
     ];
     for (const [options, pattern] of cases) {

@@ -161,7 +161,7 @@ describe("tensors refuse", () => {
     }
     const device = await openDevice({ backend: "host" });
     const error = await rejection(device.run([], AbortSignal.abort()));
-    expect(error.message).to.match(/options must be an object such as { signal }.* AbortSignal/);
+    expect(error.message).to.match(/options must be an object with any of signal.* AbortSignal/);
   });
 
   it("an array to read into that does not fit, or is taken away meanwhile", async () => {

@@ -25,7 +25,8 @@ export interface Traits {
 export const SUBGROUP_MATRIX = "chromium-experimental-subgroup-matrix";
 
 export function nameOfAdapter(info: GPUAdapterInfo | undefined): string {
-  const known = info?.device || info?.description;
+  // Dawn turns punctuation into dashes, at the end too.
+  const known = info?.device.replace(/-+$/, "") || info?.description;
   return known || [info?.vendor, info?.architecture].filter(Boolean).join(" ") || "WebGPU";
 }
 

@@ -81,13 +81,8 @@ export class Player {
    */
   async #repeat({ body, max, proceed }: Loop<Command>): Promise<boolean> {
     const most = proceed ? MOST_DISPATCHES_ON_SPECULATION : MOST_DISPATCHES_IN_CHUNK;
-    const largest = Math.ceil(
-      most /
-        Math.max(
-          1,
-          sumOver(body, () => 1),
-        ),
-    );
+    const dispatches = sumOver(body, () => 1);
+    const largest = Math.ceil(most / Math.max(1, dispatches));
     const affordable = Math.ceil(CHUNK_MS / sumOver(body, ({ estimatedMs }) => estimatedMs));
     let chunk = Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
     let goesOn: Promise<boolean> | undefined;

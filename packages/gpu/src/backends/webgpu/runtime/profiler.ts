@@ -54,8 +54,11 @@ export class Profiler {
     if (!this.gpu.traits.features.has("timestamp-query")) return undefined;
     const query = (2 * index) % QUERIES_IN_SET;
     if (query === 0) {
-      const querySet = this.gpu.device.createQuerySet({ type: "timestamp", count: QUERIES_IN_SET });
-      this.#querySets.push(querySet);
+      const descriptor = { type: "timestamp", count: QUERIES_IN_SET } as const;
+      // If this fails, so does the submission that uses it, which reports that.
+      this.gpu
+        .checked(() => this.#querySets.push(this.gpu.device.createQuerySet(descriptor)))
+        .catch(() => {});
     }
     return {
       querySet: this.#querySets.at(-1)!,

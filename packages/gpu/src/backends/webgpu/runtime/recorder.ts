@@ -20,7 +20,7 @@ class Submission {
 
   constructor(readonly profiler: Profiler | undefined) {}
 
-  watch(check: Promise<void>): void {
+  watch(check: Promise<unknown>): void {
     const watched = check
       .catch((error: unknown) => void (this.failure ??= { error }))
       .then(() => void this.checks.delete(watched));
@@ -76,13 +76,7 @@ export class Recorder {
   }
 
   flush(): void {
-    const encoder = this.#encoder;
-    if (!encoder) return;
-    this.#endPass();
-    this.#encoder = undefined;
-    this.serial++;
-    this.#submission.watch(this.gpu.submit(encoder));
-    for (const action of this.#afterFlush.splice(0)) action();
+    if (this.#encoder) void this.#send((encoder) => this.gpu.submit(encoder));
   }
 
   /** Sends what is recorded. Resolves when it is done, and rejects if anything has failed. */
@@ -98,12 +92,14 @@ export class Recorder {
 
   /** Like `drained`, and tells whether the 32 bits at `offset` are then other than 0. */
   async look(buffer: GPUBuffer, offset: number): Promise<boolean> {
-    this.flush();
     const submission = this.#submission;
-    const reading = this.transfers.readBack(
-      4,
-      (encoder, staging) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, 4),
-      (mapped) => new Uint32Array(mapped)[0] !== 0,
+    const reading = this.#send((recorded) =>
+      this.transfers.readBack(
+        4,
+        (encoder, staging) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, 4),
+        (mapped) => new Uint32Array(mapped)[0] !== 0,
+        recorded,
+      ),
     );
     const [isSet] = await Promise.all([reading, Promise.all(submission.checks)]);
     if (submission.failure) throw submission.failure.error;
@@ -117,6 +113,17 @@ export class Recorder {
       (error: unknown) => ({ error }),
     );
     return { failure, spans: [], droppedSpans: 0, ...(profiler && (await profiler.report())) };
+  }
+
+  /** `submit` must hand the encoder to the queue before it returns. */
+  #send<T>(submit: (encoder: GPUCommandEncoder) => Promise<T>): Promise<T> {
+    this.#endPass();
+    const sent = submit(this.#openEncoder());
+    this.#encoder = undefined;
+    this.serial++;
+    this.#submission.watch(sent);
+    for (const action of this.#afterFlush.splice(0)) action();
+    return sent;
   }
 
   #openEncoder(): GPUCommandEncoder {

@@ -4,7 +4,7 @@ import type { Gpu } from "./gpu.js";
 
 const MOST_KEPT = 4;
 const MOST_LENT = 64;
-const MOST_BYTES_LENT = 64 * 2 ** 20;
+const MOST_BYTES_LENT = 128 * 2 ** 20;
 
 /** The buffers of one size. */
 interface Shelf {

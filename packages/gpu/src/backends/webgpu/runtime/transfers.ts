@@ -98,21 +98,32 @@ export class Transfers {
     });
   }
 
-  /** Submits the commands of `fill`, which copy into a staging buffer, and hands over its bytes. */
+  /**
+   * Submits the commands of `fill`, which copy into a staging buffer, and hands over its bytes.
+   * @param earlier commands to submit first, which then share the submission if they can
+   */
   readBack<T>(
     bytes: number,
     fill: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
     take: (mapped: ArrayBuffer) => T,
+    earlier?: GPUCommandEncoder,
   ): Promise<T> {
     const { gpu } = this;
-    return this.#down.lend(bytes, async (staging) => {
-      const encoder = gpu.device.createCommandEncoder();
+    let unsent = earlier;
+    const reading = this.#down.lend(bytes, async (staging) => {
+      const encoder = unsent ?? gpu.device.createCommandEncoder();
+      unsent = undefined;
       fill(encoder, staging);
       await gpu.submit(encoder, () => staging.mapAsync(MAP_MODE.read, 0, bytes));
       const result = take(staging.getMappedRange(0, bytes));
       staging.unmap();
       return result;
     });
+    if (!unsent) return reading;
+    // No staging buffer was at hand, and those commands cannot wait for one.
+    const sent = gpu.submit(unsent);
+    unsent = undefined;
+    return allInOrder([sent, reading]).then(() => reading);
   }
 
   destroy(): void {
