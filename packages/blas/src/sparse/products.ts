@@ -64,6 +64,18 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefi
   };
 }
 
+function multiplication(
+  caller: string,
+  product: Product | undefined,
+  { alpha, beta, out }: { alpha: Scalar; beta: Scalar; out: Tensor },
+): Operation {
+  return scaledProduct(caller, product, {
+    alpha: checkedScalar(caller, "alpha", alpha, out.dtype),
+    beta: checkedScalar(caller, "beta", beta, out.dtype),
+    out,
+  });
+}
+
 /** y ← alpha·A·x + beta·y */
 export function gebsrmv(
   alpha: Scalar,
@@ -73,7 +85,7 @@ export function gebsrmv(
   y: Tensor,
 ): Operation {
   const stored = storedOf("gebsrmv", A);
-  const dtype = requireSameType("gebsrmv", { A: A.values, x, y });
+  requireSameType("gebsrmv", { A: A.values, x, y });
   requireOutput("gebsrmv", "y", y);
   const [rows, inner] = A.shape;
   for (const [name, { shape }, length] of [
@@ -87,11 +99,7 @@ export function gebsrmv(
         (shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
     );
   }
-  return scaledProduct("gebsrmv", productOf(stored, x, y), {
-    alpha: checkedScalar("gebsrmv", "alpha", alpha, dtype),
-    beta: checkedScalar("gebsrmv", "beta", beta, dtype),
-    out: y,
-  });
+  return multiplication("gebsrmv", productOf(stored, x, y), { alpha, beta, out: y });
 }
 
 function requireProductShapes(A: SparseMatrix, B: Tensor, C: Tensor): void {
@@ -121,12 +129,8 @@ export function gebsrmm(
   C: Tensor,
 ): Operation {
   const stored = storedOf("gebsrmm", A);
-  const dtype = requireSameType("gebsrmm", { A: A.values, B, C });
+  requireSameType("gebsrmm", { A: A.values, B, C });
   requireOutput("gebsrmm", "C", C);
   requireProductShapes(A, B, C);
-  return scaledProduct("gebsrmm", productOf(stored, B, C), {
-    alpha: checkedScalar("gebsrmm", "alpha", alpha, dtype),
-    beta: checkedScalar("gebsrmm", "beta", beta, dtype),
-    out: C,
-  });
+  return multiplication("gebsrmm", productOf(stored, B, C), { alpha, beta, out: C });
 }
