@@ -79,6 +79,10 @@ export function transposed(multiplication: Multiplication): Multiplication {
   return { ...multiplication, left: multiplication.right, right: multiplication.left };
 }
 
+export function isDouble(dtype: DType): boolean {
+  return dtype === "f64" || dtype === "c128";
+}
+
 export function resultCountOf({ batch, left, right }: Multiplication): number {
   return sizeOf(batch) * left.lines * right.lines;
 }

@@ -3,12 +3,17 @@
 import { type KernelBuilder, sizeOf } from "@flow/gpu/internal";
 import { grainOf, type Multiplication, type Side } from "../multiplication.js";
 import { Addresses, type Reader } from "./reader.js";
-import { each, roundUp } from "./text.js";
+import { each, range, roundUp } from "./text.js";
 
 export interface TileShape {
   readonly rows: number;
   readonly columns: number;
+  /** Of a page. */
   readonly depth: number;
+  /** Two pages of workgroup memory save a barrier in each step. */
+  readonly pages: 1 | 2;
+  /** How many pages are on their way in registers; 1 unless given. More hide a longer wait. */
+  readonly ahead?: number;
 }
 
 export function tileCountOf({ batch, left, right }: Multiplication, tile: TileShape): number {
@@ -53,12 +58,13 @@ export interface Page {
   store(run: string, line: string, k: string): string;
 }
 
-/** Statements for one side. */
+/** Statements for one side. A `slot` is a set of registers that holds a thread's share of a page. */
 export interface Copier {
   readonly start: string;
-  /** Loads the thread's share of the page that starts at depth `next`. */
-  readonly fetch: string;
-  readonly store: string;
+  declare(slot: number): string;
+  /** Loads the page that starts at depth `next`. With `isWhole`, that page must not pass the end. */
+  fetch(slot: number, isWhole: boolean): string;
+  store(slot: number): string;
 }
 
 /** Depths past the end give zeros. Lines past the last repeat it, and their sums are dropped. */
@@ -75,49 +81,70 @@ export function copierOf(
   const alongLines = grainOf(factor) === "lines";
   const runs = (lines * depth) / width;
   const runsAbreast = (alongLines ? lines : depth) / width;
+  const shares = range(Math.ceil(runs / threads)).map((i) => {
+    const index = `(local % ${threads}u + ${i * threads}u)`;
+    const place = [`(${index} % ${runsAbreast}u * ${width}u)`, `(${index} / ${runsAbreast}u)`];
+    const [line, k] = alongLines ? place : place.toReversed();
+    const exists = (i + 1) * threads > runs ? `${index} < ${runs}u` : "true";
+    return { line, k, exists, at: `${name}At${i}` };
+  });
   const eachRun = (
-    write: (run: string, line: string, k: string, exists: string) => string,
-  ): string =>
-    each(Math.ceil(runs / threads), (i) => {
-      const index = `(local % ${threads}u + ${i * threads}u)`;
-      const [minor, major] = [
-        `(${index} % ${runsAbreast}u * ${width}u)`,
-        `(${index} / ${runsAbreast}u)`,
-      ];
-      const exists = (i + 1) * threads > runs ? `${index} < ${runs}u` : "true";
-      const run = `${name}Fetched${i}`;
-      return alongLines ? write(run, minor, major, exists) : write(run, major, minor, exists);
-    });
+    slot: number,
+    write: (run: string, share: (typeof shares)[number]) => string,
+  ): string => each(shares.length, (i) => write(`${name}Fetched${slot}_${i}`, shares[i]));
+  const fetch = (slot: number, isWhole: boolean): string =>
+    eachRun(
+      slot,
+      (run, { at, k, exists }) => `${run} = ${reader.zero};
+      if (${isWhole ? exists : `${exists} && next + ${k} < end`}) { ${run} = ${reader.load(`${at} + next * ${addresses.depthStride}`)}; }`,
+    );
   const runLines = alongLines ? width : 1;
   return {
     start: `let ${name}Origin = ${addresses.origin("matrix")};
     let ${name}Last = (${addresses.lines} - 1u) / ${runLines}u * ${runLines}u;
     ${eachRun(
-      (run, line, k) => `var ${run} = ${reader.zero};
-      let ${run}At = ${name}Origin + min(${side}First + ${line}, ${name}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
+      0,
+      (_, { at, line, k }) =>
+        `let ${at} = ${name}Origin + min(${side}First + ${line}, ${name}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
     )}`,
-    fetch: eachRun(
-      (run, _, k, exists) => `${run} = ${reader.zero};
-      if (${exists} && next + ${k} < end) { ${run} = ${reader.load(`${run}At + next * ${addresses.depthStride}`)}; }`,
-    ),
-    store: eachRun((run, line, k, exists) => `if (${exists}) { ${page.store(run, line, k)} }`),
+    declare: (slot) => eachRun(slot, (run) => `var ${run} = ${reader.zero};`),
+    fetch,
+    store: (slot) =>
+      eachRun(slot, (run, { line, k, exists }) => `if (${exists}) { ${page.store(run, line, k)} }`),
   };
 }
 
-/** Runs `multiply` on each `page` from `start` to `end`, while the next one's loads are under way. */
+/**
+ * Runs `multiply` on each `page` from `start` to `end`, while the next ones' loads are under way.
+ * A `shortcut` for whole pages makes the code longer, but starts all their loads at once.
+ */
 export function pagedLoop(
   copiers: readonly Copier[],
-  { depth, pages }: { readonly depth: number; readonly pages: number },
+  { depth, pages, ahead = 1 }: TileShape,
   multiply: string,
+  { shortcut = false } = {},
 ): string {
-  const fetch = copiers.map((copier) => copier.fetch).join("\n");
-  return /* wgsl */ `{ let next = start; ${fetch} }
-  for (var next = start + ${depth}u; next < end + ${depth}u; next += ${depth}u) {
-    let page = next / ${depth}u % ${pages}u;
-    ${copiers.map((copier) => copier.store).join("\n")}
+  const all = (action: keyof Omit<Copier, "start">, slot: number, isWhole = false): string =>
+    copiers.map((copier) => copier[action](slot, isWhole)).join("\n");
+  const fetch = (slot: number): string =>
+    shortcut
+      ? `if (next + ${depth}u <= end) { ${all("fetch", slot, true)} } else { ${all("fetch", slot)} }`
+      : all("fetch", slot);
+  const step = (slot: number): string => `{
+    let next = first + ${(slot + ahead) * depth}u;
+    let page = ${ahead % pages === 0 ? `${slot % pages}u` : `next / ${depth}u % ${pages}u`};
+    ${all("store", slot)}
     workgroupBarrier();
-    ${fetch}
+    ${fetch(slot)}
     ${multiply}
     ${pages === 1 ? "workgroupBarrier();" : ""}
+  }`;
+  return /* wgsl */ `${each(
+    ahead,
+    (slot) => `${all("declare", slot)}
+    { let next = start + ${slot * depth}u; ${all("fetch", slot)} }`,
+  )}
+  for (var first = start; first < end; first += ${ahead * depth}u) {
+    ${each(ahead, step)}
   }`;
 }

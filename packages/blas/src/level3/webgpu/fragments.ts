@@ -14,7 +14,6 @@ export const RUN = 8;
 export interface Blocking extends TileShape {
   readonly blockRows: number;
   readonly blockColumns: number;
-  readonly pages: 1 | 2;
 }
 
 export interface MatrixUnits {
@@ -65,12 +64,22 @@ export function threadsOfBlocking(blocking: Blocking, { subgroupSize }: MatrixUn
   return blocksOf(blocking) * subgroupSize;
 }
 
+/** A left block's page also carries the sums out: a fragment for each subgroup that shares it. */
+function outboxRunsOf({ columns, blockColumns }: Blocking, { edge }: MatrixUnits): number {
+  return ((columns / blockColumns) * edge ** 2) / 4;
+}
+
 /** For the grains that take the most. */
-export function workgroupBytesOfBlocking(blocking: Blocking, hasLowParts: boolean): number {
+export function workgroupBytesOfBlocking(
+  blocking: Blocking,
+  units: MatrixUnits,
+  hasLowParts: boolean,
+): number {
   const { rows, columns, depth, blockRows, blockColumns, pages } = blocking;
-  const halves = (lines: number, block: number): number =>
-    (lines / block) * (block * depth + RUN * Math.max(block, depth));
-  return (hasLowParts ? 4 : 2) * pages * (halves(rows, blockRows) + halves(columns, blockColumns));
+  const runsOf = (block: number): number => (block * depth) / RUN + Math.max(block, depth);
+  const left = (rows / blockRows) * Math.max(runsOf(blockRows), outboxRunsOf(blocking, units));
+  const right = (columns / blockColumns) * runsOf(blockColumns);
+  return 16 * (hasLowParts ? 2 : 1) * pages * (left + right);
 }
 
 type Level = "High" | "Low";
@@ -104,8 +113,12 @@ function feedOf(
       : [blocking.columns, blocking.blockColumns];
   const alongDepth = grainOf(multiplication[side]) === "depth";
   const pitch = (alongDepth ? depth : block) / RUN + 1;
+  const length = Math.max(
+    (alongDepth ? block : depth) * pitch,
+    side === "left" ? outboxRunsOf(blocking, units) : 0,
+  );
   builder.declare(
-    `var<workgroup> ${name}Pages: array<array<array<vec4u, ${(alongDepth ? block : depth) * pitch}>, ${lines / block}>, ${pages}>;`,
+    `var<workgroup> ${name}Pages: array<array<array<vec4u, ${length}>, ${lines / block}>, ${pages}>;`,
   );
   const offsetOf = (line: string, k: string): string =>
     `${alongDepth ? line : k} * ${pitch}u + ${alongDepth ? k : line} / ${RUN}u`;
@@ -154,6 +167,14 @@ function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits, terms: T
       ? posted("High")
       : `fma(${posted("Low")}, ${terms.lowWeight}, ${posted("High")})`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
+  const emitFragment = (
+    isInside: string,
+  ): string => `for (var turn = 0u; turn < ${Math.ceil(edge ** 2 / subgroupSize)}u; turn++) {
+      let at = local % ${subgroupSize}u + turn * ${subgroupSize}u;
+      let row = top + at / ${edge}u;
+      let column = corner + at % ${edge}u;
+      if (${edge ** 2 < subgroupSize ? `at < ${edge ** 2}u && ` : ""}${isInside}) { ${sink.emit(position, sum)} }
+    }`;
   return /* wgsl */ `let owner = local / ${subgroupSize}u;
   for (var round = 0u; round < ${rounds}u; round++) {
     switch round {
@@ -162,12 +183,9 @@ function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits, terms: T
     workgroupBarrier();
     let top = leftFirst + owner / ${columns / blockColumns}u * ${blockRows}u + round / ${across}u * ${edge}u;
     let corner = rightFirst + owner % ${columns / blockColumns}u * ${blockColumns}u + round % ${across}u * ${edge}u;
-    for (var turn = 0u; turn < ${Math.ceil(edge ** 2 / subgroupSize)}u; turn++) {
-      let at = local % ${subgroupSize}u + turn * ${subgroupSize}u;
-      let row = top + at / ${edge}u;
-      let column = corner + at % ${edge}u;
-      if (at < ${edge ** 2}u && row < rows && column < columns) { ${sink.emit(position, sum)} }
-    }
+    // With no test for each value, their work overlaps.
+    if (top + ${edge}u <= rows && corner + ${edge}u <= columns) { ${emitFragment("true")} }
+    else { ${emitFragment("row < rows && column < columns")} }
     workgroupBarrier();
   }`;
 }
@@ -250,7 +268,7 @@ export function fragmentsKernel(
   ${declareSums.join("\n")}
   for (var term = 0u; term < ${terms.count}; term++) {
     ${findSlices.join("\n")}
-    ${pagedLoop(feeds, blocking, multiplyPage(feeds, blocking, edge, terms))}
+    ${pagedLoop(feeds, blocking, multiplyPage(feeds, blocking, edge, terms), { shortcut: true })}
     workgroupBarrier();
   }
   ${emitBlocks(sink, blocking, units, terms)}`;

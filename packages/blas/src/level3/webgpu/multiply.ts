@@ -5,8 +5,9 @@ import { dotsKernel, type Lines } from "./dots.js";
 import { multiplyInSlices } from "./fast/multiply.js";
 import { fragmentsKernel } from "./fragments.js";
 import { distinctOf, pack, plainEncoding } from "./packing.js";
-import { type Plan, planFor, teamsFor } from "./plan.js";
+import { type Plan, planFor } from "./plan.js";
 import { type Launch, allocateParts, positionOf, sumTypeOf, toOutput } from "./sink.js";
+import { teamsFor } from "./teams.js";
 import { tilesKernel } from "./tiles.js";
 
 function launchSums(launch: Launch, multiplication: Multiplication, plan: Plan): void {

@@ -3,13 +3,14 @@ import type { DType } from "@flow/gpu";
 import { isComplex, type Traits } from "@flow/gpu/internal";
 import {
   grainOf,
+  isDouble,
   type Multiplication,
   resultCountOf,
   type Side,
   SIDES,
 } from "../multiplication.js";
-import { tileCountOf, type TileShape } from "./copier.js";
-import { lanesAreNeighbours, type Lines, runShapeOf, teamCountOf, type Teams } from "./dots.js";
+import { tileCountOf } from "./copier.js";
+import type { Teams } from "./dots.js";
 import { MAX_PART_DEPTH, SPLITTINGS } from "./fast/splitting.js";
 import {
   type Blocking,
@@ -19,9 +20,10 @@ import {
   workgroupBytesOfBlocking,
 } from "./fragments.js";
 import { distinctOf, packingFits, sliceLengthOf } from "./packing.js";
-import { isAligned } from "./reader.js";
+import { isAligned, widthOf } from "./reader.js";
 import { partsFit, sumTypeOf } from "./sink.js";
-import { HARDWARE, type Rated, SOFTWARE, type Table } from "./table.js";
+import { type Rated, tableOf } from "./table.js";
+import { partsWanted, teamsFor } from "./teams.js";
 import { threadsOf, type Tiling, workgroupBytesOf } from "./tiles.js";
 
 export type Plan = {
@@ -46,19 +48,13 @@ const BYTES_PER_MICROSECOND = 2e6;
 /** Starting a tile and storing it take as long as this much depth. */
 const TILE_OVERHEAD = 32;
 /** Each page makes a workgroup wait for memory, which its neighbours hide only in part. */
-const PAGE_MICROSECONDS = 0.15;
+const PAGE_MICROSECONDS = 0.1;
+/** A core with few threads waits for much of its time. */
+const THREADS_AT_HALF_SPEED = 64;
 /** A packed element must be used by this many lines to repay its copy. */
 const LINES_TO_REPAY_PACKING = 512;
 /** A matrix with no more results than this would leave most of any tile empty. */
 const FEW_RESULTS = 64;
-
-function tableOf(traits: Traits): Table {
-  return traits.software ? SOFTWARE : HARDWARE;
-}
-
-function isDouble(dtype: DType): boolean {
-  return dtype === "f64" || dtype === "c128";
-}
 
 function fitsWorkgroup({ limits }: Traits, threads: number, bytes: number): boolean {
   const most = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
@@ -67,67 +63,58 @@ function fitsWorkgroup({ limits }: Traits, threads: number, bytes: number): bool
 }
 
 export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolean {
+  const { rows, columns, depth, threadRows, threadColumns, layers } = tiling;
+  const divides = [
+    rows / threadRows,
+    columns / threadColumns,
+    depth / layers,
+    threadRows,
+    threadColumns,
+  ].every(Number.isInteger);
+  // A load's run must lie within the page.
+  if (!divides || Math.min(rows, columns, depth) < widthOf(dtype)) return false;
   return fitsWorkgroup(traits, threadsOf(tiling), workgroupBytesOf(tiling, dtype));
 }
 
 export function blockingFits(blocking: Blocking, hasLowParts: boolean, traits: Traits): boolean {
   const units = matrixUnitsOf(traits);
-  if (!units || Math.min(blocking.blockRows, blocking.blockColumns) < units.edge) return false;
+  const { rows, columns, depth, blockRows, blockColumns } = blocking;
+  if (!units || Math.min(blockRows, blockColumns, depth) < units.edge) return false;
+  if (blockRows > rows || blockColumns > columns) return false;
   return fitsWorkgroup(
     traits,
     threadsOfBlocking(blocking, units),
-    workgroupBytesOfBlocking(blocking, hasLowParts),
+    workgroupBytesOfBlocking(blocking, units, hasLowParts),
   );
-}
-
-/** How many loads one line takes. */
-function stepsOf(lines: Lines): number {
-  const { band, depth } = lines;
-  return Math.min(depth, band ? band.below + band.above + 1 : Infinity) / runShapeOf(lines).depths;
-}
-
-/** Enough threads to hide the memory's latency. */
-function threadsWanted(traits: Traits): number {
-  return traits.software ? 64 : HARDWARE.cores * 1024;
-}
-
-export function teamsFor(lines: Lines, traits: Traits): Teams {
-  const threads = traits.software ? 16 : Math.min(256, traits.limits.maxComputeWorkgroupSizeX);
-  const [teams, steps] = [teamCountOf(lines), stepsOf(lines)];
-  // Loads merge when some neighbouring threads follow the grain, be they lanes or teams.
-  const [least, most] = lanesAreNeighbours(lines)
-    ? [threads / 8, threads]
-    : [1, threads / Math.min(teams, 4)];
-  let lanes = 1;
-  const wantsMore = (): boolean => lanes < least || lanes * teams < threadsWanted(traits);
-  while (2 * lanes <= Math.min(most, steps) && wantsMore()) lanes *= 2;
-  return { threads, lanes, loads: isDouble(lines.dtype) || traits.software ? 1 : 4 };
 }
 
 function dotsPlan(multiplication: Multiplication, traits: Traits): Plan {
   const teams = teamsFor(multiplication, traits);
-  const spare = threadsWanted(traits) / (teams.lanes * teamCountOf(multiplication));
-  // A second kernel only pays where each thread still has a long way to go.
-  const parts = Math.floor(Math.min(spare, stepsOf(multiplication) / teams.lanes / 32));
-  const splits =
-    parts > 1 && partsFit(traits, multiplication, sumTypeOf(multiplication.dtype), parts);
-  return { kernel: "dots", teams, parts: splits ? parts : 1 };
+  const parts = partsWanted(multiplication, teams, traits);
+  const fits = partsFit(traits, multiplication, sumTypeOf(multiplication.dtype), parts);
+  return { kernel: "dots", teams, parts: fits ? parts : 1 };
 }
 
 /** The busiest core's time, and that of adding up the parts. */
 function microsecondsOf(
   multiplication: Multiplication,
-  tile: Rated<TileShape>,
+  tile: Rated<Tiling | Blocking>,
   parts: number,
-  { cores }: Table,
+  traits: Traits,
 ): number {
+  const { cores } = tableOf(traits);
+  const [threads, layers] =
+    "layers" in tile
+      ? [threadsOf(tile), tile.layers]
+      : [threadsOfBlocking(tile, matrixUnitsOf(traits)!), 1];
   const rounds = Math.ceil((tileCountOf(multiplication, tile) * parts) / cores);
   const pages = Math.ceil(multiplication.depth / parts / tile.depth);
-  const terms = tile.rows * tile.columns * (pages * tile.depth + TILE_OVERHEAD);
+  const terms = tile.rows * tile.columns * (pages * tile.depth + layers * TILE_OVERHEAD);
   const flops = rounds * cores * terms * (isComplex(multiplication.dtype) ? 8 : 2);
+  const slowdown = 1 + THREADS_AT_HALF_SPEED / (rounds * threads);
   const traffic = (8 * parts * resultCountOf(multiplication)) / BYTES_PER_MICROSECOND;
   const adding = parts > 1 ? DISPATCH_MICROSECONDS + traffic : 0;
-  return flops / tile.speed / 1e6 + pages * PAGE_MICROSECONDS + adding;
+  return (slowdown * flops) / tile.speed / 1e6 + pages * PAGE_MICROSECONDS + adding;
 }
 
 function partCountsFor(multiplication: Multiplication, traits: Traits): number[] {
@@ -153,15 +140,14 @@ function repaysPacking(multiplication: Multiplication, side: Side, traits: Trait
 
 function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
   const { dtype } = multiplication;
-  const table = tableOf(traits);
   const packs = SIDES.filter((side) => repaysPacking(multiplication, side, traits));
-  const tilings = table.tilings[sumTypeOf(dtype)]!.filter((tiling) =>
+  const tilings = tableOf(traits).tilings[sumTypeOf(dtype)]!.filter((tiling) =>
     tilingFits(tiling, dtype, traits),
   );
   return tilings.flatMap((tiling) =>
     partCountsFor(multiplication, traits).map((parts) => ({
       plan: { kernel: "tiles", tiling, parts, packs },
-      microseconds: microsecondsOf(multiplication, tiling, parts, table),
+      microseconds: microsecondsOf(multiplication, tiling, parts, traits),
     })),
   );
 }
@@ -179,7 +165,7 @@ function fragmentsEstimates(multiplication: Multiplication, traits: Traits): Est
     partCountsFor(multiplication, traits).map((parts) => ({
       plan: { kernel: "fragments", blocking, parts, packs },
       microseconds:
-        microsecondsOf(multiplication, blocking, parts, tableOf(traits)) +
+        microsecondsOf(multiplication, blocking, parts, traits) +
         packs.length * DISPATCH_MICROSECONDS,
     })),
   );
@@ -202,20 +188,22 @@ function slicesEstimates(multiplication: Multiplication, traits: Traits): Estima
   const preparing = 6 * DISPATCH_MICROSECONDS + traffic / BYTES_PER_MICROSECOND;
   return blockingsFor(traits, terms.lowWeight !== undefined).map((blocking) => ({
     plan: { kernel: "slices", blocking, parts },
-    microseconds:
-      preparing + termCount * microsecondsOf(multiplication, blocking, parts, tableOf(traits)),
+    microseconds: preparing + termCount * microsecondsOf(multiplication, blocking, parts, traits),
   }));
 }
 
-export function planFor(multiplication: Multiplication, traits: Traits, fast: boolean): Plan {
-  const { dtype, left, right } = multiplication;
-  if (right.lines === 1 || left.lines * right.lines <= FEW_RESULTS)
-    return dotsPlan(multiplication, traits);
+/** Every tiled plan that the device can run, with any scratch memory that it needs, best first. */
+export function plansFor(multiplication: Multiplication, traits: Traits, fast: boolean): Plan[] {
   const estimates = [
     ...tilesEstimates(multiplication, traits),
-    ...(dtype === "f16" ? fragmentsEstimates(multiplication, traits) : []),
+    ...(multiplication.dtype === "f16" ? fragmentsEstimates(multiplication, traits) : []),
     ...(fast ? slicesEstimates(multiplication, traits) : []),
   ];
-  return estimates.reduce((best, next) => (next.microseconds < best.microseconds ? next : best))
-    .plan;
+  return estimates.toSorted((a, b) => a.microseconds - b.microseconds).map(({ plan }) => plan);
+}
+
+export function planFor(multiplication: Multiplication, traits: Traits, fast: boolean): Plan {
+  const { left, right } = multiplication;
+  const isTiled = right.lines > 1 && left.lines * right.lines > FEW_RESULTS;
+  return isTiled ? plansFor(multiplication, traits, fast)[0] : dotsPlan(multiplication, traits);
 }

@@ -1,5 +1,6 @@
 // The tile shapes that plans choose from. bench/tune-gemm.ts measures candidates, and prints these.
 import type { DType } from "@flow/gpu";
+import type { Traits } from "@flow/gpu/internal";
 import type { Blocking } from "./fragments.js";
 import type { Tiling } from "./tiles.js";
 
@@ -19,23 +20,35 @@ export const HARDWARE: Table = {
   cores: 132,
   tilings: {
     f32: [
-      { rows: 128, columns: 128, depth: 8, threadRows: 16, threadColumns: 8, layers: 1, pages: 2, speed: 39 },
-      { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 8, layers: 2, pages: 2, speed: 33 },
-      { rows: 32, columns: 32, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 20 },
-      { rows: 64, columns: 8, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 9 },
-      { rows: 8, columns: 64, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 9 },
-      { rows: 8, columns: 16, depth: 128, threadRows: 2, threadColumns: 2, layers: 8, pages: 1, speed: 5 },
+      { rows: 128, columns: 128, depth: 8, threadRows: 16, threadColumns: 8, layers: 1, pages: 2, speed: 41 },
+      { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 8, layers: 2, pages: 2, speed: 35 },
+      { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 4, layers: 1, pages: 1, speed: 32 },
+      { rows: 32, columns: 32, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, ahead: 2, speed: 22 },
+      { rows: 64, columns: 8, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 10 },
+      { rows: 8, columns: 64, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 10 },
+      { rows: 8, columns: 16, depth: 128, threadRows: 2, threadColumns: 2, layers: 8, pages: 1, speed: 7 },
     ],
     c64: [
       { rows: 64, columns: 64, depth: 8, threadRows: 8, threadColumns: 4, layers: 1, pages: 2, speed: 41 },
       { rows: 32, columns: 32, depth: 16, threadRows: 4, threadColumns: 4, layers: 2, pages: 1, speed: 30 },
     ],
-    f64: [{ rows: 32, columns: 32, depth: 8, threadRows: 2, threadColumns: 2, layers: 1, pages: 1, rolled: true, speed: 0.28 }],
-    c128: [{ rows: 16, columns: 16, depth: 8, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 0.28 }],
+    f64: [
+      { rows: 32, columns: 32, depth: 8, threadRows: 2, threadColumns: 2, layers: 1, pages: 1, rolled: true, speed: 0.28 },
+      { rows: 8, columns: 8, depth: 16, threadRows: 1, threadColumns: 1, layers: 2, pages: 1, rolled: true, speed: 0.25 },
+    ],
+    c128: [
+      { rows: 8, columns: 16, depth: 8, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 0.28 },
+    ],
   },
   blockings: {
-    f16: [{ rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 200 }],
-    f32: [{ rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 32, pages: 1, speed: 100 }],
+    f16: [
+      { rows: 128, columns: 256, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, ahead: 2, speed: 258 },
+      { rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 245 },
+      { rows: 64, columns: 64, depth: 32, blockRows: 32, blockColumns: 32, pages: 1, speed: 121 },
+    ],
+    f32: [
+      { rows: 128, columns: 128, depth: 32, blockRows: 32, blockColumns: 64, pages: 1, speed: 80 },
+    ],
   },
 };
 
@@ -54,3 +67,7 @@ export const SOFTWARE: Table = {
     f32: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
   },
 };
+
+export function tableOf({ software }: Traits): Table {
+  return software ? SOFTWARE : HARDWARE;
+}

@@ -19,22 +19,17 @@ import {
   type KernelBuilder,
 } from "@flow/gpu/internal";
 import { grainOf, type Multiplication, type Side } from "../multiplication.js";
-import { type Copier, copierOf, locateTile, pagedLoop } from "./copier.js";
+import { type Copier, copierOf, locateTile, pagedLoop, type TileShape } from "./copier.js";
 import { readerOf, runWidthOf, widthOf } from "./reader.js";
 import type { Sink } from "./sink.js";
 import { each, range } from "./text.js";
 
 /** All are powers of two. */
-export interface Tiling {
-  readonly rows: number;
-  readonly columns: number;
-  readonly depth: number;
+export interface Tiling extends TileShape {
   readonly threadRows: number;
   readonly threadColumns: number;
   /** At most `depth`. */
   readonly layers: number;
-  /** Two pages save a barrier in each step. */
-  readonly pages: 1 | 2;
   /** Keeps the loop over a page's depth, for code that is slow to compile. */
   readonly rolled?: boolean;
 }
@@ -137,14 +132,14 @@ function multiplyPage(tiling: Tiling, edges: readonly Edge[], arithmetic: Arithm
         `let ${side}Run${run} = ${side}Pages[page][layer][${k}][${side}Thread + ${run * threads}u];
       ${each(width, (i) => `let ${side}${run * width + i} = ${side}Run${run}[${i}];`)}`,
     );
-  const products = each(tiling.threadRows, (i) =>
-    each(
-      tiling.threadColumns,
+  // Turning round at the end of each row lets every product share an operand with the one before.
+  const products = range(tiling.threadRows).flatMap((i) =>
+    (i % 2 === 0 ? range(tiling.threadColumns) : range(tiling.threadColumns).toReversed()).map(
       (j) => `sum${i}_${j} = ${arithmetic.multiplyAdd(`left${i}`, `right${j}`, `sum${i}_${j}`)};`,
     ),
   );
   const step = (k: string): string =>
-    `{\n${edges.map((edge) => loadLines(edge, k)).join("\n")}\n${products}\n}`;
+    `{\n${edges.map((edge) => loadLines(edge, k)).join("\n")}\n${products.join("\n")}\n}`;
   const layerDepth = tiling.depth / tiling.layers;
   return tiling.rolled
     ? `for (var k = 0u; k < ${layerDepth}u; k++) ${step("k")}`

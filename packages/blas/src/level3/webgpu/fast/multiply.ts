@@ -25,9 +25,9 @@ import {
   runOfHalves,
   sliceLengthOf,
 } from "../packing.js";
-import { teamsFor } from "../plan.js";
 import { Addresses, readerOf } from "../reader.js";
 import { allocateParts, type Launch, positionOf } from "../sink.js";
+import { teamsFor } from "../teams.js";
 import { type Splitting, SPLITTINGS } from "./splitting.js";
 
 const THREADS = 256;

@@ -1,0 +1,136 @@
+// Retunes packages/blas/src/level3/webgpu/table.ts on this machine's GPU: races each of its rows
+// against the shapes that differ from it in one way, checks every result, and prints the winners.
+//
+// node --import=tsx bench/tune-gemm.ts [family…]
+import { type DType, zeros } from "@flow/gpu";
+import type { Traits } from "@flow/gpu/internal";
+import { uncheckedGemm } from "../packages/blas/src/level3/gemm.js";
+import { MAX_PART_DEPTH } from "../packages/blas/src/level3/webgpu/fast/splitting.js";
+import type { Blocking } from "../packages/blas/src/level3/webgpu/fragments.js";
+import {
+  blockingFits,
+  type Plan,
+  planFor,
+  tilingFits,
+} from "../packages/blas/src/level3/webgpu/plan.js";
+import { type Rated, tableOf } from "../packages/blas/src/level3/webgpu/table.js";
+import type { Tiling } from "../packages/blas/src/level3/webgpu/tiles.js";
+import { openBenchDevice } from "./device.js";
+import { race } from "./tune-gemm/race.js";
+
+type Tile = Tiling | Blocking;
+
+interface Family {
+  readonly dtype: DType;
+  readonly rows: readonly Rated<Tile>[];
+  /** Undefined if the device cannot run it. */
+  readonly planOf: (tile: Tile) => Plan | undefined;
+}
+
+const device = await openBenchDevice();
+if (device.info.backend === "host") {
+  console.error("There is no WebGPU adapter to tune for.");
+  process.exit(2);
+}
+
+/** Only kernel generators are told a device's traits. */
+function findTraits(): Traits {
+  let found: Traits | undefined;
+  const choose: typeof planFor = (multiplication, traits, fast) =>
+    planFor(multiplication, (found = traits), fast);
+  const [A, C] = [zeros([2, 2]), zeros([2, 2])];
+  device.capture(uncheckedGemm(1, A, A, 0, C, { choose })).dispose();
+  return found!;
+}
+
+const traits = findTraits();
+const table = tableOf(traits);
+/** The product that rates a tile has so many tiles along each side, and this depth. */
+const [tilesAbreast, depth] = traits.software ? [2, 64] : [32, 4096];
+
+function tiled(dtype: DType): Family {
+  const planOf = (tile: Tile): Plan | undefined =>
+    "layers" in tile && tilingFits(tile, dtype, traits)
+      ? { kernel: "tiles", tiling: tile, parts: 1 }
+      : undefined;
+  return { dtype, rows: table.tilings[dtype]!, planOf };
+}
+
+function blocked(dtype: "f16" | "f32"): Family {
+  const [kernel, parts] =
+    dtype === "f16"
+      ? (["fragments", 1] as const)
+      : (["slices", Math.ceil(depth / MAX_PART_DEPTH)] as const);
+  const planOf = (tile: Tile): Plan | undefined =>
+    "blockRows" in tile && blockingFits(tile, dtype === "f32", traits)
+      ? { kernel, blocking: tile, parts }
+      : undefined;
+  return { dtype, rows: table.blockings[dtype], planOf };
+}
+
+const families: Record<string, Family> = {
+  ...Object.fromEntries(
+    (["f32", "c64", "f64", "c128"] as const).map((dtype) => [`tilings.${dtype}`, tiled(dtype)]),
+  ),
+  "blockings.f16": blocked("f16"),
+  "blockings.f32": blocked("f32"),
+};
+
+/** The tile itself first. Its rows, columns and layers are its place in the table, and stay. */
+function neighboursOf({ speed: _, ...tile }: Rated<Tile>): Tile[] {
+  const sizes = [
+    "depth",
+    ...("layers" in tile ? ["threadRows", "threadColumns"] : ["blockRows", "blockColumns"]),
+  ];
+  const scaled = Object.entries(tile)
+    .filter(([key]) => sizes.includes(key))
+    .flatMap(([key, size]) =>
+      [0.5, 2].map((factor) => ({ ...tile, [key]: factor * Number(size) })),
+    );
+  return [
+    tile,
+    ...scaled,
+    { ...tile, pages: tile.pages === 1 ? 2 : 1 },
+    { ...tile, ahead: tile.ahead === 2 ? 1 : 2 },
+  ];
+}
+
+function format(tile: Tile | Rated<Tile>): string {
+  return `{ ${Object.entries(tile)
+    .map((entry) => entry.join(": "))
+    .join(", ")} }`;
+}
+
+async function tune({ dtype, planOf }: Family, row: Rated<Tile>): Promise<string> {
+  const entrants = neighboursOf(row).flatMap((tile) => {
+    const plan = planOf(tile);
+    return plan
+      ? { tile, name: format(tile), fast: plan.kernel === "slices", choose: () => plan }
+      : [];
+  });
+  const [rows, columns] = [row.rows, row.columns].map(
+    (lines) => tilesAbreast * Math.min(lines, 128),
+  );
+  const speeds = await race(device, { dtype, rows, columns, depth }, entrants);
+  if (speeds.size < entrants.length) process.exitCode = 1;
+  if (speeds.size === 0) return `// Nothing like ${format(row)} works on this device.`;
+  const [[{ tile }, speed]] = [...speeds].toSorted((a, b) => b[1] - a[1]);
+  return `${format({ ...tile, speed: Number(speed.toPrecision(3)) })},`;
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(families);
+const stranger = names.find((name) => !Object.hasOwn(families, name));
+if (stranger) {
+  console.error(
+    `There is no family "${stranger}". The families are ${Object.keys(families).join(", ")}.`,
+  );
+  process.exit(2);
+}
+const lines = [`\nThe table for ${device.info.name}:`];
+for (const name of names) {
+  lines.push(`${name}: [`);
+  for (const row of families[name].rows) lines.push(`  ${await tune(families[name], row)}`);
+  lines.push("],");
+}
+console.log(lines.join("\n"));
+await device.close();
