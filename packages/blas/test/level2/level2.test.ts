@@ -1,4 +1,6 @@
-import { gbmv, gemv, ger } from "@flow/blas";
+import { dot, gbmv, gemv, ger } from "@flow/blas";
+import { scalar, tensor, zeros } from "@flow/gpu";
+import { expect } from "chai";
 import fc from "fast-check";
 import { BOTH, describeOn } from "../../../../test/support/devices.js";
 import { awkwardView, FLOAT_TYPES, plus, seeded, times } from "../../../../test/support/numbers.js";
@@ -7,18 +9,21 @@ import {
   conjugateIf,
   randomScalar,
   repeatingView,
+  runsOn,
   slackFor,
+  smallIntegers,
+  tripleLoop,
   sumOf,
 } from "../level3/reference.js";
 
-const SIZES = [0, 1, 2, 5, 8, 13, 36, 64, 131, 257];
+const SIZES = [1, 2, 5, 8, 13, 36, 64, 131, 257];
 
 describeOn(BOTH, "level 2", (on) => {
-  function forAll(check) {
+  function forAll(dtype, check) {
     const property = fc.asyncProperty(fc.nat(), (seed) => check(seeded(seed)));
     return fc.assert(property, {
-      seed: 2,
-      numRuns: on.kind === "host" ? 40 : 4,
+      seed: FLOAT_TYPES.indexOf(dtype),
+      numRuns: runsOn(on, dtype === "f32" ? 4 : 1, on.kind === "host" ? 40 : 5),
       endOnFailure: true,
     });
   }
@@ -41,7 +46,7 @@ describeOn(BOTH, "level 2", (on) => {
 
   for (const dtype of FLOAT_TYPES) {
     it(`gemv matches plain loops on any views of ${dtype}`, () =>
-      forAll((random) => {
+      forAll(dtype, (random) => {
         const shape = [random.pick(SIZES), random.pick(SIZES)];
         const { view, mirror } = random.pick([repeatingView, alignedView])(random, dtype, shape);
         const [values, conjA] = [mirror.valuesOf(view), random() < 0.5];
@@ -52,7 +57,7 @@ describeOn(BOTH, "level 2", (on) => {
       }));
 
     it(`gbmv matches plain loops on any views of ${dtype}`, () =>
-      forAll((random) => {
+      forAll(dtype, (random) => {
         const [rows, columns] = [random.pick(SIZES), random.pick(SIZES)];
         const [kl, ku] = [0, 1].map(() => random.pick([0, 1, 2, 7, 40]));
         const [transpose, conjA] = [random() < 0.5, random() < 0.5];
@@ -71,7 +76,7 @@ describeOn(BOTH, "level 2", (on) => {
       }));
 
     it(`ger matches plain loops on any views of ${dtype}`, () =>
-      forAll(async (random) => {
+      forAll(dtype, async (random) => {
         const shape = [random.pick(SIZES), random.pick(SIZES.slice(0, -2))];
         const [x, y] = shape.map((length) => repeatingView(random, dtype, [length]));
         const A = awkwardView(random, dtype, shape);
@@ -84,5 +89,102 @@ describeOn(BOTH, "level 2", (on) => {
         A.mirror.expect(A.view, expected, slackFor(dtype, 1));
         await A.mirror.verify(shape.join("×"));
       }));
+  }
+});
+
+describeOn(BOTH, "level 2's exact results", (on) => {
+  const valuesOf = async (x) => [...(await x.read())];
+
+  it("gives beta·y with no columns, and leaves an empty output alone", async () => {
+    const y = tensor([1, 2]);
+    await on.device.run([
+      gemv(1, zeros([2, 0]), zeros([0]), 2, y),
+      gbmv(1, zeros([2, 0]), zeros([0]), 3, y, { rows: 2, kl: 1, ku: 0 }),
+      gbmv(1, zeros([1, 2]), zeros([0]), 5, y, { rows: 0, kl: 0, ku: 0, transpose: true }),
+      gemv(1, zeros([0, 2]), y, 0, y.slice([0, 0])),
+      ger(1, zeros([0]), y, zeros([0, 2])),
+    ]);
+    expect(await valuesOf(y)).to.deep.equal([30, 60]);
+  });
+
+  it("never uses the slots outside a band", async () => {
+    // [[1, 2, 0], [3, 4, 5], [0, 6, 7]]
+    const band = tensor([NaN, 2, 5, 1, 4, 7, 3, 6, NaN], { shape: [3, 3] });
+    for (const [transpose, expected] of [
+      [false, [21, 543, 760]],
+      [true, [31, 642, 750]],
+    ]) {
+      const y = tensor([NaN, NaN, NaN]);
+      await on.device.run(
+        gbmv(1, band, tensor([1, 10, 100]), 0, y, { rows: 3, kl: 1, ku: 1, transpose }),
+      );
+      expect(await valuesOf(y)).to.deep.equal(expected);
+    }
+  });
+
+  it("never uses x and y in ger when alpha is 0", async () => {
+    const [x, A] = [tensor([NaN, Infinity]), tensor([1, 2, 3, 4], { shape: [2, 2] })];
+    await on.device.run([ger(0, x, x, A), ger(scalar(0), x, x, A)]);
+    expect(await valuesOf(A)).to.deep.equal([1, 2, 3, 4]);
+  });
+
+  it("multiplies a vector in place", async () => {
+    const x = tensor([1, 2]);
+    await on.device.run(gemv(1, tensor([1, 2, 3, 4], { shape: [2, 2] }), x, 1, x));
+    expect(await valuesOf(x)).to.deep.equal([6, 13]);
+  });
+
+  for (const [rows, columns] of [
+    [300_000, 3],
+    [2, 100_000],
+  ]) {
+    it(`feeds a dot product from a gemv of ${rows} × ${columns}`, async () => {
+      const [A, x, w] = [[rows, columns], [columns], [rows]].map((shape, i) =>
+        smallIntegers(seeded(i), "f32", shape),
+      );
+      const [y, sum] = [zeros([rows]), scalar()];
+      await on.device.run([gemv(1, A, x, 0, y), dot(y, w, sum)]);
+      const expected = tripleLoop(await A.read(), await x.read(), rows, 1);
+      expect((await y.read()).findIndex((value, i) => value !== expected[i])).to.equal(-1);
+      expect(await sum.item()).to.equal(tripleLoop(expected, await w.read(), 1, 1)[0]);
+    });
+  }
+});
+
+describe("level 2 refuses", () => {
+  const [A, three, four] = [zeros([4, 3]), zeros([3]), zeros([4])];
+  const band = { rows: 4, kl: 2, ku: 1 };
+  const cases = [
+    [
+      "SHAPE_MISMATCH",
+      "gemv: A is 4×3 but x is [4]; x must be [3]. Did you mean A.T?",
+      () => gemv(1, A, four, 0, three),
+    ],
+    [
+      "SHAPE_MISMATCH",
+      "gemv: A is [3] but must have two axes",
+      () => gemv(1, three, three, 0, four),
+    ],
+    ["SHAPE_MISMATCH", "ger: A is 4×3 but y is [4]; y must be [3].", () => ger(1, four, four, A)],
+    [
+      "SHAPE_MISMATCH",
+      "kl + ku + 1 = 5 rows",
+      () => gbmv(1, A, three, 0, four, { ...band, ku: 2 }),
+    ],
+    ["SHAPE_MISMATCH", "Did you mean transpose: true?", () => gbmv(1, A, four, 0, three, band)],
+    [
+      "INVALID_ARGUMENT",
+      "gbmv: kl must be an integer of 0 or more",
+      () => gbmv(1, A, three, 0, four, { ...band, kl: -1 }),
+    ],
+    ["INVALID_ARGUMENT", "gbmv: options must be an object", () => gbmv(1, A, three, 0, four)],
+    [
+      "TYPE_MISMATCH",
+      "gemv: A is f32 but y is i32",
+      () => gemv(1, A, three, 0, zeros([4], { dtype: "i32" })),
+    ],
+  ];
+  for (const [code, message, call] of cases) {
+    it(`with: ${message}`, () => void expect(call).to.throw(message).with.property("code", code));
   }
 });

@@ -1,6 +1,8 @@
 // Plain f64 loops for the dense products, and checks of whole storages against them.
 import { gemm } from "@flow/blas";
-import { scalar } from "@flow/gpu";
+import { scalar, tensor } from "@flow/gpu";
+import { uncheckedGemm } from "../../src/level3/gemm.js";
+import { plansFor } from "../../src/level3/webgpu/plan.js";
 import {
   awkwardView,
   conjugate,
@@ -73,3 +75,38 @@ export async function checkGemm(
   const layouts = [A, B, C].map(({ view }) => `${view.shape.join("×")} by ${view.strides.join()}`);
   await C.mirror.verify(`${C.view.dtype} ${layouts.join("; ")}`);
 }
+
+/** More on a GPU, where kernels compile quickly, or with FLOW_EFFORT. */
+export function runsOn({ device }, onSoftware, otherwise) {
+  return (device.info.software ? onSoftware : otherwise) * Number(process.env.FLOW_EFFORT ?? 1);
+}
+
+/** A gemm that takes its kernels from `choose`. */
+export const gemmWith = (choose) => (alpha, A, B, beta, C, options) =>
+  uncheckedGemm(alpha, A, B, beta, C, { ...options, choose, fast: options?.math === "fast" });
+
+/** Chooses the matrix units where the device has them, however small the product. */
+export function preferMatrixUnits(multiplication, traits, fast) {
+  const plans = plansFor(multiplication, traits, fast);
+  return plans.find((plan) => "blocking" in plan) ?? plans[0];
+}
+
+/** Row-major real matrices, as flat arrays. */
+export function tripleLoop(a, b, rows, columns) {
+  const depth = a.length / rows;
+  const c = new Float64Array(rows * columns);
+  for (let i = 0; i < rows; i++) {
+    for (let k = 0; k < depth; k++) {
+      for (let j = 0; j < columns; j++) c[i * columns + j] += a[i * depth + k] * b[k * columns + j];
+    }
+  }
+  return c;
+}
+
+export function randomTensor(random, dtype, shape, element = () => 2 * random() - 1) {
+  const length = shape.reduce((a, b) => a * b, 1);
+  return tensor(Array.from({ length }, element), { dtype, shape });
+}
+
+export const smallIntegers = (random, dtype, shape) =>
+  randomTensor(random, dtype, shape, () => random.integer(-4, 4));

@@ -49,8 +49,8 @@ const BYTES_PER_MICROSECOND = 2e6;
 const TILE_OVERHEAD = 32;
 /** Each page makes a workgroup wait for memory, which its neighbours hide only in part. */
 const PAGE_MICROSECONDS = 0.1;
-/** A core with few threads waits for much of its time. */
-const THREADS_AT_HALF_SPEED = 64;
+/** A core with fewer threads waits for part of its time. */
+const THREADS_TO_FILL_CORE = 256;
 /** A packed element must be used by this many lines to repay its copy. */
 const LINES_TO_REPAY_PACKING = 512;
 /** A matrix with no more results than this would leave most of any tile empty. */
@@ -111,7 +111,7 @@ function microsecondsOf(
   const pages = Math.ceil(multiplication.depth / parts / tile.depth);
   const terms = tile.rows * tile.columns * (pages * tile.depth + layers * TILE_OVERHEAD);
   const flops = rounds * cores * terms * (isComplex(multiplication.dtype) ? 8 : 2);
-  const slowdown = 1 + THREADS_AT_HALF_SPEED / (rounds * threads);
+  const slowdown = 1 + Math.max(0, 1 - (rounds * threads) / THREADS_TO_FILL_CORE) / 2;
   const traffic = (8 * parts * resultCountOf(multiplication)) / BYTES_PER_MICROSECOND;
   const adding = parts > 1 ? DISPATCH_MICROSECONDS + traffic : 0;
   return (slowdown * flops) / tile.speed / 1e6 + pages * PAGE_MICROSECONDS + adding;
