@@ -93,6 +93,13 @@ describeOn(["host", ...PLAIN_GPU], "fusion", (on) => {
       expect(value).to.be.closeTo(1 / (1 + (i % 5)), 1e-4);
   });
 
+  it("lets scalars that overwrite what a sweep read end that sweep", async () => {
+    const [x, old, next] = [ones(900), scalar(300), scalar()];
+    const operations = [asum(x, next), assign(x, math.div(next, old)), copy(next, old)];
+    expect(await dispatchesOf(operations)).to.equal(2);
+    expect([await x.at(899).item(), await old.item()]).to.deep.equal([3, 900]);
+  });
+
   it("stays inside the device's binding limit", async () => {
     const [vectors, sums] = [
       Array.from({ length: 20 }, () => ones(3)),

@@ -2,7 +2,7 @@
 // kernel is a pure function of memory as it was on entry, and stores each view once.
 import type { Shape } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
-import type { Product, Routine, Store, Tally } from "./statement.js";
+import type { Product, Routine, Statement, Store, Tally } from "./statement.js";
 import type { Step } from "./step.js";
 import { apply, load, type Parts, substituting, type Value } from "./value.js";
 
@@ -105,8 +105,8 @@ export function forward(step: Step): Kernel {
   }
 
   let scalarStores: ScalarStore[] = [];
-  for (const statement of step.scalars) {
-    if (statement.kind !== "assign") continue;
+  function performScalar(statement: Statement): void {
+    if (statement.kind !== "assign") return;
     const guard = statement.guard && memory.read(statement.guard, 0);
     for (const store of perform(statement.stores, statement.guard)) {
       const survives = (old: ScalarStore): boolean =>
@@ -115,6 +115,7 @@ export function forward(step: Step): Kernel {
     }
   }
 
+  step.scalars.forEach(performScalar);
   const first = step.statements.at(0);
   const guard = first?.guard && memory.read(first.guard, 0);
   const stores = new Map<View, Store>();
@@ -133,6 +134,7 @@ export function forward(step: Step): Kernel {
         stores.set(store.target, store);
     }
   }
+  step.closing?.forEach(performScalar);
   return {
     scalarStores,
     guard,

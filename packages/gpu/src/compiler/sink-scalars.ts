@@ -1,17 +1,18 @@
 // The second fusion pass. A step of scalars, such as a reduction's last stage and the arithmetic on
 // its result, moves into the step after it, where every workgroup computes what it needs again.
+// Failing that, it moves into the step before it, if it needs none of that one's results.
 //
 // Workgroups cannot wait for each other, so none may load a scalar that the step also stores. For
 // those, the step before saves the old value in a word of its own.
+import { partsOf } from "../tensor/dtype.js";
 import { packed } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
 import { Footprint, mayOverlap } from "./dependencies.js";
 import { bodyRootsOf, forward } from "./forward.js";
 import { isWord, Scratch, type Statement, type Touch } from "./statement.js";
-import { Budget, type Limits, type Step } from "./step.js";
+import { Budget, type Limits, statementsOf, type Step } from "./step.js";
 import { analyse, rootsOf } from "./touches.js";
 import { load, loadsOf } from "./value.js";
-import { partsOf } from "../tensor/dtype.js";
 
 function footprintOf(statements: readonly Statement[]): Footprint {
   const footprint = new Footprint();
@@ -19,7 +20,7 @@ function footprintOf(statements: readonly Statement[]): Footprint {
   return footprint;
 }
 
-function canLead(scalars: readonly Statement[], step: Step, limits: Limits): boolean {
+function canJoin(scalars: readonly Statement[], step: Step, limits: Limits): boolean {
   const [first] = step.statements;
   if (!first || first.kind === "routine") return false;
   // Only a sweep has few enough workgroups for each to finish a reduction.
@@ -27,7 +28,7 @@ function canLead(scalars: readonly Statement[], step: Step, limits: Limits): boo
   if (!isSweep && scalars.flatMap(rootsOf).some(({ kind }) => kind === "total")) return false;
 
   const budget = new Budget(limits);
-  for (const statement of step.statements) budget.add(statement);
+  for (const statement of statementsOf(step)) budget.add(statement);
   if (!budget.allows(scalars)) return false;
   const touches = step.statements.flatMap((statement) => statement.touches);
   if (first.kind === "product") {
@@ -57,30 +58,47 @@ function saving(from: View, target: View): Statement {
   return { ...work, ...analyse(work, undefined), shape: [], guard: undefined, origin: undefined };
 }
 
-export function sinkScalars(steps: readonly Step[], limits: Limits): Step[] {
+/** `merged` in place of the last of `steps`, with the saves that it needs. False if there can be none. */
+function replaceLast(steps: Step[], merged: Step): boolean {
+  const contested = contestedScalars(merged);
+  const before = steps.at(-2);
+  if (!contested.every((view) => canSave(view, before))) return false;
+  const snapshots = new Map(merged.snapshots);
+  const saves = contested.map((view) => {
+    const word = { storage: new Scratch(view.storage.dtype, 1, "word"), ...packed([]) };
+    snapshots.set(view, word);
+    return saving(view, word);
+  });
+  if (before)
+    steps[steps.length - 2] = { ...before, closing: [...(before.closing ?? []), ...saves] };
+  steps[steps.length - 1] = { ...merged, snapshots };
+  return true;
+}
+
+/** Merges each step with the one before it, where `merge` gives a step for the two. */
+function mergeNeighbours(
+  steps: readonly Step[],
+  merge: (earlier: Step, later: Step) => Step | undefined,
+): Step[] {
   const result: Step[] = [];
   for (const step of steps) {
-    const leader = result.at(-1);
-    if (!leader || leader.statements.length > 0 || !canLead(leader.scalars, step, limits)) {
-      result.push(step);
-      continue;
-    }
-    const merged = { scalars: leader.scalars, statements: step.statements };
-    const contested = contestedScalars(merged);
-    const before = result.at(-2);
-    if (!contested.every((view) => canSave(view, before))) {
-      result.push(step);
-      continue;
-    }
-    const snapshots = new Map<View, View>();
-    for (const view of contested) {
-      snapshots.set(view, { storage: new Scratch(view.storage.dtype, 1, "word"), ...packed([]) });
-    }
-    if (before && snapshots.size > 0) {
-      const saves = Array.from(snapshots, ([view, word]) => saving(view, word));
-      result[result.length - 2] = { ...before, scalars: [...before.scalars, ...saves] };
-    }
-    result[result.length - 1] = { ...merged, snapshots };
+    const merged = result.length > 0 ? merge(result.at(-1)!, step) : undefined;
+    if (!merged || !replaceLast(result, merged)) result.push(step);
   }
   return result;
+}
+
+export function sinkScalars(steps: readonly Step[], limits: Limits): Step[] {
+  const joins = (scalars: Step, host: Step): boolean =>
+    scalars.statements.length === 0 && canJoin(statementsOf(scalars), host, limits);
+  const sunk = mergeNeighbours(steps, (scalars, host) =>
+    joins(scalars, host) ? { ...host, scalars: statementsOf(scalars) } : undefined,
+  );
+  // Only once for a step, or a long run of scalars would pile up in one kernel.
+  const hosts = new Set(sunk.map(({ statements }) => statements));
+  return mergeNeighbours(sunk, (host, scalars) =>
+    hosts.delete(host.statements) && joins(scalars, host)
+      ? { ...host, closing: [...(host.closing ?? []), ...statementsOf(scalars)] }
+      : undefined,
+  );
 }

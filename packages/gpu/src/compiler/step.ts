@@ -9,6 +9,8 @@ export interface Step {
   readonly scalars: readonly Statement[];
   /** Work of one shape, under one guard. A product or a routine can only be first. */
   readonly statements: readonly Statement[];
+  /** Scalar assignments that come last, and use no result of `statements`. */
+  readonly closing?: readonly Statement[];
   /** For scalars that the step both reads and overwrites: the words that hold their old values. */
   readonly snapshots?: ReadonlyMap<View, View>;
 }
@@ -33,7 +35,7 @@ export function stepOf(statement: Statement): Step {
 }
 
 export function statementsOf(step: Step): Statement[] {
-  return [...step.scalars, ...step.statements];
+  return [...step.scalars, ...step.statements, ...(step.closing ?? [])];
 }
 
 function wordsFor(reducer: Reducer, type: NumberType): number {
