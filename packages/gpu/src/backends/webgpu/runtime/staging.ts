@@ -4,7 +4,7 @@ import type { Gpu } from "./gpu.js";
 
 const MOST_KEPT = 4;
 const MOST_LENT = 64;
-const MOST_BYTES_LENT = 128 * 2 ** 20;
+const MOST_BYTES_LENT = 64 * 2 ** 20;
 
 /** The buffers of one size. */
 interface Shelf {
@@ -57,7 +57,8 @@ export class StagingPool {
   #shelfOf(size: number): Shelf {
     let shelf = this.#shelves.get(size);
     if (!shelf) {
-      const allowance = Math.min(MOST_LENT, Math.ceil(MOST_BYTES_LENT / size));
+      // With two, the host can work on one while the bus carries the other.
+      const allowance = Math.min(MOST_LENT, Math.max(2, MOST_BYTES_LENT / size));
       this.#shelves.set(size, (shelf = { kept: [], waiting: new Set(), allowance }));
     }
     return shelf;
