@@ -5,7 +5,6 @@
 import { type DType, zeros } from "@flow/gpu";
 import type { Traits } from "@flow/gpu/internal";
 import { uncheckedGemm } from "../packages/blas/src/level3/gemm.js";
-import { MAX_PART_DEPTH } from "../packages/blas/src/level3/webgpu/fast/splitting.js";
 import type { Blocking } from "../packages/blas/src/level3/webgpu/fragments.js";
 import {
   blockingFits,
@@ -56,28 +55,26 @@ function tiled(dtype: DType): Family {
   return { dtype, rows: table.tilings[dtype]!, planOf };
 }
 
-function blocked(dtype: "f16" | "f32"): Family {
-  const [kernel, parts] =
-    dtype === "f16"
-      ? (["fragments", 1] as const)
-      : (["slices", Math.ceil(depth / MAX_PART_DEPTH)] as const);
-  const planOf = (tile: Tile): Plan | undefined =>
-    "blockRows" in tile && blockingFits(tile, dtype === "f32", traits)
-      ? { kernel, blocking: tile, parts }
-      : undefined;
-  return { dtype, rows: table.blockings[dtype], planOf };
-}
+const blocked: Family = {
+  dtype: "f16",
+  rows: table.blockings,
+  planOf: (tile) =>
+    "blockRows" in tile && blockingFits(tile, traits)
+      ? { kernel: "fragments", blocking: tile, parts: 1 }
+      : undefined,
+};
 
 const families: Record<string, Family> = {
-  ...Object.fromEntries(
-    (["f32", "c64", "f64", "c128"] as const).map((dtype) => [`tilings.${dtype}`, tiled(dtype)]),
-  ),
-  "blockings.f16": blocked("f16"),
-  "blockings.f32": blocked("f32"),
+  f32: tiled("f32"),
+  c64: tiled("c64"),
+  f64: tiled("f64"),
+  c128: tiled("c128"),
+  blockings: blocked,
 };
 
 /** The tile itself first. Its rows, columns and layers are its place in the table, and stay. */
-function neighboursOf({ speed: _, ...tile }: Rated<Tile>): Tile[] {
+function neighboursOf(row: Rated<Tile>): Tile[] {
+  const { speed: _speed, ...tile } = row;
   const sizes = [
     "depth",
     ...("layers" in tile ? ["threadRows", "threadColumns"] : ["blockRows", "blockColumns"]),
@@ -104,9 +101,7 @@ function format(tile: Tile | Rated<Tile>): string {
 async function tune({ dtype, planOf }: Family, row: Rated<Tile>): Promise<string> {
   const entrants = neighboursOf(row).flatMap((tile) => {
     const plan = planOf(tile);
-    return plan
-      ? { tile, name: format(tile), fast: plan.kernel === "slices", choose: () => plan }
-      : [];
+    return plan ? { tile, name: format(tile), choose: () => plan } : [];
   });
   const [rows, columns] = [row.rows, row.columns].map(
     (lines) => tilesAbreast * Math.min(lines, 128),

@@ -22,7 +22,7 @@ if (!(await tf.setBackend("webgpu"))) throw new Error("tfjs cannot start its Web
 const backend = tf.backend() as unknown as Backend;
 
 /** Waits for the work as Flow's `run` does, with nothing read back. */
-function run(work: () => void): Promise<void> {
+function run(work: () => unknown): Promise<void> {
   tf.tidy(() => void work());
   backend.ensureCommandEncoderReady();
   backend.endComputePassEncoder();

@@ -7,13 +7,13 @@ import { awkwardView, FLOAT_TYPES, plus, seeded, times } from "../../../../test/
 import {
   alignedView,
   conjugateIf,
+  dotOf,
   randomScalar,
   repeatingView,
   runsOn,
   slackFor,
   smallIntegers,
   tripleLoop,
-  sumOf,
 } from "../level3/reference.js";
 
 const SIZES = [1, 2, 5, 8, 13, 36, 64, 131, 257];
@@ -36,7 +36,11 @@ describeOn(BOTH, "level 2", (on) => {
       randomScalar(random, dtype, { onDevice: random() < 0.3 }),
     );
     const expected = y.values.map((old, i) => {
-      const sum = sumOf(columns, (j) => times(entry(i, j) ?? [0, 0], x.values[j]));
+      const sum = dotOf(
+        columns,
+        (j) => entry(i, j) ?? [0, 0],
+        (j) => x.values[j],
+      );
       return plus(times(alpha.value, sum), times(beta.value, old));
     });
     await on.device.run(multiply(alpha.argument, x.view, beta.argument, y.view));
@@ -137,7 +141,7 @@ describeOn(BOTH, "level 2's exact results", (on) => {
   for (const [rows, columns] of [
     [300_000, 3],
     [2, 100_000],
-  ]) {
+  ] as const) {
     it(`feeds a dot product from a gemv of ${rows} × ${columns}`, async () => {
       const [A, x, w] = [[rows, columns], [columns], [rows]].map((shape, i) =>
         smallIntegers(seeded(i), "f32", shape),
@@ -183,7 +187,7 @@ describe("level 2 refuses", () => {
       "gemv: A is f32 but y is i32",
       () => gemv(1, A, three, 0, zeros([4], { dtype: "i32" })),
     ],
-  ];
+  ] as const;
   for (const [code, message, call] of cases) {
     it(`with: ${message}`, () => void expect(call).to.throw(message).with.property("code", code));
   }

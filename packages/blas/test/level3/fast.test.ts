@@ -19,7 +19,7 @@ describeOn(BOTH, "fast gemm", (on) => {
   for (const [dtype, reach, end, bound] of [
     ["f32", 50, 120, 2e-5],
     ["f64", 450, 1020, 1e-12],
-  ]) {
+  ] as const) {
     /** Each result must be within `bound` of the sum of its products' sizes. */
     async function check(depth, entryOfA, entryOfB) {
       const random = seeded(depth);

@@ -240,7 +240,7 @@ describe("gemm refuses", () => {
       () => gemm(1, A, B, 0, C, { transA: true }),
     ],
     ["OVERLAPPING_OUTPUT", "gemm: C", () => gemm(1, A, B, 0, zeros([2]).broadcastTo([4, 2]))],
-  ];
+  ] as const;
   for (const [code, message, call] of cases) {
     it(`with: ${message}`, () => void expect(call).to.throw(message).with.property("code", code));
   }

@@ -40,12 +40,18 @@ const rowMajor = (random, dtype, shape) => alignedView(random, dtype, shape, fal
 const columnMajor = (random, dtype, shape) => alignedView(random, dtype, shape, true);
 
 describeOn(GPU, "product kernels", (on) => {
-  function check(dtype, [rows, columns, depth], [makeA, makeB], choose, options = {}) {
+  function check(
+    dtype,
+    [rows, columns, depth],
+    [makeA, makeB, makeC = awkwardView],
+    choose,
+    options = {},
+  ) {
     const random = seeded(rows + depth);
     return checkGemm(on.device, {
       A: makeA(random, dtype, [2, rows, depth]),
       B: makeB(random, dtype, [depth, columns]),
-      C: awkwardView(random, dtype, [2, rows, columns]),
+      C: makeC(random, dtype, [2, rows, columns]),
       alpha: randomScalar(random, dtype),
       beta: randomScalar(random, dtype),
       options: { conjA: true, ...options },
@@ -76,7 +82,7 @@ describeOn(GPU, "product kernels", (on) => {
     ],
     ["dots along the depth", "f32", [rowMajor, columnMajor], dots(2, 4, 1)],
     ["dots along the lines, in parts", "f32", [columnMajor, columnMajor], dots(4, 2, 3)],
-  ]) {
+  ] as const) {
     it(`multiply ${dtype} with ${title}`, () => check(dtype, [17, 9, 44], makers, () => plan));
   }
 
@@ -84,7 +90,7 @@ describeOn(GPU, "product kernels", (on) => {
     ["row-major", [rowMajor, rowMajor], 40],
     ["column-major", [columnMajor, columnMajor], 40],
     ["awkward", [awkwardView, repeatingView], 37],
-  ]) {
+  ] as const) {
     it(`multiply ${title} f16, on matrix units if there are any`, () =>
       check("f16", [33, 19, depth], makers, preferMatrixUnits));
   }
@@ -92,11 +98,11 @@ describeOn(GPU, "product kernels", (on) => {
   for (const dtype of ["f16", "f32", "c64", "f64"]) {
     it(`multiply ${dtype} with each row of the device's table`, async () => {
       // One past the largest tile.
-      const shape = on.device.info.software ? [17, 17, 20] : [129, 257, 72];
+      const shape = on.device.info.software ? [17, 17, 20] : [129, 257, 40];
       const shapeOf = (plan) => plan.tiling ?? plan.blocking;
       let count = 1;
       for (let index = 0; index < count; index++) {
-        await check(dtype, shape, [rowMajor, rowMajor], (multiplication, traits) => {
+        await check(dtype, shape, [rowMajor, rowMajor, rowMajor], (multiplication, traits) => {
           const whole = plansFor(multiplication, traits, false).filter(({ parts }) => parts === 1);
           count = new Set(whole.map(shapeOf)).size;
           return whole[index];

@@ -28,10 +28,15 @@ export function slackFor(dtype, terms) {
   return 8 * (terms + 2) * summing + 8 * Math.sqrt(terms + 2) * ROUNDOFF[dtype];
 }
 
-export function sumOf(count, term) {
-  let sum = [0, 0];
-  for (let k = 0; k < count; k++) sum = plus(sum, term(k));
-  return sum;
+export function dotOf(count, left, right) {
+  let [re, im] = [0, 0];
+  for (let k = 0; k < count; k++) {
+    const a = left(k);
+    const b = right(k);
+    re += a[0] * b[0] - a[1] * b[1];
+    im += a[0] * b[1] + a[1] * b[0];
+  }
+  return [re, im];
 }
 
 export const conjugateIf = (condition, value) => (condition ? conjugate(value) : value);
@@ -67,7 +72,11 @@ export async function checkGemm(
   const expected = positionsOf(C.view).map((position, index) => {
     const [row, column] = [Math.floor(index / columns), index % columns];
     const first = Math.floor(row / rows) * depth * columns + column;
-    const sum = sumOf(depth, (k) => times(a[row * depth + k], b[first + k * columns]));
+    const sum = dotOf(
+      depth,
+      (k) => a[row * depth + k],
+      (k) => b[first + k * columns],
+    );
     return plus(times(alpha.value, sum), times(beta.value, C.mirror.elements[position]));
   });
   await device.run(multiply(alpha.argument, A.view, B.view, beta.argument, C.view, options));

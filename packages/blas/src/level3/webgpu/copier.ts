@@ -48,8 +48,6 @@ export function locateTile(
 }
 
 export interface Page {
-  /** Starts the names of the copier's variables. */
-  readonly name: string;
   readonly lines: number;
   readonly depth: number;
   readonly threads: number;
@@ -76,7 +74,7 @@ export function copierOf(
 ): Copier {
   const factor = multiplication[side];
   const addresses = new Addresses(builder, factor, multiplication.batch);
-  const { name, lines, depth, threads, reader } = page;
+  const { lines, depth, threads, reader } = page;
   const { width } = reader;
   const alongLines = grainOf(factor) === "lines";
   const runs = (lines * depth) / width;
@@ -86,12 +84,12 @@ export function copierOf(
     const place = [`(${index} % ${runsAbreast}u * ${width}u)`, `(${index} / ${runsAbreast}u)`];
     const [line, k] = alongLines ? place : place.toReversed();
     const exists = (i + 1) * threads > runs ? `${index} < ${runs}u` : "true";
-    return { line, k, exists, at: `${name}At${i}` };
+    return { line, k, exists, at: `${side}At${i}` };
   });
   const eachRun = (
     slot: number,
     write: (run: string, share: (typeof shares)[number]) => string,
-  ): string => each(shares.length, (i) => write(`${name}Fetched${slot}_${i}`, shares[i]));
+  ): string => each(shares.length, (i) => write(`${side}Fetched${slot}_${i}`, shares[i]));
   const fetch = (slot: number, isWhole: boolean): string =>
     eachRun(
       slot,
@@ -100,12 +98,12 @@ export function copierOf(
     );
   const runLines = alongLines ? width : 1;
   return {
-    start: `let ${name}Origin = ${addresses.origin("matrix")};
-    let ${name}Last = (${addresses.lines} - 1u) / ${runLines}u * ${runLines}u;
+    start: `let ${side}Origin = ${addresses.origin("matrix")};
+    let ${side}Last = (${addresses.lines} - 1u) / ${runLines}u * ${runLines}u;
     ${eachRun(
       0,
       (_, { at, line, k }) =>
-        `let ${at} = ${name}Origin + min(${side}First + ${line}, ${name}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
+        `let ${at} = ${side}Origin + min(${side}First + ${line}, ${side}Last) * ${addresses.lineStride} + ${k} * ${addresses.depthStride};`,
     )}`,
     declare: (slot) => eachRun(slot, (run) => `var ${run} = ${reader.zero};`),
     fetch,

@@ -44,11 +44,8 @@ export interface Terms {
   readonly count: string;
   readonly left: string;
   readonly right: string;
-  /**
-   * Makes each slice a high part, and the next one its low part with this weight. A term then adds
-   * high·high, and in sums of their own high·low and low·high: three products from four loads.
-   */
-  readonly lowWeight?: number;
+  /** An f32 that multiplies the sum so far, before a term is added. */
+  readonly rescale?: string;
 }
 
 export interface Sliced {
@@ -70,22 +67,12 @@ function outboxRunsOf({ columns, blockColumns }: Blocking, { edge }: MatrixUnits
 }
 
 /** For the grains that take the most. */
-export function workgroupBytesOfBlocking(
-  blocking: Blocking,
-  units: MatrixUnits,
-  hasLowParts: boolean,
-): number {
+export function workgroupBytesOfBlocking(blocking: Blocking, units: MatrixUnits): number {
   const { rows, columns, depth, blockRows, blockColumns, pages } = blocking;
   const runsOf = (block: number): number => (block * depth) / RUN + Math.max(block, depth);
   const left = (rows / blockRows) * Math.max(runsOf(blockRows), outboxRunsOf(blocking, units));
   const right = (columns / blockColumns) * runsOf(blockColumns);
-  return 16 * (hasLowParts ? 2 : 1) * pages * (left + right);
-}
-
-type Level = "High" | "Low";
-
-function levelsOf({ lowWeight }: Terms): Level[] {
-  return lowWeight === undefined ? ["High"] : ["High", "Low"];
+  return 16 * pages * (left + right);
 }
 
 interface Feed extends Copier {
@@ -100,11 +87,10 @@ interface Feed extends Copier {
 function feedOf(
   builder: KernelBuilder,
   multiplication: Multiplication,
-  [side, level]: readonly [Side, Level],
+  side: Side,
   blocking: Blocking,
   units: MatrixUnits,
 ): Feed {
-  const name = `${side}${level}`;
   const { depth, pages } = blocking;
   const { edge } = units;
   const [lines, block] =
@@ -118,54 +104,44 @@ function feedOf(
     side === "left" ? outboxRunsOf(blocking, units) : 0,
   );
   builder.declare(
-    `var<workgroup> ${name}Pages: array<array<array<vec4u, ${length}>, ${lines / block}>, ${pages}>;`,
+    `var<workgroup> ${side}Pages: array<array<array<vec4u, ${length}>, ${lines / block}>, ${pages}>;`,
   );
   const offsetOf = (line: string, k: string): string =>
     `${alongDepth ? line : k} * ${pitch}u + ${alongDepth ? k : line} / ${RUN}u`;
   const runs = builder.input("runs", multiplication[side].storage, "vec4u");
   const copier = copierOf(builder, multiplication, side, {
-    name,
     lines,
     depth,
     threads: threadsOfBlocking(blocking, units),
     reader: {
       width: RUN,
       zero: "vec4u()",
-      load: (index) => `${runs}[(${name}Slice + ${index}) / ${RUN}u]`,
+      load: (index) => `${runs}[(${side}Slice + ${index}) / ${RUN}u]`,
     },
     store: (run, line, k) =>
-      `${name}Pages[page][${line} / ${block}u][${offsetOf(`(${line} % ${block}u)`, k)}] = ${run};`,
+      `${side}Pages[page][${line} / ${block}u][${offsetOf(`(${line} % ${block}u)`, k)}] = ${run};`,
   });
   const form = `subgroup_matrix_${side}<f16, ${edge}, ${edge}>, ${alongDepth === (side === "left") ? "row" : "col"}_major`;
   const loadFragments = (k: number): string =>
     each(
       block / edge,
       (i) =>
-        `let ${name}${i} = subgroupMatrixLoad<${form}>(&${name}Pages[page][${side}Block], ${offsetOf(`${i * edge}u`, `${k}u`)}, ${pitch}u);`,
+        `let ${side}${i} = subgroupMatrixLoad<${form}>(&${side}Pages[page][${side}Block], ${offsetOf(`${i * edge}u`, `${k}u`)}, ${pitch}u);`,
     );
   return { ...copier, loadFragments };
 }
 
 /** In each round every subgroup hands over one fragment, through its left block's page. */
-function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits, terms: Terms): string {
+function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits): string {
   const { edge, subgroupSize } = units;
   const { columns, blockRows, blockColumns } = blocking;
   const across = blockColumns / edge;
   const rounds = (blockRows / edge) * across;
   const runs = edge ** 2 / 4;
+  const blocksAcross = columns / blockColumns;
   const post = (round: number): string =>
-    levelsOf(terms)
-      .map(
-        (level) =>
-          `subgroupMatrixStore<row_major>(&left${level}Pages[0][leftBlock], rightBlock * ${runs}u, sum${level}${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`,
-      )
-      .join("\n");
-  const posted = (level: Level): string =>
-    `bitcast<f32>(left${level}Pages[0][owner / ${columns / blockColumns}u][owner % ${columns / blockColumns}u * ${runs}u + at / 4u][at % 4u])`;
-  const sum =
-    terms.lowWeight === undefined
-      ? posted("High")
-      : `fma(${posted("Low")}, ${terms.lowWeight}, ${posted("High")})`;
+    `subgroupMatrixStore<row_major>(&leftPages[0][leftBlock], rightBlock * ${runs}u, sum${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`;
+  const sum = `bitcast<f32>(leftPages[0][owner / ${blocksAcross}u][owner % ${blocksAcross}u * ${runs}u + at / 4u][at % 4u])`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
   const emitFragment = (
     isInside: string,
@@ -181,47 +157,13 @@ function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits, terms: T
       ${each(rounds, (round) => `case ${round === 0 ? "default" : `${round}u`} { ${post(round)} }`)}
     }
     workgroupBarrier();
-    let top = leftFirst + owner / ${columns / blockColumns}u * ${blockRows}u + round / ${across}u * ${edge}u;
-    let corner = rightFirst + owner % ${columns / blockColumns}u * ${blockColumns}u + round % ${across}u * ${edge}u;
+    let top = leftFirst + owner / ${blocksAcross}u * ${blockRows}u + round / ${across}u * ${edge}u;
+    let corner = rightFirst + owner % ${blocksAcross}u * ${blockColumns}u + round % ${across}u * ${edge}u;
     // With no test for each value, their work overlaps.
     if (top + ${edge}u <= rows && corner + ${edge}u <= columns) { ${emitFragment("true")} }
     else { ${emitFragment("row < rows && column < columns")} }
     workgroupBarrier();
   }`;
-}
-
-function eachFragment(
-  { blockRows, blockColumns }: Blocking,
-  edge: number,
-  write: (i: number, j: number) => string,
-): string {
-  return each(blockRows / edge, (i) => each(blockColumns / edge, (j) => write(i, j)));
-}
-
-function multiplyPage(
-  feeds: readonly Feed[],
-  blocking: Blocking,
-  edge: number,
-  terms: Terms,
-): string {
-  const accumulate = (sum: Level, left: Level, right: Level): string =>
-    eachFragment(
-      blocking,
-      edge,
-      (i, j) =>
-        `sum${sum}${i}_${j} = subgroupMatrixMultiplyAccumulate(left${left}${i}, right${right}${j}, sum${sum}${i}_${j});`,
-    );
-  const small =
-    terms.lowWeight === undefined
-      ? []
-      : [accumulate("Low", "Low", "High"), accumulate("Low", "High", "Low")];
-  return each(
-    blocking.depth / edge,
-    (step) => `{
-    ${feeds.map((feed) => feed.loadFragments(step * edge)).join("\n")}
-    ${[...small, accumulate("High", "High", "High")].join("\n")}
-  }`,
-  );
 }
 
 const WHOLE: Sliced = {
@@ -243,18 +185,17 @@ export function fragmentsKernel(
   // The offsets differ between subgroups, but not within one, which the compiler cannot tell.
   builder.directive("diagnostic(off, chromium.subgroup_matrix_uniformity);");
   const tile = locateTile(builder, multiplication, blocking, parts);
-  const sources = levelsOf(terms).flatMap((level) => SIDES.map((side) => [side, level] as const));
-  const feeds = sources.map((source) => feedOf(builder, multiplication, source, blocking, units));
-  const findSlices = sources.map(
-    ([side, level]) =>
-      `let ${side}${level}Slice = (${terms[side]} + ${level === "Low" ? 1 : 0}u) * ${builder.parameter("sliceLength", sliceLengths[side])};`,
-  );
-  const declareSums = levelsOf(terms).map((level) =>
-    eachFragment(
-      blocking,
-      edge,
-      (i, j) => `var sum${level}${i}_${j} = subgroup_matrix_result<f32, ${edge}, ${edge}>();`,
-    ),
+  const feeds = SIDES.map((side) => feedOf(builder, multiplication, side, blocking, units));
+  const eachSum = (write: (sum: string, i: number, j: number) => string): string =>
+    each(blocking.blockRows / edge, (i) =>
+      each(blocking.blockColumns / edge, (j) => write(`sum${i}_${j}`, i, j)),
+    );
+  const multiplyPage = each(
+    blocking.depth / edge,
+    (step) => `{
+      ${feeds.map((feed) => feed.loadFragments(step * edge)).join("\n")}
+      ${eachSum((sum, i, j) => `${sum} = subgroupMatrixMultiplyAccumulate(left${i}, right${j}, ${sum});`)}
+    }`,
   );
   const blocksAcross = blocking.columns / blocking.blockColumns;
   const body = /* wgsl */ `
@@ -265,13 +206,15 @@ export function fragmentsKernel(
   let rightBlock = block % ${blocksAcross}u;
   let plane = part / ${builder.parameter("parts", parts)};
   ${feeds.map((feed) => feed.start).join("\n")}
-  ${declareSums.join("\n")}
+  ${eachSum((sum) => `var ${sum} = subgroup_matrix_result<f32, ${edge}, ${edge}>();`)}
   for (var term = 0u; term < ${terms.count}; term++) {
-    ${findSlices.join("\n")}
-    ${pagedLoop(feeds, blocking, multiplyPage(feeds, blocking, edge, terms), { shortcut: true })}
+    let leftSlice = ${terms.left} * ${builder.parameter("sliceLength", sliceLengths.left)};
+    let rightSlice = ${terms.right} * ${builder.parameter("sliceLength", sliceLengths.right)};
+    ${terms.rescale ? eachSum((sum) => `${sum} = subgroupMatrixScalarMultiply(${sum}, ${terms.rescale});`) : ""}
+    ${pagedLoop(feeds, blocking, multiplyPage, { shortcut: true })}
     workgroupBarrier();
   }
-  ${emitBlocks(sink, blocking, units, terms)}`;
+  ${emitBlocks(sink, blocking, units)}`;
   return {
     workgroupSize: threadsOfBlocking(blocking, units),
     groups: tile.groups * terms.planes,

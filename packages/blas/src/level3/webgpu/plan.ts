@@ -76,7 +76,7 @@ export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolea
   return fitsWorkgroup(traits, threadsOf(tiling), workgroupBytesOf(tiling, dtype));
 }
 
-export function blockingFits(blocking: Blocking, hasLowParts: boolean, traits: Traits): boolean {
+export function blockingFits(blocking: Blocking, traits: Traits): boolean {
   const units = matrixUnitsOf(traits);
   const { rows, columns, depth, blockRows, blockColumns } = blocking;
   if (!units || Math.min(blockRows, blockColumns, depth) < units.edge) return false;
@@ -84,7 +84,7 @@ export function blockingFits(blocking: Blocking, hasLowParts: boolean, traits: T
   return fitsWorkgroup(
     traits,
     threadsOfBlocking(blocking, units),
-    workgroupBytesOfBlocking(blocking, units, hasLowParts),
+    workgroupBytesOfBlocking(blocking, units),
   );
 }
 
@@ -152,16 +152,15 @@ function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimat
   );
 }
 
-function blockingsFor(traits: Traits, hasLowParts: boolean): Rated<Blocking>[] {
-  const blockings = tableOf(traits).blockings[hasLowParts ? "f32" : "f16"];
-  return blockings.filter((blocking) => blockingFits(blocking, hasLowParts, traits));
+function blockingsFor(traits: Traits): Rated<Blocking>[] {
+  return tableOf(traits).blockings.filter((blocking) => blockingFits(blocking, traits));
 }
 
 function fragmentsEstimates(multiplication: Multiplication, traits: Traits): Estimate[] {
   const packs = SIDES.filter((side) => !isAligned(multiplication[side], multiplication.depth, RUN));
   if (!packs.every((side) => packingFits(traits, distinctOf(multiplication, side), "f16", 1)))
     return [];
-  return blockingsFor(traits, false).flatMap((blocking) =>
+  return blockingsFor(traits).flatMap((blocking) =>
     partCountsFor(multiplication, traits).map((parts) => ({
       plan: { kernel: "fragments", blocking, parts, packs },
       microseconds:
@@ -186,7 +185,7 @@ function slicesEstimates(multiplication: Multiplication, traits: Traits): Estima
   );
   const traffic = 6 * slices * elements + 8 * terms.planes * resultCountOf(multiplication);
   const preparing = 6 * DISPATCH_MICROSECONDS + traffic / BYTES_PER_MICROSECOND;
-  return blockingsFor(traits, terms.lowWeight !== undefined).map((blocking) => ({
+  return blockingsFor(traits).map((blocking) => ({
     plan: { kernel: "slices", blocking, parts },
     microseconds: preparing + termCount * microsecondsOf(multiplication, blocking, parts, traits),
   }));

@@ -4,15 +4,15 @@ import type { Traits } from "@flow/gpu/internal";
 import type { Blocking } from "./fragments.js";
 import type { Tiling } from "./tiles.js";
 
-/** `speed`: TFLOP/s on a large product, on the GPU that the table was tuned on. */
+/** `speed` ranks the shapes: about their TFLOP/s on a large product, on the GPU that was tuned for. */
 export type Rated<Shape> = Shape & { readonly speed: number };
 
 export interface Table {
   /** How many workgroups run side by side without slowing each other. */
   readonly cores: number;
   readonly tilings: Partial<Record<DType, readonly Rated<Tiling>[]>>;
-  /** For the matrix units. Fast f64 takes those of f16. */
-  readonly blockings: Record<"f16" | "f32", readonly Rated<Blocking>[]>;
+  /** For the matrix units. */
+  readonly blockings: readonly Rated<Blocking>[];
 }
 
 // oxfmt-ignore
@@ -24,6 +24,7 @@ export const HARDWARE: Table = {
       { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 8, layers: 2, pages: 2, speed: 35 },
       { rows: 64, columns: 64, depth: 16, threadRows: 8, threadColumns: 4, layers: 1, pages: 1, speed: 32 },
       { rows: 32, columns: 32, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, ahead: 2, speed: 22 },
+      { rows: 16, columns: 16, depth: 16, threadRows: 2, threadColumns: 2, layers: 1, pages: 1, speed: 10 },
       { rows: 64, columns: 8, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 10 },
       { rows: 8, columns: 64, depth: 32, threadRows: 4, threadColumns: 4, layers: 4, pages: 1, speed: 10 },
       { rows: 8, columns: 16, depth: 128, threadRows: 2, threadColumns: 2, layers: 8, pages: 1, speed: 7 },
@@ -40,16 +41,11 @@ export const HARDWARE: Table = {
       { rows: 8, columns: 16, depth: 8, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 0.28 },
     ],
   },
-  blockings: {
-    f16: [
-      { rows: 128, columns: 256, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, ahead: 2, speed: 258 },
-      { rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 245 },
-      { rows: 64, columns: 64, depth: 32, blockRows: 32, blockColumns: 32, pages: 1, speed: 121 },
-    ],
-    f32: [
-      { rows: 128, columns: 128, depth: 32, blockRows: 32, blockColumns: 64, pages: 1, speed: 80 },
-    ],
-  },
+  blockings: [
+    { rows: 128, columns: 256, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, ahead: 2, speed: 264 },
+    { rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 244 },
+    { rows: 64, columns: 64, depth: 32, blockRows: 32, blockColumns: 32, pages: 1, speed: 121 },
+  ],
 };
 
 /** Adapters that run on the CPU take a millisecond to compile each word of workgroup memory. */
@@ -62,10 +58,7 @@ export const SOFTWARE: Table = {
     f64: [{ rows: 4, columns: 4, depth: 4, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 1e-5 }],
     c128: [{ rows: 4, columns: 4, depth: 4, threadRows: 1, threadColumns: 1, layers: 1, pages: 1, rolled: true, speed: 1e-5 }],
   },
-  blockings: {
-    f16: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
-    f32: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
-  },
+  blockings: [{ rows: 16, columns: 16, depth: 16, blockRows: 16, blockColumns: 8, pages: 1, speed: 1 }],
 };
 
 export function tableOf({ software }: Traits): Table {

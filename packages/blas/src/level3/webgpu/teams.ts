@@ -6,6 +6,8 @@ import { HARDWARE } from "./table.js";
 
 /** A second kernel only pays where each thread still has this many loads to go. */
 const STEPS_TO_REPAY_PARTS = 32;
+/** Long lines take more lanes, so that the last workgroups do not keep the device waiting. */
+const STEPS_FOR_LANE = 32;
 
 /** How many loads one line takes. */
 function stepsOf(lines: Lines): number {
@@ -21,10 +23,10 @@ function threadsWanted(traits: Traits): number {
 export function teamsFor(lines: Lines, traits: Traits): Teams {
   const threads = traits.software ? 16 : Math.min(256, traits.limits.maxComputeWorkgroupSizeX);
   const [teams, steps] = [teamCountOf(lines), stepsOf(lines)];
-  // Loads merge when some neighbouring threads follow the grain, be they lanes or teams.
+  // Loads merge when enough neighbouring threads follow the grain, be they lanes or teams.
   const [least, most] = lanesAreNeighbours(lines)
-    ? [threads / 8, threads]
-    : [1, threads / Math.min(teams, 4)];
+    ? [Math.max(threads / 8, steps / STEPS_FOR_LANE), threads]
+    : [1, threads / Math.min(teams, 8)];
   let lanes = 1;
   const wantsMore = (): boolean => lanes < least || lanes * teams < threadsWanted(traits);
   while (2 * lanes <= Math.min(most, steps) && wantsMore()) lanes *= 2;

@@ -107,7 +107,6 @@ function pageCopier(
   const cell = (line: string, k: string): string =>
     `${side}Pages[page][${k} / ${layerDepth}u][${k} % ${layerDepth}u][${line} / ${width}u][${line} % ${width}u]`;
   return copierOf(builder, multiplication, side, {
-    name: side,
     lines,
     depth: tiling.depth,
     threads: threadsOf(tiling),
@@ -151,7 +150,7 @@ function emitTile(
   sink: Sink,
   tiling: Tiling,
   [left, right]: readonly Edge[],
-  { add }: Arithmetic,
+  arithmetic: Arithmetic,
 ): string {
   const { columns, depth, layers, threadRows } = tiling;
   const outbox = (layer: string, thread: string): string => {
@@ -178,7 +177,7 @@ function emitTile(
       let column = rightFirst + at % ${columns}u;
       if (at < ${left.threads * columns}u && row < rows && column < columns) {
         var sum = ${posted("0")};
-        ${layers > 1 ? `for (var i = 1u; i < ${layers}u; i++) { let other = ${posted("i")}; sum = ${add("sum", "other")}; }` : ""}
+        ${layers > 1 ? `for (var i = 1u; i < ${layers}u; i++) { let other = ${posted("i")}; sum = ${arithmetic.add("sum", "other")}; }` : ""}
         ${sink.emit({ part: "part", matrix: "matrix", row: "row", column: "column" }, "sum")}
       }
     }

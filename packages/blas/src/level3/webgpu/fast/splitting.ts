@@ -28,11 +28,20 @@ export interface Splitting {
   readonly code: string;
 }
 
-/** x = high + low / 2^11, with the line's largest element below 2^15. low·low is dropped. */
+/**
+ * x = high + low / 2^11, with the line's largest element below 2^15. The two small products come
+ * first, while the sum is small, and low·low is dropped.
+ */
 const SINGLE: Splitting = {
   slices: 2,
-  termCount: 1,
-  terms: { planes: 1, count: "1u", left: "0u", right: "0u", lowWeight: 2 ** -11 },
+  termCount: 3,
+  terms: {
+    planes: 1,
+    count: "3u",
+    left: "u32(term == 0u)",
+    right: "u32(term == 1u)",
+    rescale: "select(1.0, 0x1p-11, term == 2u)",
+  },
   infiniteField: 0xff,
   code: /* wgsl */ `
 fn fieldOf(x: f32) -> u32 {
