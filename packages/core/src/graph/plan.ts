@@ -1,6 +1,7 @@
 // A graph frozen into the arrays that checks and runs walk.
 
 import { type Adjacency, groupBy } from "./adjacency.js";
+import type { Loops } from "./checks/loops.js";
 import { CAPTURE, FUNCTION, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
 import { IntList } from "./int-list.js";
 
@@ -37,6 +38,8 @@ export class Plan {
   readonly leadsForward: boolean;
   /** Whether calling the tasks in the order of their creation is likely to be the whole of a pass. */
   readonly isSequence: boolean;
+  /** Set by the checks, if a join lies on a loop. */
+  loops: Loops | undefined = undefined;
   #incoming: Incoming | undefined = undefined;
 
   constructor(graph: Graph) {

@@ -1,4 +1,5 @@
 import { refuseJoinedArms } from "./checks/arms.js";
+import { findLoopsWithJoins } from "./checks/loops.js";
 import { refuseRaces } from "./checks/races.js";
 import { refuseCycles, refuseUnreachable } from "./checks/readiness.js";
 import { Graph, NEVER } from "./graph.js";
@@ -26,9 +27,11 @@ export function validPlan(root: Graph): Plan {
 function checkedPlan(graph: Graph): Plan {
   const plan = new Plan(graph);
   refuseCycles(plan);
-  if (plan.hasConditions) {
-    refuseUnreachable(plan);
-    refuseJoinedArms(plan);
+  if (!plan.hasConditions) return plan;
+  refuseUnreachable(plan);
+  if (plan.strongCount.some((count) => count > 1)) {
+    const repetition = refuseJoinedArms(plan);
+    plan.loops = findLoopsWithJoins(plan, repetition);
   }
   return plan;
 }

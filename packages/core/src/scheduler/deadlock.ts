@@ -6,14 +6,15 @@ import { poolOf } from "./pool.js";
 import type { Run } from "./run.js";
 
 /**
- * Called when `stalled` can do nothing but wait. It waits for its children and for the holders of
- * the permits it wants, and they for others. If none of them all is at work, one must fail.
+ * Called when `stalled` can do nothing but wait. It waits for the runs that its tasks wait for, and
+ * for the holders of the permits it wants, and they for others. If none is at work, one must fail.
  */
 export function breakDeadlock(stalled: Run): void {
   const stuck = findStuckRuns(stalled);
   if (stuck === undefined) return;
   const names = [...new Set([...stuck].map((run) => `"${run.plan.graph.name}"`))].join(", ");
-  for (const run of stuck) {
+  const waiting = [...stuck].filter((run) => !run.stopped && run.permits.awaited.size > 0);
+  for (const run of waiting) {
     const tasks = run.permits.waitingTasks();
     if (tasks.length === 0) continue;
     const holder =
@@ -25,14 +26,17 @@ export function breakDeadlock(stalled: Run): void {
       `and let one task acquire all the semaphores that are needed together.`;
     return run.fail(tasks, new FlowError("DEADLOCK", message));
   }
-  // No semaphore is involved, so the circle is closed by a module that waits for its flow.
-  const module = [...stuck].find(
-    (run) => run.parent !== undefined && run.permits.awaited.size > 0,
-  )!;
-  const message =
-    `It waits for its turn at flow "${module.plan.graph.name}", but runs of ${names} all wait ` +
-    `for each other. Raise that flow's concurrency, or do not nest these flows both ways.`;
-  module.parent!.fail([module.parentTask], new FlowError("DEADLOCK", message));
+  // No semaphore is involved, so a run that waits for its turn at its flow closes the circle.
+  const queued = waiting.at(0);
+  if (queued === undefined) return;
+  const error = new FlowError(
+    "DEADLOCK",
+    `It waits for a run of flow "${queued.plan.graph.name}" that can never start, ` +
+      `because runs of ${names} all wait for each other. Raise that flow's concurrency, or do ` +
+      `not run it from within itself.`,
+  );
+  if (queued.parent !== undefined) queued.parent.fail([queued.parentTask], error);
+  else queued.stop(error);
 }
 
 /** Depth first, which soon meets a run at work even where thousands wait side by side. */
@@ -53,6 +57,8 @@ function findStuckRuns(stalled: Run): Set<Run> | undefined {
 
 function* awaitedBy(run: Run): Generator<Run, void> {
   yield* run.children;
+  for (const wait of run.returnedRuns) yield wait.run;
+  if (run.stopped) return;
   for (const demand of run.permits.awaited.keys()) yield* demand.waitsAt.holders;
 }
 

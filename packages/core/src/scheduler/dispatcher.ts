@@ -63,12 +63,19 @@ export class Dispatcher implements BatchOwner {
 
   /** Whether something is under way that will wake the run. */
   get busy(): boolean {
-    if (this.#promises > 0 || (this.#batches?.pending ?? 0) > 0) return true;
+    if (this.#promises > this.#run.returnedRuns.size) return true;
+    if ((this.#batches?.pending ?? 0) > 0) return true;
     return this.#queuedForSlots > 0 && !this.#run.stopped;
   }
 
   beginPass(): void {
     this.#frontier.beginPass(this.#run.plan.isSequence && !this.#scheduler.limited);
+  }
+
+  /** Nothing is ready or under way. Fails the run if that is because a loop is stuck. */
+  endPass(): void {
+    const stall = this.#frontier.findStall();
+    if (stall !== undefined) this.#run.fail(stall.joins, stall.error);
   }
 
   /** Returns false if it broke off to give the event loop a turn. */
@@ -186,9 +193,12 @@ export class Dispatcher implements BatchOwner {
 
   #await(task: number, promise: PromiseLike<unknown>, child: AnyFlow | undefined): void {
     const native = Promise.resolve(promise);
-    const freeSlot = this.#scheduler.limited ? this.#scheduler.holdSlot() : undefined;
+    const stopWaiting = this.#run.noteReturned(promise);
+    const needsSlot = this.#scheduler.limited && stopWaiting === undefined;
+    const freeSlot = needsSlot ? this.#scheduler.holdSlot() : undefined;
     const settled = (): void => {
       this.#promises--;
+      stopWaiting?.();
       freeSlot?.();
       this.#run.wake();
     };

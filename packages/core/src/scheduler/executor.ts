@@ -14,7 +14,7 @@ import type { AnyFlow } from "../graph/graph.js";
 import type { RunResult } from "../graph/task.js";
 import { validPlan } from "../graph/validate.js";
 import type { FlowEvent, ProfiledEvent } from "./events.js";
-import { Run } from "./run.js";
+import { Run, runsByPromise } from "./run.js";
 import { Scheduler } from "./scheduler.js";
 
 type Passes =
@@ -66,7 +66,8 @@ export class Executor {
    */
   run<Input>(flow: Flow<Input>, ...options: RunArguments<NoInfer<Input>>): Promise<RunResult>;
   run(flow: AnyFlow, options: RunOptions & { input?: unknown } = {}): Promise<RunResult> {
-    return new Promise((resolve, reject) => {
+    let run: Run | undefined;
+    const promise = new Promise<RunResult>((resolve, reject) => {
       const graph = graphOf(flow, "executor.run");
       checkRunOptions(options);
       const { input, signal, until, times = until === undefined ? 1 : Infinity } = options;
@@ -74,19 +75,22 @@ export class Executor {
       if (signal?.aborted) throw signal.reason;
 
       const noteEnd = this.#scheduler.noteRun();
-      const stopListening = signal && onAbort(signal, () => run.stop(signal.reason));
-      const run: Run = new Run(this.#scheduler, plan, {
+      const stopListening = signal && onAbort(signal, () => run!.stop(signal.reason));
+      run = new Run(this.#scheduler, plan, {
         input,
         times,
         until,
         onEnd(result, failure) {
           stopListening?.();
           noteEnd();
+          runsByPromise.delete(promise);
           if (failure === undefined) resolve(result);
           else reject(failure.error);
         },
       });
     });
+    if (run !== undefined) runsByPromise.set(promise, run);
+    return promise;
   }
 }
 

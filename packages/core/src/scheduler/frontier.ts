@@ -5,6 +5,7 @@ import { FlowError } from "../errors.js";
 import { CAPTURE } from "../graph/graph.js";
 import type { Plan } from "../graph/plan.js";
 import type { Queue, QueuedWork } from "../queue.js";
+import { LoopWatch, type Stall } from "./loop-watch.js";
 import { ReadyQueue } from "./ready-queue.js";
 
 export const NONE = -1;
@@ -23,6 +24,7 @@ export class Frontier {
    * predecessor that finishes twice stand in for one that has not finished at all.
    */
   readonly #unused: Float64Array | undefined;
+  readonly #loops: LoopWatch | undefined;
   /** Whether the counts may be left over from a pass. */
   #counted = false;
   #nextInSequence = NONE;
@@ -35,6 +37,7 @@ export class Frontier {
     this.#priorities = plan.priorities;
     this.#arrived = new Int32Array(plan.size);
     this.#unused = plan.hasConditions ? new Float64Array(this.#targets.length) : undefined;
+    this.#loops = plan.loops && new LoopWatch(plan, plan.loops);
   }
 
   /**
@@ -46,6 +49,7 @@ export class Frontier {
       this.#arrived.fill(0);
       this.#unused?.fill(0);
     }
+    this.#loops?.beginPass();
     this.#counted = !inSequence;
     this.#nextInSequence = inSequence ? 0 : NONE;
     if (!inSequence) for (const source of this.#plan.sources) this.makeReady(source);
@@ -95,15 +99,25 @@ export class Frontier {
     if (!Number.isInteger(index)) throw badChoice("a successor's index", index);
     const start = this.#start;
     const edge = start[task] + (index as number);
-    if (edge >= start[task] && edge < start[task + 1]) this.makeReady(this.#targets[edge]);
+    if (edge < start[task] || edge >= start[task + 1]) return this.#loops?.leftAt(task);
+    this.#loops?.took(edge);
+    this.makeReady(this.#targets[edge]);
   }
 
   followChoices(task: number, indices: unknown): void {
     if (!Array.isArray(indices)) throw badChoice("an array of successors' indices", indices);
-    for (const index of new Set<unknown>(indices)) this.followChoice(task, index);
+    const picked = new Set<unknown>(indices);
+    for (const index of picked) this.followChoice(task, index);
+    this.#loops?.pickedOnly(task, picked);
+  }
+
+  /** At the end of a pass: the joins at which a loop stopped, though no condition ended it. */
+  findStall(): Stall | undefined {
+    return this.#loops?.findStall(this.#unused!);
   }
 
   #arrive(edge: number): void {
+    this.#loops?.took(edge);
     const target = this.#targets[edge];
     if (this.#strongCount[target] === 1 || this.#completesJoin(edge, target))
       this.makeReady(target);

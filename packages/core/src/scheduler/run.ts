@@ -24,12 +24,17 @@ export interface RunSettings {
   onEnd(result: RunResult, failure: Failure | undefined): void;
 }
 
+/** The run behind each promise from `executor.run`, until it ends. */
+export const runsByPromise = new WeakMap<object, Run>();
+
 export class Run implements Runnable {
   readonly scheduler: Scheduler;
   readonly plan: Plan;
   readonly parent: Run | undefined;
   readonly parentTask: number;
   readonly children: Run[] = [];
+  /** The runs whose promises its tasks returned. What a task merely awaits cannot be seen. */
+  readonly returnedRuns = new Set<{ readonly run: Run }>();
   readonly permits: Permits = new Permits(this);
   readonly values: Values;
   readonly context: RunContext;
@@ -66,7 +71,8 @@ export class Run implements Runnable {
 
   /** Whether the run will move on without help from any other. */
   get atWork(): boolean {
-    return this.#awake || this.stopped || this.#state === "testing" || !!this.#dispatcher?.busy;
+    if (this.#awake || this.#state === "testing" || this.#state === "ended") return true;
+    return !!this.#dispatcher?.busy;
   }
 
   wake(): void {
@@ -119,6 +125,16 @@ export class Run implements Runnable {
     });
   }
 
+  /** A task has returned `promise`. If that is a run's, this waits for it until the result is called. */
+  noteReturned(promise: object): (() => void) | undefined {
+    const run = runsByPromise.get(promise);
+    if (run === undefined) return undefined;
+    // Several tasks may return one promise.
+    const wait = { run };
+    this.returnedRuns.add(wait);
+    return () => this.returnedRuns.delete(wait);
+  }
+
   fail(tasks: readonly number[], cause: unknown): void {
     if (this.stopped) return;
     const { name, tasks: handles } = this.plan.graph;
@@ -142,10 +158,13 @@ export class Run implements Runnable {
   /** Nothing is ready: goes on to wait, to the next pass, or to the end. */
   #settle(): void {
     if (this.#state === "testing" || this.#dispatcher?.busy) return;
+    const awaitsPermits = !this.stopped && this.permits.awaited.size > 0;
+    if (awaitsPermits || this.children.length + this.returnedRuns.size > 0) {
+      return breakDeadlock(this);
+    }
+    if (this.#state === "in pass" && !this.stopped) this.#dispatcher!.endPass();
     if (this.stopped) {
-      if (this.children.length === 0) this.#end();
-    } else if (this.children.length > 0 || this.permits.awaited.size > 0) {
-      breakDeadlock(this);
+      this.#end();
     } else if (this.#state === "in pass" && this.#settings.until !== undefined) {
       this.#test(this.#settings.until);
     } else if (this.#passesLeft > 0) {

@@ -2,23 +2,8 @@ import { Executor, Flow } from "@flow/core";
 import { expect } from "chai";
 import fc from "fast-check";
 import * as model from "../helpers/model.js";
+import { sketch } from "../helpers/sketch.js";
 import { nothing, rejection, thrown } from "../helpers/waiting.js";
-
-/** Paths such as "a b? c": a name that ends in ? is a condition, and in * a multi-condition. */
-function sketch(...paths) {
-  const flow = new Flow("sketch");
-  const tasks = new Map();
-  const kindOf = (name) => ({ "?": "condition", "*": "multiCondition" })[name.at(-1)] ?? "task";
-  for (const path of paths) {
-    let previous;
-    for (const name of path.split(" ")) {
-      if (!tasks.has(name)) tasks.set(name, flow[kindOf(name)](name, nothing));
-      previous?.precede(tasks.get(name));
-      previous = tasks.get(name);
-    }
-  }
-  return flow;
-}
 
 const refusal = (flow) => thrown(() => flow.validate());
 
@@ -50,14 +35,14 @@ function tasksThatCanRun(graph) {
 
 describe("checks before a run", () => {
   it("give the path of a cycle, and not what hangs from it", () => {
-    const { code, message } = refusal(sketch("tail", "start a b c a", "c tail"));
+    const { code, message } = refusal(sketch(["tail", "start a b c a", "c tail"]));
     expect(code).to.equal("CYCLE");
     expect(message).to.include('"c" → "a" → "b" → "c"').and.not.include("tail");
-    expect(refusal(sketch("a a")).message).to.include('"a" → "a"');
+    expect(refusal(sketch(["a a"])).message).to.include('"a" → "a"');
   });
 
   it("refuse a loop closed by a strong edge into its condition, naming both", () => {
-    const { code, message } = refusal(sketch("init cond? body cond?"));
+    const { code, message } = refusal(sketch(["init cond? body cond?"]));
     expect(code).to.equal("NEVER_READY");
     expect(message).to.include('"cond?"').and.include('"body"');
   });
@@ -84,7 +69,7 @@ describe("checks before a run", () => {
   };
   for (const [name, paths] of Object.entries(neverReady)) {
     it(`refuse ${name}`, () => {
-      const { code, message } = refusal(sketch(...paths));
+      const { code, message } = refusal(sketch(paths));
       expect(code).to.equal("NEVER_READY");
       expect(message).to.match(/"join"|"body"/);
     });
@@ -104,7 +89,7 @@ describe("checks before a run", () => {
     "a join of two arms that is also picked": ["if? a join", "if? b join", "if? join"],
   };
   for (const [name, paths] of Object.entries(valid)) {
-    it(`accept ${name}`, () => expect(() => sketch(...paths).validate()).not.to.throw());
+    it(`accept ${name}`, () => expect(() => sketch(paths).validate()).not.to.throw());
   }
 
   it("refuse a random graph only if no choices make some task run", () => {
@@ -151,8 +136,8 @@ describe("checks before a run", () => {
 
   it("need no stack for long cycles and deep conditions", () => {
     const chain = Array.from({ length: 100_000 }, (_, i) => `t${i}`).join(" ");
-    expect(refusal(sketch(`${chain} t0`)).message).to.include("99988 more");
+    expect(refusal(sketch([`${chain} t0`])).message).to.include("99988 more");
     const nested = Array.from({ length: 30_000 }, (_, i) => `c${i}?`).join(" ");
-    expect(refusal(sketch(`${nested} a join`, "c0? b join")).message).to.include('"c0?"');
+    expect(refusal(sketch([`${nested} a join`, "c0? b join"])).message).to.include('"c0?"');
   });
 });

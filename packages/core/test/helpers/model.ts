@@ -63,3 +63,25 @@ export function runCounts(graph) {
   }
   return counts;
 }
+
+function reachableFrom(graph, task) {
+  const reached = new Set(successors(graph, task));
+  for (const from of reached) for (const to of successors(graph, from)) reached.add(to);
+  return reached;
+}
+
+/** Whether a join on a loop is left waiting, though each condition on it always chose to go on. */
+export function haltsAtJoin(graph) {
+  const counts = runCounts(graph);
+  return graph.tasks.some((_, join) => {
+    const loop = [...reachableFrom(graph, join)].filter((t) => reachableFrom(graph, t).has(join));
+    const goesOn = (task, call) => {
+      const picked = picks(graph, task, call);
+      return picked.length > 0 && picked.every((to) => loop.includes(to));
+    };
+    const alwaysGoesOn = (task) => [...Array(counts[task]).keys()].every((n) => goesOn(task, n));
+    const finishes = new Set(strongPredecessors(graph, join).map((task) => counts[task]));
+    const conditions = loop.filter((task) => isCondition(graph.tasks[task]));
+    return loop.length > 0 && finishes.size > 1 && conditions.every(alwaysGoesOn);
+  });
+}

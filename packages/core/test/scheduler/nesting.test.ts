@@ -1,6 +1,6 @@
-import { Executor, Flow } from "@flow/core";
+import { Executor, Flow, Semaphore } from "@flow/core";
 import { expect } from "chai";
-import { gauge, names, nothing, rejection, throwing, turn } from "../helpers/waiting.js";
+import { deferred, gauge, names, nothing, rejection, throwing, turn } from "../helpers/waiting.js";
 
 const runInOneSlot = (flow, options) => new Executor({ concurrency: 1 }).run(flow, options);
 
@@ -130,5 +130,60 @@ describe("a task that starts a run itself", () => {
     for (let i = 0; i < 3; i++) outer.task("later", load.work, { after });
     await executor.run(outer);
     expect(load.most).to.equal(1);
+  });
+
+  it("holds no slot when it returns a run that began earlier", async () => {
+    const executor = new Executor({ concurrency: 1 });
+    const [outer, inner] = [new Flow("outer"), new Flow("inner")];
+    const value = inner.task("late", () => 7, { after: [inner.task("early", turn)] });
+    const running = executor.run(inner);
+    const waits = outer.task("waits", () => running);
+    expect((await executor.run(outer)).get(waits).get(value)).to.equal(7);
+  });
+
+  it("fails when it returns a run of its own flow, or of one above it", async () => {
+    const [executor, outer, inner] = [new Executor(), new Flow("outer"), new Flow("inner")];
+    inner.task("again", ({ input }) => input && executor.run(input));
+    outer.module("module", inner, { input: ({ input }) => input });
+    for (const input of [inner, outer]) {
+      const { tasks, cause } = await rejection(executor.run(outer, { input }));
+      expect([names(tasks), cause.code]).to.eql([["again"], "DEADLOCK"]);
+    }
+    await executor.run(outer);
+  });
+
+  it("fails when it returns a run that needs its permit", async () => {
+    const [outer, inner, acquire] = [new Flow("outer"), new Flow("inner"), [new Semaphore(1)]];
+    inner.task("needs", nothing, { acquire });
+    outer.task("holds", () => runInOneSlot(inner), { acquire });
+    const { tasks, cause } = await rejection(runInOneSlot(outer));
+    expect(names([...tasks, ...cause.tasks])).to.eql(["holds", "needs"]);
+    expect(cause.cause.code).to.equal("DEADLOCK");
+  });
+
+  it("lets an abort through while it waits for a run of its own flow", async () => {
+    const [flow, controller, gate] = [new Flow("flow"), new AbortController(), deferred()];
+    flow.task("again", () => runInOneSlot(flow));
+    flow.task("busy", () => gate.promise);
+    const outcome = rejection(new Executor().run(flow, { signal: controller.signal }));
+    await turn();
+    controller.abort("enough");
+    gate.resolve();
+    expect(await outcome).to.equal("enough");
+  });
+
+  it("may recurse as deep as its flow's concurrency, or queue a run that it does not await", async () => {
+    const executor = new Executor({ concurrency: 1 });
+    const [deep, queued] = [new Flow("deep", { concurrency: 3 }), new Flow("queued")];
+    deep.task("descend", ({ input }) => input > 1 && executor.run(deep, { input: input - 1 }));
+    await executor.run(deep, { input: 3 });
+    let next;
+    const echo = queued.task("echo", async ({ input }) => {
+      next ??= executor.run(queued, { input: 2 });
+      await turn();
+      return input;
+    });
+    await executor.run(queued, { input: 1 });
+    expect((await next).get(echo)).to.equal(2);
   });
 });

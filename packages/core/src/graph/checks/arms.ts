@@ -10,6 +10,7 @@ import { nameTasks } from "../task.js";
 import { Budget } from "./budget.js";
 import { ChoiceLogic, type Choices, chosen } from "./choices.js";
 import { type Components, findComponents } from "./components.js";
+import type { Repetition } from "./loops.js";
 
 /** One way for control to come into a component, from outside it. */
 interface Entry {
@@ -19,9 +20,9 @@ interface Entry {
 
 const MOST_ENTRIES_COMPARED = 16;
 
-/** The plan must have no strong cycle and no unreachable task. */
-export function refuseJoinedArms(plan: Plan): void {
-  if (plan.strongCount.some((count) => count > 1)) new ArmCheck(plan).run();
+/** The plan must have no strong cycle and no unreachable task. Returns what it proved on the way. */
+export function refuseJoinedArms(plan: Plan): Repetition {
+  return new ArmCheck(plan).run();
 }
 
 class ArmCheck {
@@ -49,7 +50,7 @@ class ArmCheck {
     this.#decides = new Uint8Array(this.#components.count);
   }
 
-  run(): void {
+  run(): Repetition {
     const { kinds } = this.#plan;
     const { start, items } = this.#components.members;
     for (let component = 0; component < this.#components.count; component++) {
@@ -70,6 +71,7 @@ class ArmCheck {
       if (!isLoop) this.#runsOnce[component] = 1;
       if (kinds[items[start[component]]] !== MULTI_CONDITION) this.#decides[component] = 1;
     }
+    return { components: this.#components, runsOnce: this.#runsOnce, picksOnce: this.#picksOnce };
   }
 
   /** Returns whether an edge from within the component leads to the task too. */
