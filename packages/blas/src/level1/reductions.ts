@@ -9,16 +9,22 @@ function magnitude(caller: string, x: Tensor): Operand {
   return isComplex(x.dtype) ? math.add(math.abs(math.re(x)), math.abs(math.im(x))) : math.abs(x);
 }
 
+/** For comparing. The magnitude of −2³¹ wraps as an i32, but fits a u32. */
+function comparableMagnitude(caller: string, x: Tensor): Operand {
+  const size = magnitude(caller, x);
+  return x.dtype === "i32" ? math.cast(size, "u32") : size;
+}
+
 /** out ← the i32 position of the largest magnitude: the first NaN, else the first of equals; -1 if empty. */
 export function amax(x: Tensor, out: Tensor): Operation {
   requireScalarResult("amax", out);
-  return reduction("amax", out, "argmax", magnitude("amax", x));
+  return reduction("amax", out, "argmax", comparableMagnitude("amax", x));
 }
 
 /** Like `amax`, for the smallest magnitude. */
 export function amin(x: Tensor, out: Tensor): Operation {
   requireScalarResult("amin", out);
-  return reduction("amin", out, "argmin", magnitude("amin", x));
+  return reduction("amin", out, "argmin", comparableMagnitude("amin", x));
 }
 
 /** out ← Σ |re| + |im|, which is real. */

@@ -153,6 +153,11 @@ describeOn(BOTH, "level 1 gives exact results", (on) => {
     expect(await result(amax, [3, 0, 2, 2], "c64", index())).to.equal(1);
   });
 
+  it("takes the least i32 for the largest in magnitude", async () => {
+    expect(await result(amax, [1, -(2 ** 31), 2 ** 31 - 1], "i32", index())).to.equal(1);
+    expect(await result(amin, [-(2 ** 31), 5, -1], "i32", index())).to.equal(2);
+  });
+
   it("counts positions in the view", async () => {
     const [position, total] = [index(), scalar()];
     await on.device.run([

@@ -1,12 +1,13 @@
 // Turns operations into statements that are safe to run element by element: an input that overlaps
-// its output is copied first, and an expression too wide for one kernel is split.
-import { type DType, partsOf } from "../tensor/dtype.js";
+// its output is copied first, and a formula too large for one kernel is split.
+import { partsOf } from "../tensor/dtype.js";
 import { broadcast, isPacked, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import { overlapOf } from "../tensor/overlap.js";
 import type { View } from "../tensor/storage.js";
 import { narrow } from "./narrow.js";
 import type { Reducer } from "./operators.js";
 import { ProgramBuilder } from "./program-builder.js";
+import { shorten } from "./shorten.js";
 import { isWord, needsBinding, type Product, type Routine, Scratch } from "./statement.js";
 import {
   constant,
@@ -51,7 +52,7 @@ export class Lowering extends ProgramBuilder {
     const loader = this.#loader(space, space.shape.length > 0 ? aligned : [], true);
     const stores = compute(loader).map((parts, i) => ({
       target: aligned[i],
-      parts: this.#narrow(parts, space),
+      parts: this.#split(parts, space),
     }));
     this.add(space.shape, { kind: "assign", stores });
   }
@@ -70,7 +71,7 @@ export class Lowering extends ProgramBuilder {
     }
     const space = spaceOf(shape, { keepsAnAxis: true });
     const isFull = sizeOf(target.shape) === 1;
-    const parts = this.#narrow(compute(this.#loader(space, isFull ? [] : [target], false)), space);
+    const parts = this.#split(compute(this.#loader(space, isFull ? [] : [target], false)), space);
     const { type } = parts[0];
     const tallies = (reducer === "norm" ? [parts] : parts.map((part) => [part])).map((inputs) => ({
       reducer,
@@ -159,6 +160,8 @@ export class Lowering extends ProgramBuilder {
   /** @param inPlace whether an input may be the very same view as one of `targets` */
   #loader(space: Space, targets: readonly View[], inPlace: boolean): Loader {
     const loaded = new Map<View, Parts>();
+    const copyOf = (view: View, aligned: View): View =>
+      aligned.shape.length === 0 ? this.#asWord(view) : this.#align(this.#snapshot(view), space);
     return (view) => {
       const aligned = this.#align(view, space);
       if (!loaded.has(aligned)) {
@@ -168,9 +171,7 @@ export class Lowering extends ProgramBuilder {
             !(inPlace && target === aligned) &&
             overlapOf(target, aligned) !== "no",
         );
-        const source = clashes && aligned.shape.length === 0 ? this.#asWord(view) : undefined;
-        const safe = source ?? (clashes ? this.#align(this.#snapshot(view), space) : aligned);
-        loaded.set(aligned, partsAt(safe));
+        loaded.set(aligned, partsAt(clashes ? copyOf(view, aligned) : aligned));
       }
       return loaded.get(aligned)!;
     };
@@ -186,13 +187,15 @@ export class Lowering extends ProgramBuilder {
     return { storage: copy.storage, ...broadcast(packed(distinct), view.shape) };
   }
 
-  #narrow(parts: Parts, { shape }: Space): Parts {
-    // One binding goes to the target, and one to the partial results of a fold.
-    return narrow(parts, this.bindings - 2, (value) => {
-      const dtype: DType = value.type;
-      const target = shape.length > 0 ? this.array(dtype, shape) : this.word(dtype);
-      this.add(shape, { kind: "assign", stores: [{ target, parts: [value] }] });
+  /** Computes pieces of `parts` beforehand, until one kernel can do the rest. */
+  #split(parts: Parts, { shape }: Space): Parts {
+    const spill = (value: Value): Value => {
+      const target = value.uniform ? this.word(value.type) : this.array(value.type, shape);
+      this.add(target.shape, { kind: "assign", stores: [{ target, parts: [value] }] });
       return load(target);
-    });
+    };
+    // One binding goes to the target, and one to the partial results of a fold.
+    const narrowed = (values: Parts): Parts => narrow(values, this.bindings - 2, spill);
+    return narrowed(shorten(parts, (value) => spill(narrowed([value])[0])));
   }
 }

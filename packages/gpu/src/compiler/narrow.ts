@@ -1,4 +1,4 @@
-// Splits an expression that names more tensors than one kernel can bind.
+// Splits a formula that names more tensors than one kernel can bind.
 import type { Storage } from "../tensor/storage.js";
 import { needsBinding } from "./statement.js";
 import { apply, loadsOf, type Value } from "./value.js";

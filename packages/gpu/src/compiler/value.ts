@@ -109,12 +109,13 @@ export function emptyResultOf(reducer: Reducer, type: NumberType): number {
 /** Every value that `roots` need, once each, operands before their users. */
 export function reachable(roots: Iterable<Value>): Set<Value> {
   const seen = new Set<Value>();
-  function visit(value: Value): void {
-    if (seen.has(value)) return;
-    if (value.kind === "apply") value.operands.forEach(visit);
-    seen.add(value);
+  // No recursion: until it is split, a complex formula may be thousands of values deep.
+  const pending = [...roots].reverse();
+  for (let value; (value = pending.at(-1));) {
+    const unseen = value.kind === "apply" && value.operands.find((operand) => !seen.has(operand));
+    if (unseen) pending.push(unseen);
+    else seen.add(pending.pop()!);
   }
-  for (const root of roots) visit(root);
   return seen;
 }
 

@@ -28,14 +28,26 @@ export type Operand = Tensor | Expression | number | Complex;
 /** A scalar argument. A tensor of one element is read on the device when the operation runs. */
 export type Scalar = number | Complex | Tensor;
 
-/** The compiler and the drivers walk formulas recursively. */
+/** Formulas are typed and lowered recursively. */
 const MAX_DEPTH = 500;
+
+/** The longest chain of functions in a formula. A sum of n terms is n - 1 long. */
+function depthOver(operands: readonly Formula[]): number {
+  const deepest = operands.reduce((most, { depth }) => Math.max(most, depth), 0);
+  const depth = operands.length === 0 ? 0 : deepest + Math.max(1, operands.length - 1);
+  if (depth <= MAX_DEPTH) return depth;
+  throw new FlowError(
+    "LIMIT_EXCEEDED",
+    `math: this formula is ${depth} functions deep, and the limit is ${MAX_DEPTH}. ` +
+      "Assign a part of it to a tensor, and go on from that.",
+  );
+}
 
 type Evaluate = (operands: readonly Parts[], loader: Loader) => Parts;
 
+/** A formula that has a type, from a tensor in it or beside it. */
 export class Typed implements Expression {
   readonly [brand] = true;
-  /** The longest chain of functions in it. A sum of n terms is n - 1 long. */
   readonly depth: number;
 
   constructor(
@@ -44,14 +56,7 @@ export class Typed implements Expression {
     readonly operands: readonly Typed[],
     readonly evaluate: Evaluate,
   ) {
-    const deepest = operands.reduce((most, { depth }) => Math.max(most, depth), 0);
-    this.depth = deepest + Math.max(1, operands.length - 1);
-    if (this.depth <= MAX_DEPTH) return;
-    throw new FlowError(
-      "LIMIT_EXCEEDED",
-      `math: this formula is ${this.depth} functions deep, and the limit is ${MAX_DEPTH}. ` +
-        "Assign a part of it to a tensor, and go on from that.",
-    );
+    this.depth = depthOver(operands);
   }
 
   /** Whatever several branches share is computed once. */
@@ -69,11 +74,23 @@ export class Typed implements Expression {
 export class Untyped implements Expression {
   readonly [brand] = true;
   readonly dtype = undefined;
+  readonly depth: number;
+  readonly #typed = new Map<DType, Typed>();
 
   constructor(
     readonly shape: Shape,
-    readonly beside: (dtype: DType, caller: string) => Typed,
-  ) {}
+    operands: readonly Formula[],
+    readonly build: (dtype: DType, caller: string) => Typed,
+  ) {
+    this.depth = depthOver(operands);
+  }
+
+  /** Made once for each type, so that what several branches share stays shared. */
+  beside(dtype: DType, caller: string): Typed {
+    let typed = this.#typed.get(dtype);
+    if (!typed) this.#typed.set(dtype, (typed = this.build(dtype, caller)));
+    return typed;
+  }
 }
 
 export type Formula = Typed | Untyped;
@@ -93,7 +110,7 @@ export function complexTypeOf(dtype: DType, caller: string): DType {
 
 function literal(value: number | Complex): Untyped {
   const numbers = typeof value === "number" ? [value] : [value.re, value.im];
-  return new Untyped([], (beside, caller) => {
+  return new Untyped([], [], (beside, caller) => {
     const dtype = numbers.length === 2 ? complexTypeOf(beside, caller) : realTypeOf(beside);
     if (isInteger(dtype) && !fitsInteger(numbers[0], dtype)) {
       throw typeMismatch(
@@ -155,5 +172,5 @@ export function unify(
     const typed = operands.map((operand) => typedBeside(operand, dtype, user));
     return build(typed, typed.find((operand) => isComplex(operand.dtype))?.dtype ?? typed[0].dtype);
   }
-  return types.length > 0 ? beside(types[0], caller) : new Untyped(shape, beside);
+  return types.length > 0 ? beside(types[0], caller) : new Untyped(shape, operands, beside);
 }

@@ -2,7 +2,7 @@ import { FlowError } from "@flow/core";
 import { requireOneOf } from "../arguments.js";
 import type { Reducer } from "../compiler/operators.js";
 import { type DType, isComplex, realTypeOf } from "../tensor/dtype.js";
-import { broadcastsTo, formatShape } from "../tensor/layout.js";
+import { broadcastsTo, formatShape, MAX_ELEMENTS, sizeOf } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
 import { typedAs } from "./assign.js";
 import { formulaOf, type Operand, typeMismatch } from "./expression.js";
@@ -41,6 +41,15 @@ export function reduction(
       "SHAPE_MISMATCH",
       `${name}: out is ${formatShape(out.shape)} but the expression is ${formatShape(source.shape)}. ` +
         "Make out a scalar, or give it the same axes with size 1 on those to reduce.",
+    );
+  }
+  // Broadcasting can make a formula larger than any tensor.
+  const terms = sizeOf(source.shape) / out.size;
+  if (terms > MAX_ELEMENTS && out.size > 0) {
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${name}: the expression is ${formatShape(source.shape)}, so one result has ${terms} ` +
+        `elements to reduce, and the limit is ${MAX_ELEMENTS}. Reduce some of the axes first.`,
     );
   }
   return operation(name, (into) => {

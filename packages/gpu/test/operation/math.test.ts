@@ -6,6 +6,8 @@ import { readElements, ROUNDOFF, roundTo } from "../../../../test/support/number
 const FLOATS = [0, 1, -1, 2.5, -7.25, 100, 0.375, Infinity, -Infinity, NaN];
 const flag = (holds) => (holds ? 1 : 0);
 
+const nested = (start, depth, wrap) => Array.from({ length: depth }).reduce(wrap, start);
+
 const EXACT = {
   add: (a, b) => a + b,
   sub: (a, b) => a - b,
@@ -196,10 +198,27 @@ describeOn(BOTH, "math", (on) => {
     ]).to.deep.equal([0, 0, 2048, 2052, NaN, NaN]);
   });
 
+  it("gives NaN for a computed infinity minus itself", async () => {
+    const x = tensor([Infinity, NaN, 0.1]);
+    const [sum, square] = [math.add(x, 1), math.mul(x, x)];
+    const pairs = [
+      [sum, sum],
+      [square, square],
+      [math.abs(x), math.abs(math.abs(x))],
+      [math.mul(x, sum), math.mul(sum, x)],
+    ];
+    const out = zeros([pairs.length, 3]);
+    await on.device.run(pairs.map(([a, b], i) => assign(out.at(i), math.sub(a, b))));
+    expect([...(await out.read())]).to.deep.equal(pairs.flatMap(() => [NaN, NaN, 0]));
+  });
+
   it("computes a shared branch once, however often it is used", async () => {
-    let expression = tensor([1, 3]);
-    for (let i = 0; i < 60; i++) expression = math.add(expression, expression);
-    expect(await evaluate(expression, [2], "f32")).to.deep.equal([2 ** 60, 3 * 2 ** 60]);
+    const doubled = (start) => nested(start, 60, (value) => math.add(value, value));
+    expect(await evaluate(doubled(tensor([1, 3])), [2], "f32")).to.deep.equal([
+      2 ** 60,
+      3 * 2 ** 60,
+    ]);
+    expect(await evaluate(doubled(1), [1], "f32")).to.deep.equal([2 ** 60]);
   });
 });
 
@@ -216,6 +235,41 @@ describeOn(
   },
 );
 
+describeOn(["host", ...PLAIN_GPU], "a formula too long for one kernel", (on) => {
+  it("is split, over elements and over scalars", async () => {
+    const [i, start] = [scalar({ re: 0, im: 1 }), { re: 1, im: 2 }];
+    const [z, alone] = [tensor([start, { re: 3, im: 4 }]), scalar(start)];
+    const turned = (x) =>
+      assign(
+        x,
+        nested(x, 201, (value) => math.mul(value, i)),
+      );
+    const before = on.device.stats.dispatches;
+    await on.device.run([turned(z), turned(alone)]);
+    expect(on.device.stats.dispatches - before).to.be.within(4, 8);
+    expect([...(await z.read()), ...(await alone.read())]).to.deep.equal([-2, 1, -4, 3, -2, 1]);
+  });
+});
+
+describeOn(["host"], "a formula at the limit of depth", (on) => {
+  it("keeps what its ends share, and fits the stack", async () => {
+    const z = tensor([3, 4, 0, -2], { dtype: "c128" });
+    const twice = math.add(z, z);
+    await on.device.run(
+      assign(
+        z,
+        math.add(
+          twice,
+          nested(twice, 498, (v) => math.div(1, v)),
+        ),
+      ),
+    );
+    for (const [i, value] of (await z.read()).entries()) {
+      expect(value).to.be.closeTo([12, 16, 0, -8][i], 1e-10);
+    }
+  });
+});
+
 describe("math and assign refuse", () => {
   const of = (dtype) => zeros([2], { dtype });
   const cases = {
@@ -230,6 +284,7 @@ describe("math and assign refuse", () => {
     "the shapes [2] and [3] do not broadcast": () => math.add(of("f32"), zeros([3])),
     "c64 to f32 would drop the imaginary part": () => math.cast(of("c64"), "f32"),
     "functions deep, and the limit is 500": () => math.add(...Array(20_000).fill(of("f32"))),
+    "this formula is 501 functions deep": () => nested(1, 20_000, (value) => math.neg(value)),
     "math.cast: dtype must be one of": () => math.cast(1, "float32"),
     "assign: out is f32 but the expression is i32": () => assign(of("f32"), math.lt(of("f32"), 1)),
     "assign: the expression is [2] and does not broadcast to out": () =>

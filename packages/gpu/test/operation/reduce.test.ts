@@ -150,6 +150,8 @@ describe("reduce refuses", () => {
     "reduce: out is [3] but the expression is 3×3": () => reduce(zeros([3]), "sum", x),
     'reducer must be one of "sum"': () => reduce(scalar(), "mean", x),
     "out is f32 but the result is i32": () => reduce(scalar(), "argmax", x),
+    "one result has 4294967296 elements to reduce": () =>
+      reduce(scalar(), "sum", math.mul(zeros([2 ** 16, 1]), zeros([2 ** 16]))),
     "complex numbers have no order": () =>
       reduce(scalar({ re: 0, im: 0 }), "max", zeros([2], { dtype: "c64" })),
   };

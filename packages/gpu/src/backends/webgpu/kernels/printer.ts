@@ -1,11 +1,12 @@
 // Prints values as WGSL, each once.
 import type { Kernel } from "../../../compiler/forward.js";
 import type { Store } from "../../../compiler/statement.js";
-import { type Apply, operandTypeOf, type Value } from "../../../compiler/value.js";
+import { operandTypeOf, type Value } from "../../../compiler/value.js";
 import type { Storage, View } from "../../../tensor/storage.js";
 import { applyOperator } from "../numbers/index.js";
 import type { KernelBuilder } from "./builder.js";
 import { elementFrom, type Elements, elementsOf, partOf } from "./elements.js";
+import { pinned } from "./pins.js";
 
 /** Finds views' elements from coordinates. */
 export class Addressing {
@@ -51,20 +52,6 @@ export class Addressing {
     );
     return [formula.offset, ...terms].join(" + ");
   }
-}
-
-const REARRANGEABLE = new Set(["add", "sub", "mul", "div"]);
-
-/**
- * Drivers rewrite (a + b) - a as b, and a - a as 0. Pinning an operand hides it from them. A product
- * that feeds a sum stays bare, since fusing those two is allowed.
- */
-function needsPin({ operator, type, operands }: Apply, index: number): boolean {
-  if (type !== "f32" || !REARRANGEABLE.has(operator)) return false;
-  const operand = operands[index];
-  if (index === 1 && operand === operands[0] && operator !== "mul") return true;
-  if (operand.kind !== "apply") return false;
-  return operand.operator !== "mul" || operator === "mul" || operator === "div";
 }
 
 /** A run of `let`s for one element, or for the uniform values, which sees its parent's names. */
@@ -138,7 +125,8 @@ export class Scope {
     if (value.kind === "total") throw new Error("A total is defined before it is used.");
     const operands = value.operands.map((operand, index) => {
       const name = this.nameOf(operand);
-      return needsPin(value, index) ? this.#let("pinned", `flow_pin(${name})`) : name;
+      const pin = pinned(value, index, name);
+      return pin ? this.#let("pinned", pin) : name;
     });
     return this.#let(value.operator, applyOperator(value.operator, operandTypeOf(value), operands));
   }
