@@ -1,38 +1,49 @@
 import { expect } from "chai";
 import { BOTH, describeOn, PLAIN_GPU } from "../support/devices.js";
-import { RandomProgram } from "./generator.js";
+import { readElements } from "../support/numbers.js";
+import { randomProgram } from "./generator.js";
 
 /** Multiplies the number of programs, for a longer search. */
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 
+/** How many programs of each type, on the host and on each GPU. */
+const PROGRAMS = {
+  f32: [80, 3],
+  i32: [40, 1],
+  f16: [40, 1],
+  c64: [40, 1],
+  f64: [40, 0.5],
+  c128: [20, 0.25],
+};
+
 describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpreter", (on) => {
-  const firstSeed = { host: 0, webgpu: 100_000 }[on.kind] ?? 200_000;
-  for (const [dtype, onGpu] of [
-    ["f32", 4],
-    ["i32", 3],
-    ["f64", 1],
-  ]) {
+  const firstSeed = { host: 0, webgpu: 1_000_000 }[on.kind] ?? 2_000_000;
+  for (const [index, [dtype, [onHost, onGpu]]] of Object.entries(PROGRAMS).entries()) {
+    const programs = Math.round((on.kind === "host" ? onHost : onGpu) * EFFORT);
+    if (programs === 0) continue;
     it(`in ${dtype}, fused and unfused, run twice`, async function () {
       this.timeout(60_000 * EFFORT);
-      const programs = (on.kind === "host" ? 120 : onGpu) * EFFORT;
-      for (let seed = firstSeed; seed < firstSeed + programs; seed++) {
+      for (let i = 0; i < programs; i++) {
+        const seed = firstSeed + 100_000 * index + i;
         await Promise.all([true, false].map((fuse) => check(on.device, seed, dtype, fuse)));
       }
     });
   }
 });
 
+/** As text, which is quick to compare, and in which −0 is 0. */
+const shown = (elements) => elements.join(" ");
+
 async function check(device, seed, dtype, fuse) {
-  const program = new RandomProgram(seed, dtype);
-  const capture = device.capture(program.operations, { fuse });
+  const { places, operation, perform } = randomProgram(seed, dtype);
+  const capture = device.capture(operation, { fuse });
   for (let run = 0; run < 2; run++) {
     await capture.run();
-    program.interpret();
+    perform();
   }
-  for (const [name, tensor] of Object.entries(program.tensors)) {
-    const actual = Array.from(await tensor.read(), (value) => value + 0);
-    const expected = program.arrays[name].map((value) => value + 0);
-    expect(actual, `${name}, with seed ${seed} and fuse ${fuse}`).to.deep.equal(expected);
+  for (const [name, tensor] of Object.entries(places.tensors)) {
+    const what = `${name}, with seed ${seed} and fuse ${fuse}`;
+    expect(shown(await readElements(tensor)), what).to.equal(shown(places.arrays[name]));
     tensor.dispose();
   }
   capture.dispose();
