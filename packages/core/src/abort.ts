@@ -1,3 +1,16 @@
+interface MaybeNode {
+  readonly process?: {
+    getBuiltinModule?(id: "events"): { setMaxListeners(most: number, target: EventTarget): void };
+  };
+}
+
+/** Lets any number of tasks listen to one signal, where Node would warn of a leak at the eleventh. */
+export function forManyListeners(signal: AbortSignal): AbortSignal {
+  const events = (globalThis as MaybeNode).process?.getBuiltinModule?.("events");
+  events?.setMaxListeners(Infinity, signal);
+  return signal;
+}
+
 const callbacksOf = new WeakMap<AbortSignal, Set<() => void>>();
 
 /**

@@ -8,3 +8,8 @@ export class FlowError extends Error {
     this.code = code;
   }
 }
+
+/** Anything can be thrown, `undefined` too, so an error travels in a box. */
+export interface Failure {
+  readonly error: unknown;
+}

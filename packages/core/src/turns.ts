@@ -6,6 +6,8 @@ const SLICE_MS = 4;
 /** The clock costs more than an empty task, so quick steps are timed several at once. */
 const MOST_STEPS_UNTIMED = 32;
 const QUICK_MS = 0.02;
+/** Slow steps may follow untimed, so it takes thousands of quick ones to earn the full stride. */
+const STRIDE_GROWTH = 1 + 1 / 64;
 
 const { setImmediate } = globalThis as { setImmediate?: (callback: () => void) => unknown };
 
@@ -31,8 +33,8 @@ function readClock(): boolean {
   const quick = now - clock.lastReading < QUICK_MS;
   const due = now >= clock.deadline;
   clock.lastReading = now;
-  clock.stride = quick ? Math.min(2 * clock.stride, MOST_STEPS_UNTIMED) : 1;
-  clock.stepsLeft = due ? 0 : clock.stride;
+  clock.stride = quick ? Math.min(STRIDE_GROWTH * clock.stride, MOST_STEPS_UNTIMED) : 1;
+  clock.stepsLeft = due ? 0 : Math.floor(clock.stride);
   return due;
 }
 

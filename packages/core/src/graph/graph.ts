@@ -1,6 +1,7 @@
 // What a flow is made of, in columns indexed by task. Columns only grow, so a run that began
 // earlier is not disturbed by later tasks and edges.
 
+import { FlowError } from "../errors.js";
 import type { QueuedWork } from "../queue.js";
 import type { Flow } from "./flow.js";
 import { IntList } from "./int-list.js";
@@ -57,6 +58,8 @@ export class Graph {
   plan: Plan | undefined = undefined;
   /** The revision at which this graph and all its modules were last found valid. */
   validAt = NEVER;
+  /** Set when it starts as a subflow's child. It does so only once, so additions would be lost. */
+  spent = false;
 
   constructor(flow: AnyFlow, name: string, concurrency: number) {
     this.flow = flow;
@@ -65,28 +68,35 @@ export class Graph {
   }
 
   addTask(name: string, kind: number, work: Work, rules: Rules): TaskHandle {
+    this.#willChange();
     const index = this.tasks.length;
     const task = new TaskHandle(name, this, index);
     this.tasks.push(task);
     this.works.push(work);
     this.kinds.push(kind);
     if (rules !== NO_RULES) this.rules.set(index, rules);
-    this.#changed();
     return task;
   }
 
   addEdge(from: number, to: number): void {
+    this.#willChange();
     this.edgeFrom.push(from);
     this.edgeTo.push(to);
-    this.#changed();
   }
 
   rulesOf(task: number): Rules {
     return this.rules.get(task) ?? NO_RULES;
   }
 
-  #changed(): void {
+  #willChange(): void {
     if (this.plan === undefined) return;
+    if (this.spent) {
+      throw new FlowError(
+        "ALREADY_BUILT",
+        `Subflow "${this.name}" has started, so a task or an edge added now would be ignored. ` +
+          `Add them before its function returns or its promise settles, or nest another subflow.`,
+      );
+    }
     this.plan = undefined;
     Graph.revision++;
   }

@@ -14,3 +14,11 @@ export class Semaphore {
     return this.#permits;
   }
 }
+
+/** Those of which some task takes several permits, as a writer does to shut out readers. */
+export const takenInBulk = new WeakSet<Semaphore>();
+
+/** Whether it may keep two tasks that acquire it from running at once. */
+export function isLock(semaphore: Semaphore): boolean {
+  return semaphore.permits === 1 || takenInBulk.has(semaphore);
+}

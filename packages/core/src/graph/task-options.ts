@@ -1,7 +1,7 @@
 import { invalid } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { NO_RULES, type Rules } from "./graph.js";
-import { Semaphore } from "./semaphore.js";
+import { Semaphore, takenInBulk } from "./semaphore.js";
 import type { Task } from "./task.js";
 
 export interface TaskOptions {
@@ -29,17 +29,19 @@ export function readRules(where: string, name: string, options: TaskOptions): Ru
     release: readSemaphores(where, "release", release),
   };
   for (const [semaphore, count] of countEach(rules.acquire)) {
-    if (count <= semaphore.permits) continue;
-    throw new FlowError(
-      "INVALID_ARGUMENT",
-      `${where}: "${name}" would acquire ${count} permits of a semaphore that has only ` +
-        `${semaphore.permits}, so it could never start. List a semaphore once for each permit.`,
-    );
+    if (count > semaphore.permits) {
+      throw new FlowError(
+        "INVALID_ARGUMENT",
+        `${where}: "${name}" would acquire ${count} permits of a semaphore that has only ` +
+          `${semaphore.permits}, so it could never start. List a semaphore once for each permit.`,
+      );
+    }
+    if (count > 1) takenInBulk.add(semaphore);
   }
   return rules;
 }
 
-export function countEach<T>(items: readonly T[]): Map<T, number> {
+function countEach<T>(items: readonly T[]): Map<T, number> {
   const counts = new Map<T, number>();
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return counts;

@@ -2,8 +2,9 @@
 // is the line which comes free next.
 
 import type { Subscriber } from "rxjs";
-import { onAbort } from "../abort.js";
+import { forManyListeners, onAbort } from "../abort.js";
 import { isThenable } from "../arguments.js";
+import type { Failure } from "../errors.js";
 import { ReadyQueue } from "../scheduler/ready-queue.js";
 import { afterTurn, turnIsDue } from "../turns.js";
 import type { PipeContext, Stage } from "./pipe.js";
@@ -27,6 +28,7 @@ export class Conveyor {
   readonly #subscriber: Subscriber<unknown>;
   readonly #stopListening: (() => void) | undefined;
   readonly #controller = new AbortController();
+  readonly #signal = forManyListeners(this.#controller.signal);
   readonly #lines: Line[] = [];
   readonly #movable = new ReadyQueue();
   /** The item whose turn it is at each serial stage, and at the exit. */
@@ -34,7 +36,7 @@ export class Conveyor {
   #pulled = 0;
   #source: "idle" | "pulling" | "done" = "idle";
   #promises = 0;
-  #failure: { readonly error: unknown } | undefined = undefined;
+  #failure: Failure | undefined = undefined;
   #awake = false;
   #ended = false;
 
@@ -123,7 +125,7 @@ export class Conveyor {
   }
 
   #makeLine(line: number): Line {
-    const context = { line, signal: this.#controller.signal };
+    const context = { line, signal: this.#signal };
     return { context, item: 0, value: undefined, stage: 0, waiting: false };
   }
 

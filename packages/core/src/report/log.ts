@@ -1,6 +1,7 @@
 // Pairs an executor's events into things with a start and an end. It runs inside the scheduler's
 // loop, so it only takes notes; all analysis waits for an export.
 
+import type { Failure } from "../errors.js";
 import type { AnyFlow } from "../graph/graph.js";
 import type { Task } from "../graph/task.js";
 import type { Span } from "../queue.js";
@@ -13,7 +14,7 @@ interface Interval {
   /** The places of its two events among all events. The clock is too coarse to order them. */
   readonly startTick: number;
   endTick: number;
-  failure: { readonly error: unknown } | undefined;
+  failure: Failure | undefined;
   kept: boolean;
 }
 

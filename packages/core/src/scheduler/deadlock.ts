@@ -28,6 +28,7 @@ export function breakDeadlock(stalled: Run): void {
   }
   // No semaphore is involved, so a run that waits for its turn at its flow closes the circle.
   const queued = waiting.at(0);
+  // Tasks that return their own runs' promises wait on those alone, which nothing here can settle.
   if (queued === undefined) return;
   const error = new FlowError(
     "DEADLOCK",

@@ -171,7 +171,7 @@ export class Dispatcher implements BatchOwner {
 
   #queueForSlot(task: number): void {
     this.#queuedForSlots++;
-    this.#scheduler.queueForSlot(this.#run, task, this.#priorityOf(task));
+    this.#scheduler.queueForSlot(this.#run, task, this.#graph.rulesOf(task).priority);
   }
 
   #call(task: number, kind: number): void {
@@ -220,7 +220,9 @@ export class Dispatcher implements BatchOwner {
   /** Throws if the function gave something that cannot be used. */
   #returned(task: number, kind: number, value: unknown, child: AnyFlow | undefined): void {
     if (child !== undefined) {
-      this.#nest(task, graphOf(child, "flow.subflow"), this.context.input);
+      const graph = graphOf(child, "flow.subflow");
+      graph.spent = true;
+      this.#nest(task, graph, this.context.input);
     } else if (isCondition(kind)) {
       if (kind === CONDITION) this.#frontier.followChoice(task, value);
       else this.#frontier.followChoices(task, value);
@@ -284,9 +286,5 @@ export class Dispatcher implements BatchOwner {
   #threw(task: number, error: unknown): void {
     this.#run.fail([task], error);
     this.report.taskEnd(task, { error });
-  }
-
-  #priorityOf(task: number): number {
-    return this.#run.plan.priorities?.[task] ?? 0;
   }
 }

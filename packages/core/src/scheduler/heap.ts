@@ -14,9 +14,18 @@ function before(a: Ranked, b: Ranked): boolean {
   return a.priority > b.priority || (a.priority === b.priority && a.ticket < b.ticket);
 }
 
+const FEWEST_SWEPT = 64;
+
 /** A priority queue. */
 export class Heap<T extends Ranked> {
-  readonly #items: T[] = [];
+  #items: T[] = [];
+  readonly #isWanted: ((item: T) => boolean) | undefined;
+  #sweepAt = FEWEST_SWEPT;
+
+  /** Items that fail `isWanted` may be dropped, so that they do not pile up behind a long wait. */
+  constructor(isWanted?: (item: T) => boolean) {
+    this.#isWanted = isWanted;
+  }
 
   /** The first is the next to go; the rest are in no useful order. */
   get items(): readonly T[] {
@@ -28,6 +37,7 @@ export class Heap<T extends Ranked> {
   }
 
   push(item: T): void {
+    if (this.#isWanted !== undefined && this.size >= this.#sweepAt) this.#sweep(this.#isWanted);
     const items = this.#items;
     let hole = items.length;
     while (hole > 0 && before(item, items[(hole - 1) >> 1])) {
@@ -52,5 +62,12 @@ export class Heap<T extends Ranked> {
     }
     items[hole] = last;
     return first;
+  }
+
+  /** The first always stays, as the heap's owner may be ranked by it. A sorted list is a heap. */
+  #sweep(isWanted: (item: T) => boolean): void {
+    const kept = this.#items.filter((item, place) => place === 0 || isWanted(item));
+    if (kept.length < this.size) this.#items = kept.sort((a, b) => (before(a, b) ? -1 : 1));
+    this.#sweepAt = FEWEST_SWEPT + 2 * this.size;
   }
 }

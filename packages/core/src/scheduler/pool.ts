@@ -51,7 +51,7 @@ export interface Claim extends Ranked {
 export class Demand implements Ranked {
   readonly pools: readonly Pool[];
   readonly priority: number;
-  readonly claims = new Heap<Claim>();
+  readonly claims = new Heap<Claim>(({ run }) => !run.stopped);
   waitsAt: Pool;
   readonly #key: string;
 

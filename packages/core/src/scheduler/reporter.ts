@@ -1,12 +1,8 @@
+import type { Failure } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import type { Task } from "../graph/task.js";
 import type { BatchReport, Queue } from "../queue.js";
 import type { EventHub, RunStart } from "./events.js";
-
-/** Anything can be thrown, `undefined` too, so an error travels in a box. */
-export interface Failure {
-  readonly error: unknown;
-}
 
 /** Makes one run's events, if anybody listens. */
 export class Reporter {

@@ -2,13 +2,14 @@
 // it started has settled. Its tasks are started and finished in dispatcher.ts.
 
 import { isThenable } from "../arguments.js";
+import type { Failure } from "../errors.js";
 import type { Plan } from "../graph/plan.js";
 import type { RunResult } from "../graph/task.js";
 import { breakDeadlock } from "./deadlock.js";
 import { Dispatcher } from "./dispatcher.js";
 import { Permits, WHOLE_RUN } from "./permits.js";
 import { poolOf } from "./pool.js";
-import { type Failure, Reporter } from "./reporter.js";
+import { Reporter } from "./reporter.js";
 import type { Runnable, Scheduler } from "./scheduler.js";
 import { TaskError } from "./task-error.js";
 import { RunContext, Values } from "./values.js";

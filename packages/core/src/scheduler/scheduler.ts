@@ -6,6 +6,7 @@ import { EventHub } from "./events.js";
 import { Heap, nextTicket, type Ranked } from "./heap.js";
 
 export interface Runnable {
+  readonly stopped: boolean;
   /** Starts what is ready, until nothing is or the event loop is due a turn. */
   advance(): void;
   /** Calls a function task that was waiting for a slot. */
@@ -26,7 +27,9 @@ export class Scheduler {
   #loopWanted = false;
   #inLoop = false;
   readonly #runnable = new Heap<Ranked & { readonly run: Runnable }>();
-  readonly #slotQueue = new Heap<Ranked & { readonly run: Runnable; readonly task: number }>();
+  readonly #slotQueue = new Heap<Ranked & { readonly run: Runnable; readonly task: number }>(
+    ({ run }) => !run.stopped,
+  );
   readonly #unsubmitted = new Set<Runnable>();
   #nested = { call: -1, ends: [] as Promise<void>[] };
 

@@ -1,3 +1,4 @@
+import { forManyListeners } from "../abort.js";
 import { invalid } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
@@ -69,7 +70,7 @@ export class RunContext implements Context<unknown> {
   static readonly #lazySignal = {
     enumerable: true,
     get(this: RunContext): AbortSignal {
-      return this.#controller.signal;
+      return (this.#signal ??= forManyListeners(this.#controller.signal));
     },
   };
 
@@ -78,6 +79,7 @@ export class RunContext implements Context<unknown> {
   readonly has: RunResult["has"];
   declare readonly signal: AbortSignal;
   readonly #controller: AbortController;
+  #signal: AbortSignal | undefined = undefined;
 
   constructor(input: unknown, { get, has }: RunResult, controller: AbortController) {
     this.input = input;

@@ -60,6 +60,16 @@ describe("the race check", () => {
     expect(isRefused(flow)).to.equal(true);
   });
 
+  it("accepts a writer that takes all the permits of its readers", () => {
+    const [flow, semaphore] = [new Flow("readers"), new Semaphore(2)];
+    const holding = (...permits) => ({ acquire: permits, release: permits });
+    for (const name of ["one", "two"]) add(flow, name, [read(0)], holding(semaphore));
+    add(flow, "writer", [write(0)], holding(semaphore, semaphore));
+    expect(isRefused(flow)).to.equal(false);
+    add(flow, "careless", [read(0)]);
+    expect(isRefused(flow)).to.equal(true);
+  });
+
   it("trusts only a one-permit semaphore, for as long as it is held", () => {
     const sections = (permits, releaseFirst) => {
       const [flow, lock] = [new Flow("sections"), [new Semaphore(permits)]];

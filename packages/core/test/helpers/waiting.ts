@@ -52,3 +52,15 @@ export function gauge() {
 }
 
 export const names = (tasks) => tasks.map((task) => task.name);
+
+export const listen = ({ signal }) => signal.addEventListener("abort", () => {});
+
+export async function warningsDuring(action) {
+  const warnings = [];
+  const note = (warning) => warnings.push(warning.name);
+  process.on("warning", note);
+  await action();
+  await turn();
+  process.off("warning", note);
+  return warnings;
+}

@@ -2,7 +2,16 @@ import { parallel, pipeline, serial } from "@flow/core";
 import { expect } from "chai";
 import fc from "fast-check";
 import { firstValueFrom, lastValueFrom, toArray } from "rxjs";
-import { deferred, gauge, nothing, quiet, rejection, turn } from "../helpers/waiting.js";
+import {
+  deferred,
+  gauge,
+  listen,
+  nothing,
+  quiet,
+  rejection,
+  turn,
+  warningsDuring,
+} from "../helpers/waiting.js";
 
 const collect = (observable) => lastValueFrom(observable.pipe(toArray()));
 const range = (length) => Array.from({ length }, (_, i) => i);
@@ -21,6 +30,15 @@ function counting() {
 }
 
 describe("pipeline", () => {
+  it("lets many lines listen to its signal without a warning", async () => {
+    const listening = pipeline(
+      range(20),
+      { lines: 20 },
+      parallel((_, context) => listen(context)),
+    );
+    expect(await warningsDuring(() => collect(listening))).to.eql([]);
+  });
+
   it("keeps order, lines and its bound, for random stages and delays", () => {
     const stages = fc.record({
       serial: fc.boolean(),

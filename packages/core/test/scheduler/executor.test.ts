@@ -4,12 +4,14 @@ import { expect } from "chai";
 import {
   deferred,
   gauge,
+  listen,
   nothing,
   quiet,
   rejection,
   throwing,
   thrown,
   turn,
+  warningsDuring,
 } from "../helpers/waiting.js";
 
 const run = (flow, options) => new Executor().run(flow, options);
@@ -242,6 +244,37 @@ describe("failure and abort", () => {
     await Promise.all([first, executor.run(flow)]);
   });
 
+  for (const [limit, slots, overlap] of [
+    ["its flow", Infinity, 1],
+    ["a slot", 1, Infinity],
+  ]) {
+    it(`forget runs that were aborted while they waited for ${limit}`, async () => {
+      const executor = new Executor({ concurrency: slots });
+      const [flow, slow, inputs] = [new Flow("busy", { concurrency: overlap }), deferred(), []];
+      flow.task("slow", () => slow.promise);
+      const runs = [executor.run(flow)];
+      for (let i = 0; i < 500; i++) {
+        if (i % 100 === 50) runs.push(executor.run(flow));
+        const [controller, input] = [new AbortController(), {}];
+        inputs.push(new WeakRef(input));
+        const outcome = rejection(executor.run(flow, { input, signal: controller.signal }));
+        await turn();
+        controller.abort("enough");
+        await outcome;
+      }
+      gc();
+      expect(inputs.filter((input) => input.deref()).length).to.be.below(100);
+      slow.resolve();
+      await Promise.all(runs);
+    });
+  }
+
+  it("let many tasks listen to the run's signal without a warning", async () => {
+    const flow = new Flow("listeners");
+    for (let i = 0; i < 20; i++) flow.task("listens", listen);
+    expect(await warningsDuring(() => run(flow))).to.eql([]);
+  });
+
   it("put one listener on a shared signal, and take it off again", async () => {
     const [flow, { signal }] = [new Flow("empty"), new AbortController()];
     const runs = Array.from({ length: 20 }, () => run(flow, { signal }));
@@ -274,6 +307,21 @@ describe("the event loop", () => {
       expect((await rejection(start(AbortSignal.timeout(10)))).name).to.equal("TimeoutError");
     });
   }
+
+  it("gets a turn soon after a hundred quick tasks give way to slow ones", async () => {
+    const flow = new Flow("slowing");
+    let [streak, longest] = [0, 0];
+    for (let i = 0; i < 100; i++) flow.task("quick", nothing);
+    for (let i = 0; i < 12; i++) {
+      flow.task("slow", () => {
+        longest = Math.max(longest, ++streak);
+        setImmediate(() => (streak = 0));
+        for (const end = performance.now() + 5; performance.now() < end;);
+      });
+    }
+    await run(flow, { times: 2 });
+    expect(longest).to.be.at.most(4);
+  });
 
   it("is shared with other runs, in any executor", async () => {
     const [executor, controller, short] = [

@@ -43,7 +43,7 @@ describe("a loop with a join", () => {
     it(`fails when it halts for want of ${name}`, async () => {
       const { tasks, cause } = await rejection(run(paths, scripts));
       expect([names(tasks), cause.code]).to.eql([["join"], "DEADLOCK"]);
-      expect(cause.message).to.include(`waits for "${awaited}",`);
+      expect(cause.message).to.include(`waits for ${JSON.stringify(awaited)},`);
     });
   }
 

@@ -1,6 +1,15 @@
 import { Executor, Flow, Semaphore } from "@flow/core";
 import { expect } from "chai";
-import { deferred, gauge, names, nothing, rejection, throwing, turn } from "../helpers/waiting.js";
+import {
+  deferred,
+  gauge,
+  names,
+  nothing,
+  rejection,
+  throwing,
+  thrown,
+  turn,
+} from "../helpers/waiting.js";
 
 const runInOneSlot = (flow, options) => new Executor({ concurrency: 1 }).run(flow, options);
 
@@ -45,6 +54,17 @@ describe("subflows", () => {
     });
     const { tasks, cause } = await rejection(runInOneSlot(flow));
     expect([names(tasks), cause.code]).to.eql([["subflow"], "CYCLE"]);
+  });
+
+  it("refuse tasks and edges that come too late to run", async () => {
+    const flow = new Flow("outer");
+    let pair;
+    flow.subflow("subflow", (child) => {
+      pair = [child.task("a", nothing), child.task("adds", () => child.task("late", nothing))];
+    });
+    const { tasks, cause } = await rejection(runInOneSlot(flow));
+    expect([names(tasks), cause.code]).to.eql([["adds"], "ALREADY_BUILT"]);
+    expect(thrown(() => pair[0].precede(pair[1])).code).to.equal("ALREADY_BUILT");
   });
 
   it("nest 10,000 deep, and fail from there with the innermost task", async () => {
@@ -177,13 +197,13 @@ describe("a task that starts a run itself", () => {
     const [deep, queued] = [new Flow("deep", { concurrency: 3 }), new Flow("queued")];
     deep.task("descend", ({ input }) => input > 1 && executor.run(deep, { input: input - 1 }));
     await executor.run(deep, { input: 3 });
-    let next;
+    const later = [];
     const echo = queued.task("echo", async ({ input }) => {
-      next ??= executor.run(queued, { input: 2 });
+      later[0] ??= executor.run(queued, { input: 2 });
       await turn();
       return input;
     });
     await executor.run(queued, { input: 1 });
-    expect((await next).get(echo)).to.equal(2);
+    expect((await later[0]).get(echo)).to.equal(2);
   });
 });

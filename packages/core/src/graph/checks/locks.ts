@@ -2,17 +2,13 @@
 
 import { rowOf } from "../adjacency.js";
 import type { Plan } from "../plan.js";
-import type { Semaphore } from "../semaphore.js";
+import { isLock } from "../semaphore.js";
 
-/** One-permit semaphores, and the flows inside a module. "any" stands for too many to follow. */
+/** Semaphores that are locks, and the flows inside a module. "any" stands for too many to follow. */
 export type Locks = ReadonlySet<object> | "any";
 
 export const NO_LOCKS: Locks = new Set();
 const MOST_LOCKS = 256;
-
-export function isLock(semaphore: Semaphore): boolean {
-  return semaphore.permits === 1;
-}
 
 export function shareLock(a: Locks, b: Locks): boolean {
   if (a === NO_LOCKS || b === NO_LOCKS) return false;

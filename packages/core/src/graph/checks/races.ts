@@ -5,9 +5,10 @@ import { FlowError } from "../../errors.js";
 import type { QueuedWork } from "../../queue.js";
 import { CAPTURE, type Graph, MODULE, type ModuleWork } from "../graph.js";
 import type { Plan } from "../plan.js";
+import { isLock } from "../semaphore.js";
 import { Budget } from "./budget.js";
 import { ConflictSearch, type Race, type Touch } from "./conflicts.js";
-import { isLock, type Locks, locksHeld, NO_LOCKS, withLocks } from "./locks.js";
+import { type Locks, locksHeld, NO_LOCKS, withLocks } from "./locks.js";
 import { certainOrder } from "./order.js";
 import { Paths } from "./paths.js";
 
