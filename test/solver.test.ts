@@ -281,8 +281,9 @@ describeWithMatrices("the solver on real matrices", () => {
         ["f32", 1e-5, f32Slack],
       ]) {
         const title = `${name} in ${dtype}${block ? ", in 3×3 blocks" : ""}`;
-        it(long ? `${title} (too long for a software adapter)` : title, async function () {
-          if (long && on.device.info.backend === "webgpu" && on.device.info.software) this.skip();
+        const isLong = long && dtype === "f64";
+        it(isLong ? `${title} (too long for a software adapter)` : title, async function () {
+          if (isLong && on.device.info.backend === "webgpu" && on.device.info.software) this.skip();
           const source = await matrixFile(matrixPath(`${name}.mtx`));
           const solution = await solveOn(on.device, source, { dtype, block, tolerance });
           expect(solution.outcome).to.equal("converged");

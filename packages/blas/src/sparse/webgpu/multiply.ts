@@ -106,6 +106,7 @@ export function multiplyOnGpu(context: ProductContext, operands: Operands): void
     columnMajorResult: output === "column-major",
     reduces: false,
     sharedBytes: context.traits.limits.maxComputeWorkgroupStorageSize,
+    software: context.traits.software,
   };
   const pieces = cuts && { cuts, sums: sumPieces(context, factors, cuts, problem) };
   context.lastKernel((builder, epilogue) => {

@@ -39,6 +39,7 @@ export interface Problem {
   readonly reduces: boolean;
   /** The device's workgroup memory. */
   readonly sharedBytes: number;
+  readonly software: boolean;
 }
 
 /** The tile's size, and how its sums lie in workgroup memory: a plane for each row lane. */
@@ -100,7 +101,10 @@ function vectorTiling(problem: Problem): Tiling {
   const singlesAtOnce = isShort ? evenPart(Math.max(longest, 4), 8) : mean >= 12 ? 4 : 2;
   const stepsAtOnce = rolled ? 1 : isSingle ? singlesAtOnce : 2;
   const rounds = mean / Math.max(stepsAtOnce, 2);
-  const rowLanes = isShort ? 1 : nearestPowerOfTwo(rounds, threads < 2 ** 15 ? 32 : 16);
+  // A software adapter has few threads to fill, and pays dearly for the barriers of row lanes.
+  const isCrowded = problem.software && threads >= 1024;
+  const rowLanes =
+    isShort || isCrowded ? 1 : nearestPowerOfTwo(rounds, threads < 2 ** 15 ? 32 : 16);
   // Row lanes wait for the longest row of their workgroup. A reduction allows only few workgroups.
   const staysSmall = rowLanes > 1 && rows.longest > 2 * rows.mean && !reduces;
   return {
