@@ -3,6 +3,7 @@
 // shape, reductions and what feeds them, what follows a product, and runs of scalar arithmetic.
 import { sameShape } from "../tensor/layout.js";
 import { Footprint } from "./dependencies.js";
+import { givesPosition } from "./operators.js";
 import { isScalarWork, type Statement } from "./statement.js";
 import { Budget, type Limits, type Step } from "./step.js";
 
@@ -44,8 +45,7 @@ class Group {
       if (statement.touches.some((t) => t.writes && inputs.includes(t.view.storage))) return false;
       if (statement.kind !== "tally") return statement.kind === "assign";
       // A product makes its values in no fixed order of positions.
-      const { reducer } = statement.tally;
-      return !!first.product.reducible && reducer !== "argmin" && reducer !== "argmax";
+      return !!first.product.reducible && !givesPosition(statement.tally.reducer);
     }
     const reduction = this.#reduction;
     if (statement.kind === "assign" || !reduction) return true;

@@ -2,6 +2,7 @@
 import { mergeAxes, type Walk } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
 import { elementRootsOf, type Kernel } from "./forward.js";
+import { givesPosition } from "./operators.js";
 import { loadsOf } from "./value.js";
 
 export interface Iteration {
@@ -28,7 +29,7 @@ export function iterationOf(kernel: Kernel): Iteration {
     return axes.toSorted((a, b) => pace(b) - pace(a));
   };
   const reportsPositions = [...tallies, ...folds.flatMap((fold) => fold.tallies)].some(
-    ({ reducer }) => reducer === "argmin" || reducer === "argmax",
+    ({ reducer }) => givesPosition(reducer),
   );
   const inner = folds.length > 0 ? foldedAxes : [...shape.keys()];
   const outer = [...shape.keys()].filter((axis) => !inner.includes(axis));

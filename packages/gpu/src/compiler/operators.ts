@@ -45,3 +45,7 @@ export type Operator =
  * and -1 for no elements. `min` and `max` pass NaN on.
  */
 export type Reducer = "sum" | "min" | "max" | "argmin" | "argmax" | "norm";
+
+export function givesPosition(reducer: Reducer): reducer is "argmin" | "argmax" {
+  return reducer === "argmin" || reducer === "argmax";
+}

@@ -1,7 +1,7 @@
 // The one expression form that every back end prints: real arithmetic on one element at a time.
 import { type DType, realTypeOf } from "../tensor/dtype.js";
 import type { Storage, View } from "../tensor/storage.js";
-import type { NumberType, Operator, Reducer } from "./operators.js";
+import { givesPosition, type NumberType, type Operator, type Reducer } from "./operators.js";
 
 interface Typed {
   readonly type: NumberType;
@@ -94,12 +94,12 @@ export function convert(value: Value, dtype: DType): Value {
 }
 
 export function resultTypeOf(reducer: Reducer, input: NumberType): NumberType {
-  return reducer === "argmin" || reducer === "argmax" ? "i32" : input;
+  return givesPosition(reducer) ? "i32" : input;
 }
 
 /** The result of reducing no elements. */
 export function emptyResultOf(reducer: Reducer, type: NumberType): number {
-  if (reducer === "argmin" || reducer === "argmax") return -1;
+  if (givesPosition(reducer)) return -1;
   if (reducer === "sum" || reducer === "norm") return 0;
   if (type === "i32") return reducer === "min" ? 2 ** 31 - 1 : -(2 ** 31);
   if (type === "u32") return reducer === "min" ? 2 ** 32 - 1 : 0;

@@ -5,7 +5,14 @@ import { type DType, isComplex } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
 import { asComplex } from "./complex.js";
-import { formulaOf, type Operand, Typed, typedBeside, typeMismatch } from "./expression.js";
+import {
+  formulaOf,
+  type Operand,
+  roundedOnce,
+  Typed,
+  typedBeside,
+  typeMismatch,
+} from "./expression.js";
 import { type Operation, operation } from "./operation.js";
 
 /** `operand` as values of `dtype`. Only plain numbers adapt to it. */
@@ -25,7 +32,7 @@ export function typedAs(caller: string, dtype: DType, operand: Operand): Typed {
 
 function sourceFor(caller: string, out: Tensor, expression: Operand): (loader: Loader) => Parts {
   requireOutput(caller, "out", out);
-  const source = typedAs(caller, out.dtype, expression);
+  const source = typedAs(caller, out.dtype, roundedOnce(expression, out.dtype));
   if (broadcastsTo(source.shape, out.shape)) return (loader) => source.partsWith(loader);
   throw new FlowError(
     "SHAPE_MISMATCH",

@@ -5,7 +5,10 @@ const add = (a: Value, b: Value): Value => apply("add", a, b);
 const sub = (a: Value, b: Value): Value => apply("sub", a, b);
 const mul = (a: Value, b: Value): Value => apply("mul", a, b);
 const div = (a: Value, b: Value): Value => apply("div", a, b);
+const abs = (a: Value): Value => apply("abs", a);
 const where = (condition: Value, a: Value, b: Value): Value => apply("where", condition, a, b);
+const largestOf = (parts: Parts): Value => parts.map(abs).reduce((a, b) => apply("max", a, b));
+const isInfinite = (size: Value): Value => apply("eq", size, constant(size.type, Infinity));
 
 export function asComplex([re, im = constant(re.type, 0)]: Parts): Parts {
   return [re, im];
@@ -27,8 +30,13 @@ export function product(x: Parts, y: Parts): Parts {
 /** Smith's method: dividing by the larger part first avoids overflow in c² + d². */
 export function quotient(x: Parts, y: Parts): Parts {
   if (y.length === 1) return x.map((part) => div(part, y[0]));
-  const [[a, b], [c, d]] = [asComplex(x), y];
-  const realLeads = apply("le", apply("abs", d), apply("abs", c));
+  const number = (value: number): Value => constant(y[0].type, value);
+  // Its sums of two parts would still overflow at the very top of the range.
+  const all = [...asComplex(x), ...y];
+  const isHuge = apply("le", number(y[0].type === "f64" ? 2 ** 1023 : 2 ** 127), largestOf(all));
+  const shrink = where(isHuge, number(0.5), number(1));
+  const [a, b, c, d] = all.map((part) => mul(part, shrink));
+  const realLeads = apply("le", abs(d), abs(c));
   const [large, small] = [where(realLeads, c, d), where(realLeads, d, c)];
   const [p, q] = [where(realLeads, a, b), where(realLeads, b, a)];
   const ratio = where(isZero(small), small, div(small, large));
@@ -37,29 +45,46 @@ export function quotient(x: Parts, y: Parts): Parts {
   return [div(add(p, mul(q, ratio)), scale), where(realLeads, im, apply("neg", im))];
 }
 
-/** Scaling by a power of two keeps the squares in range and adds no rounding. */
-export function magnitude([re, im]: Parts): Value {
-  if (!im) return apply("abs", re);
-  const number = (value: number): Value => constant(re.type, value);
-  const [edge, shift] = re.type === "f64" ? [2 ** 400, 2 ** 600] : [2 ** 40, 2 ** 90];
-  const [a, b] = [apply("abs", re), apply("abs", im)];
-  const largest = apply("max", a, b);
-  const whenNotHuge = where(apply("lt", largest, number(1 / edge)), number(shift), number(1));
-  const scale = where(apply("lt", number(edge), largest), number(1 / shift), whenNotHuge);
-  const [x, y] = [mul(a, scale), mul(b, scale)];
-  const length = div(apply("sqrt", add(mul(x, x), mul(y, y))), scale);
-  const infinity = number(Infinity);
-  return where(apply("eq", a, infinity), a, where(apply("eq", b, infinity), b, length));
+/**
+ * |re| and the magnitude, both times a power of two that keeps the squares in range and adds no
+ * rounding. `scaleTo` gives that factor to a power.
+ */
+function scaledSizes(parts: Parts): { x: Value; length: Value; scaleTo: (power: number) => Value } {
+  const { type } = parts[0];
+  const number = (value: number): Value => constant(type, value);
+  const [edge, shift] = type === "f64" ? [400, 600] : [40, 90];
+  const largest = largestOf(parts);
+  const isTiny = apply("lt", largest, number(2 ** -edge));
+  const isHuge = apply("lt", number(2 ** edge), largest);
+  function scaleTo(power: number): Value {
+    const factor = 2 ** (shift * power);
+    return where(isHuge, number(1 / factor), where(isTiny, number(factor), number(1)));
+  }
+  const scale = scaleTo(1);
+  const [x, y] = parts.map((part) => mul(abs(part), scale));
+  return { x, length: apply("sqrt", add(mul(x, x), mul(y, y))), scaleTo };
 }
 
-/** The principal root. Its larger part comes first, so nothing cancels. */
+export function magnitude(parts: Parts): Value {
+  const [a, b] = parts.map(abs);
+  if (!b) return a;
+  const { length, scaleTo } = scaledSizes(parts);
+  return where(isInfinite(a), a, where(isInfinite(b), b, mul(length, scaleTo(-1))));
+}
+
+/** The principal root, with C's special cases. Its larger part comes first, so nothing cancels. */
 export function squareRoot([re, im]: Parts): Parts {
   if (!im) return [apply("sqrt", re)];
-  const [zero, half] = [constant(re.type, 0), constant(re.type, 0.5)];
-  const halves = [mul(re, half), mul(im, half)];
-  const large = apply("sqrt", add(apply("abs", halves[0]), magnitude(halves)));
-  const small = where(isZero(large), zero, div(apply("abs", halves[1]), large));
-  const isLeft = apply("lt", re, zero);
-  const height = where(isLeft, large, small);
-  return [where(isLeft, small, large), where(apply("lt", im, zero), apply("neg", height), height)];
+  const number = (value: number): Value => constant(re.type, value);
+  const { x, length, scaleTo } = scaledSizes([re, im]);
+  const large = mul(apply("sqrt", mul(add(x, length), number(0.5))), scaleTo(-0.5));
+  const height = abs(im);
+  const small = where(isZero(large), large, div(height, add(large, large)));
+  const isLeft = apply("lt", re, number(0));
+  const [across, up] = [where(isLeft, small, large), where(isLeft, large, small)].map((part) =>
+    where(isInfinite(height), height, part),
+  );
+  // Only a division tells −0 from 0.
+  const isBelow = apply("lt", where(isZero(im), div(number(1), im), im), number(0));
+  return [across, where(isBelow, apply("neg", up), up)];
 }

@@ -90,7 +90,9 @@ function repeatUntil(
  */
 export function repeat(
   operations: Operations,
-  options: { times: number } | { until: Tensor; max: number; count?: Tensor },
+  options:
+    | { times: number; until?: never; max?: never; count?: never }
+    | { until: Tensor; max: number; count?: Tensor; times?: never },
 ): Operation {
   const body = flatten("repeat", operations);
   requireOptions("repeat", options, ["times", "until", "max", "count"]);

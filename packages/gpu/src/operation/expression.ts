@@ -1,5 +1,6 @@
 // Element-wise formulas over tensors and numbers, and the rules that give them a shape and a type.
 import { FlowError } from "@flow/core";
+import { f16round } from "@petamoriken/float16";
 import { invalid } from "../arguments.js";
 import type { Loader } from "../compiler/lowering.js";
 import { constant, numberTypeOf, type Parts } from "../compiler/value.js";
@@ -121,6 +122,11 @@ function literal(value: number | Complex): Untyped {
     }
     return new Typed(dtype, [], [], () => numbers.map((n) => constant(numberTypeOf(dtype), n)));
   });
+}
+
+/** A number that goes straight into f16 would be rounded twice, on its way through f32. */
+export function roundedOnce(operand: Operand, dtype: DType): Operand {
+  return dtype === "f16" && typeof operand === "number" ? f16round(operand) : operand;
 }
 
 export function formulaOf(caller: string, name: string, operand: unknown): Formula {

@@ -9,6 +9,7 @@ import {
   type Formula,
   formulaOf,
   type Operand,
+  roundedOnce,
   sharedShape,
   Typed,
   typedBeside,
@@ -122,7 +123,7 @@ function where(condition: Operand, then: Operand, otherwise: Operand): Expressio
 
 function cast(value: Operand, dtype: DType): Expression {
   requireOneOf("math.cast", "dtype", dtype, DTYPES);
-  const formula = formulaOf("math.cast", "value", value);
+  const formula = formulaOf("math.cast", "value", roundedOnce(value, dtype));
   const source = typedBeside(formula, isInteger(dtype) ? "f64" : dtype, "math.cast");
   if (isComplex(source.dtype) && !isComplex(dtype)) {
     throw typeMismatch(

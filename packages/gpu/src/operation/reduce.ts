@@ -1,6 +1,6 @@
 import { FlowError } from "@flow/core";
 import { requireOneOf } from "../arguments.js";
-import type { Reducer } from "../compiler/operators.js";
+import { givesPosition, type Reducer } from "../compiler/operators.js";
 import { type DType, isComplex, realTypeOf } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape, MAX_ELEMENTS, sizeOf } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
@@ -9,7 +9,7 @@ import { formulaOf, type Operand, typeMismatch } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
 
 function resultTypeOf(reducer: Reducer, dtype: DType): DType {
-  if (reducer === "argmin" || reducer === "argmax") return "i32";
+  if (givesPosition(reducer)) return "i32";
   return reducer === "norm" ? realTypeOf(dtype) : dtype;
 }
 
@@ -21,7 +21,13 @@ export function reduction(
   operand: Operand,
 ): Operation {
   requireOutput(name, "out", out);
-  const source = typedAs(name, formulaOf(name, "expression", operand).dtype ?? out.dtype, operand);
+  // Plain numbers take the type of `out`, unless that is a position.
+  const { dtype = givesPosition(reducer) ? "f32" : out.dtype } = formulaOf(
+    name,
+    "expression",
+    operand,
+  );
+  const source = typedAs(name, dtype, operand);
   if (isComplex(source.dtype) && reducer !== "sum" && reducer !== "norm") {
     throw typeMismatch(
       name,

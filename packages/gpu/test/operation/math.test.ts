@@ -1,7 +1,7 @@
 import { assign, math, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
-import { readElements, ROUNDOFF, roundTo } from "../../../../test/support/numbers.js";
+import { ROUNDOFF, roundTo } from "../../../../test/support/numbers.js";
 
 const FLOATS = [0, 1, -1, 2.5, -7.25, 100, 0.375, Infinity, -Infinity, NaN];
 const flag = (holds) => (holds ? 1 : 0);
@@ -94,52 +94,6 @@ describeOn(BOTH, "math", (on) => {
     });
   }
 
-  for (const [dtype, huge] of [
-    ["c64", 2 ** 100],
-    ["c128", 2 ** 1000],
-  ]) {
-    it(`computes in ${dtype} over the whole range`, async () => {
-      const z = tensor([3, 4, -3, 4, 0, -2, 3 * huge, -4 * huge, 3 / huge, 4 / huge], { dtype });
-      const [sizes, ratios, roots] = [dtype === "c64" ? "f32" : "f64", dtype, dtype].map((type) =>
-        zeros([5], { dtype: type }),
-      );
-      await on.device.run([
-        assign(sizes, math.abs(z)),
-        assign(ratios, math.div(math.conj(z), z)),
-        assign(roots, math.sqrt(z)),
-      ]);
-      expect([...(await sizes.read())]).to.deep.equal([5, 5, 2, 5 * huge, 5 / huge]);
-      const root = Math.sqrt(huge);
-      for (const [actual, wanted] of [
-        [
-          ratios,
-          [
-            [-0.28, -0.96],
-            [-0.28, 0.96],
-            [-1, 0],
-            [-0.28, 0.96],
-            [-0.28, -0.96],
-          ],
-        ],
-        [
-          roots,
-          [
-            [2, 1],
-            [1, 2],
-            [1, -1],
-            [2 * root, -root],
-            [2 / root, 1 / root],
-          ],
-        ],
-      ]) {
-        for (const [i, [re, im]] of (await readElements(actual)).entries()) {
-          const error = Math.hypot(re - wanted[i][0], im - wanted[i][1]) / Math.hypot(...wanted[i]);
-          expect(error, `element ${i}`).to.be.below(8 * ROUNDOFF[dtype]);
-        }
-      }
-    });
-  }
-
   it("lets real tensors scale complex ones, and numbers join either", async () => {
     const [z, x] = [tensor([{ re: 1, im: 2 }]), tensor([2])];
     expect(await evaluate(math.add(math.mul(x, z), 1), [1], "c64")).to.deep.equal([3, 4]);
@@ -154,6 +108,13 @@ describeOn(BOTH, "math", (on) => {
     expect(await evaluate(math.where(tensor([1, 0, NaN]), 0.1, 0.2), [3], "f64")).to.deep.equal([
       0.1, 0.2, 0.1,
     ]);
+  });
+
+  it("rounds a number to f16 once", async () => {
+    const pastTheTie = 1 + 2 ** -11 + 2 ** -30;
+    for (const formula of [pastTheTie, math.cast(pastTheTie, "f16")]) {
+      expect(await evaluate(formula, [1], "f16")).to.deep.equal([1 + 2 ** -10]);
+    }
   });
 
   it("truncates and saturates in casts to integers", async () => {

@@ -137,6 +137,12 @@ describeOn(BOTH, "reduce", (on) => {
     ]);
   });
 
+  it("searches plain numbers as f32, whatever the position's type", async () => {
+    const position = scalar(0, { dtype: "i32" });
+    await on.device.run(reduce(position, "argmax", math.where(tensor([0, 1]), 0.5, 0.25)));
+    expect(await position.item()).to.equal(1);
+  });
+
   it("sums f16 in f32", async () => {
     const total = scalar(0, { dtype: "f16" });
     await on.device.run(reduce(total, "sum", scalar(1, { dtype: "f16" }).broadcastTo([8192])));

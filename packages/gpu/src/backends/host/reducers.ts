@@ -1,6 +1,6 @@
 // Reductions on the host. A reduction's state is two doubles, `a` and `b`, so f32 sums gain accuracy
 // and f32 squares cannot overflow.
-import type { Reducer } from "../../compiler/operators.js";
+import { givesPosition } from "../../compiler/operators.js";
 import type { Tally } from "../../compiler/statement.js";
 import { emptyResultOf } from "../../compiler/value.js";
 import { ROUNDINGS } from "./operators.js";
@@ -82,11 +82,8 @@ const f64Norm: HostReducer = {
   finish: (squares, factor) => Math.sqrt(squares) / factor,
 };
 
-export function hostReducer({
-  reducer,
-  type,
-}: Pick<Tally, "type"> & { reducer: Reducer }): HostReducer {
-  if (reducer === "argmin" || reducer === "argmax") return search(reducer);
+export function hostReducer({ reducer, type }: Pick<Tally, "reducer" | "type">): HostReducer {
+  if (givesPosition(reducer)) return search(reducer);
   if (reducer === "norm") return type === "f64" ? f64Norm : f32Norm;
   const sum = type === "i32" || type === "u32" ? wrappingSum : floatSum;
   return {
