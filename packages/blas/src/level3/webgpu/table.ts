@@ -48,7 +48,7 @@ export const HARDWARE: Table = {
   ],
 };
 
-/** Adapters that run on the CPU take a millisecond to compile each word of workgroup memory. */
+/** Adapters that run on the CPU are slow to compile large kernels. */
 // oxfmt-ignore
 export const SOFTWARE: Table = {
   cores: 2,
