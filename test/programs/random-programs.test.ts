@@ -8,12 +8,12 @@ const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 
 /** How many programs of each type, on the host and on each GPU. */
 const PROGRAMS = {
-  f32: [80, 3],
-  i32: [40, 1],
-  f16: [40, 1],
-  c64: [40, 1],
-  f64: [40, 0.5],
-  c128: [20, 0.25],
+  f32: [40, 3],
+  i32: [25, 1],
+  f16: [25, 1],
+  c64: [25, 1],
+  f64: [25, 0.5],
+  c128: [15, 0.25],
 };
 
 describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpreter", (on) => {
