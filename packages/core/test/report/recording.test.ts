@@ -45,7 +45,8 @@ describe("record", () => {
 
   it("keeps to its limit, says what it dropped, and still keeps a failure", async () => {
     const flow = chainFlow(50);
-    flow.subflow("late", (child) => child.task("bad", () => Promise.reject(new Error("boom"))));
+    const build = (child) => child.task("bad", () => Promise.reject(new Error("boom")));
+    flow.subflow("late", build, { priority: -1 });
     const recording = await recorded(flow, { limit: 11 });
     const tasks = namesOf(recording, "task");
     expect(tasks.at(-1)).to.equal("bad");

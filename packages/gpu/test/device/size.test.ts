@@ -145,10 +145,14 @@ describe("a device's other limits", () => {
     await checkKernels(await gpu.open(), 1301, 67);
   });
 
-  it("on a structure's members is kept, however many numbers an expression has", async () => {
-    const x = scalar(-1, { dtype: "i32" });
-    await (await gpu.open()).run(assign(x, manyNumbers(x, 1030)));
-    expect(await x.item()).to.equal((1030 * 1031) / 2);
+  it("on a structure's members is kept, however many strides a kernel has", async () => {
+    // Twelve axes that cannot merge, in each of 90 views.
+    const [shape, strides] = [Array(12).fill(2), Array(12).fill(3)];
+    const x = tensor(Int32Array.from({ length: 200 }, (_, i) => i));
+    const views = Array.from({ length: 90 }, (_, offset) => x.view({ shape, strides, offset }));
+    const out = zeros(shape, { dtype: "i32" });
+    await (await gpu.open()).run(assign(out, math.add(...views)));
+    expect((await out.read()).at(-1)).to.equal((89 * 90) / 2 + 90 * 36);
     const [members] = gpu.shaders[0].match(/struct flow_Given.*/);
     expect(members.split(":").length - 1).to.be.within(1000, 1023);
   });

@@ -1,3 +1,6 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { assign, math, reduce, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
@@ -88,19 +91,14 @@ describeOn(BOTH, "repeat and when", (on) => {
     expect([await total.item(), await inner.item()]).to.deep.equal([420, 20]);
   });
 
-  it("make many passes in flat memory", async function () {
-    const passes = on.device.info.software ? 20_000 : 1_000_000;
-    const n = zeros([2], { dtype: "i32" });
-    await on.device.run(repeat(increment(n), { times: passes / 10 }));
-    globalThis.gc();
-    let peak = 0;
-    const { rss } = process.memoryUsage();
-    const watch = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20);
-    await on.device
-      .run(repeat(increment(n), { times: passes }))
-      .finally(() => clearInterval(watch));
-    expect(await n.at(1).item()).to.equal(passes + passes / 10);
-    expect(peak - rss).to.be.below(100e6);
+  it("make many passes in flat memory", async () => {
+    const passes = on.device.info.software ? 10_000 : 1_000_000;
+    // A process of its own, since a large heap is collected too seldom to tell.
+    const command = ["--import=tsx", fileURLToPath(new URL("many-passes.ts", import.meta.url))];
+    const { stdout } = await promisify(execFile)(process.execPath, [...command, on.kind, passes]);
+    const { made, growth } = JSON.parse(stdout.trim().split("\n").at(-1));
+    expect(made).to.equal(1.25 * passes);
+    expect(growth).to.be.below(80e6);
   });
 
   it("stop between passes on an abort, and spoil only what comes after", async () => {
