@@ -19,6 +19,13 @@ interface Options<T extends DType> {
   name?: string;
 }
 
+/** What lies at the end of nested lists. `TensorData` itself nests without end. */
+type LeafOf<Data> = TensorData extends Data
+  ? number
+  : Data extends readonly (infer Item)[]
+    ? LeafOf<Item>
+    : Data;
+
 type TypeOf<Data> = Data extends Float64Array
   ? "f64"
   : Data extends Int32Array
@@ -27,11 +34,11 @@ type TypeOf<Data> = Data extends Float64Array
       ? "u32"
       : Data extends { readonly [Symbol.toStringTag]: "Float16Array" }
         ? "f16"
-        : Data extends Complex | readonly Complex[] | readonly (readonly Complex[])[]
-          ? Data extends readonly never[]
-            ? "f32"
-            : "c64"
-          : "f32";
+        : [LeafOf<Data>] extends [never]
+          ? "f32"
+          : LeafOf<Data> extends Complex
+            ? "c64"
+            : "f32";
 
 function checkedType(caller: string, options: Options<DType>, fallback: DType): DType {
   const { dtype = fallback, name } = options;

@@ -91,6 +91,21 @@ describeOn(BOTH, "repeat and when", (on) => {
     expect([await total.item(), await inner.item()]).to.deep.equal([420, 20]);
   });
 
+  for (const max of [5, 100]) {
+    it(`nest deeply without multiplying the passes wasted, with max ${max}`, async () => {
+      const total = integer();
+      let operations = [increment(total)];
+      for (let depth = 0; depth < 12; depth++) {
+        const done = integer();
+        operations = [repeat([operations, assign(done, 1)], { until: done, max })];
+      }
+      const before = on.device.stats.dispatches;
+      await on.device.run(operations);
+      expect(await total.item()).to.equal(1);
+      expect(on.device.stats.dispatches - before).to.be.below(5000);
+    });
+  }
+
   it("make many passes in flat memory", async () => {
     const passes = on.device.info.software ? 10_000 : 1_000_000;
     // A process of its own, since a large heap is collected too seldom to tell.

@@ -35,6 +35,15 @@ function sumOver(block: Block<Command>, measure: (dispatch: Dispatch) => number)
   }, 0);
 }
 
+/** Whether some loop in `block` is long enough to look at its flag before it ends. */
+function looksAtFlags(block: Block<Command>): boolean {
+  return block.filter(isLoop).some((loop) => {
+    const dispatches = sumOver([loop], () => 1);
+    const isLong = loop.max > FIRST_CHUNK || dispatches > MOST_DISPATCHES_ON_SPECULATION;
+    return (loop.proceed && isLong) || looksAtFlags(loop.body);
+  });
+}
+
 export class Player {
   #piece = FIRST_PIECE;
   #inPiece = 0;
@@ -84,7 +93,9 @@ export class Player {
     const dispatches = sumOver(body, () => 1);
     const largest = Math.ceil(most / Math.max(1, dispatches));
     const affordable = Math.ceil(CHUNK_MS / sumOver(body, ({ estimatedMs }) => estimatedMs));
-    let chunk = Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
+    // Speculating around a loop that speculates itself would multiply the waste at each level.
+    const looksInside = !!proceed && looksAtFlags(body);
+    let chunk = looksInside ? 1 : Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
     let goesOn: Promise<boolean> | undefined;
     let lastAnswer = performance.now();
     // Each chunk is sent as it ends, so there is no call to cut it up as well.
@@ -96,13 +107,15 @@ export class Player {
         if ((await this.play(body)) !== undefined) return false;
       }
       if (passes === max) return true;
-      const earlier = goesOn;
+      const previous = goesOn;
       goesOn = unwatched(
         proceed ? this.look(proceed.storage) : this.recorder.drained().then(() => true),
       );
+      const earlier = looksInside ? goesOn : previous;
       this.#inPiece = this.#piecesSinceWait = 0;
       if (!earlier) continue;
       if (!(await earlier)) return true;
+      if (looksInside) continue;
       const elapsed = performance.now() - lastAnswer;
       lastAnswer += elapsed;
       if (elapsed < CHUNK_MS / 2) chunk = Math.min(largest, 2 * chunk);
