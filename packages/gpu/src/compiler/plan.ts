@@ -20,6 +20,8 @@ export interface Plan {
   readonly statements: Block<Statement>;
   readonly steps: Block<Step>;
   readonly uses: readonly Use[];
+  /** The storages whose old values it needs. */
+  readonly inputs: readonly Storage[];
   readonly origins: readonly Origin[];
   readonly scopes: readonly OutlineScope[];
 }
@@ -48,7 +50,9 @@ export function planOf(lowering: Lowering, limits: Limits, fuse: boolean): Plan 
   const steps = mapStretches(statements, (stretch: Statement[]) =>
     fuse ? sinkScalars(groupStatements(stretch, limits), limits) : stretch.map(stepOf),
   );
-  return { statements, steps, uses: usesOf(itemsOf(statements)), origins, scopes };
+  const uses = usesOf(itemsOf(statements));
+  const inputs = uses.filter((use) => use.needsOldValue).map(({ storage }) => storage);
+  return { statements, steps, uses, inputs, origins, scopes };
 }
 
 /** The names of a step's operations, for errors and profiles. */

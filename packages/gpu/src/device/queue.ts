@@ -140,7 +140,7 @@ export class DeviceQueue implements Queue {
     const { batch, position } = job;
     const { plan, program } = job.work;
     await program.ready;
-    const inputs = plan.uses.flatMap((use) => (use.needsOldValue ? use.storage : []));
+    const { inputs } = plan;
     const distant = inputs.filter((storage) => !this.#backend.reaches(storage));
     if (distant.length > 0) {
       this.#submit();
@@ -149,10 +149,9 @@ export class DeviceQueue implements Queue {
     // Compiling and fetching take time, in which the batch may have been aborted.
     if (!batch.admits(position)) return this.#finish(job);
     for (const storage of inputs) storage.requireUnspoiled();
-    const assumed = inputs.flatMap((storage) => {
-      const { outcome } = storage;
-      return outcome?.pending ? { storage, outcome } : [];
-    });
+    const assumed = inputs
+      .filter(({ outcome }) => outcome?.pending)
+      .map((storage) => ({ storage, outcome: storage.outcome! }));
 
     const submission = (this.#open ??= this.#begin(batch));
     submission.entered.push(job);

@@ -9,6 +9,7 @@ import { hostReducer } from "./reducers.js";
 import type { RowFunction, RowTask } from "./row.js";
 
 const UNROLL = 8;
+const MIN_UNROLLED_LENGTH = 128;
 const MAX_UNROLLED_COST = 40;
 
 /** The engine inlines only so many calls in one function, so the commonest are spelt out. */
@@ -61,14 +62,30 @@ class RowPrinter {
       ...uniforms.map(({ type }, u) => `const uniform${u} = ${ROUNDED[type](`uniforms[${u}]`)};`),
       ...tallies.map((_, t) => `let a${t} = state[${2 * t}], b${t} = state[${2 * t + 1}];`),
       "let i = 0;",
-      unrolls ? this.#loop(UNROLL) : "",
+      unrolls ? this.#unrolledLoop() : "",
       this.#loop(1),
       ...tallies.map((_, t) => `state[${2 * t}] = a${t}; state[${2 * t + 1}] = b${t};`),
     ].join("\n");
   }
 
+  /** Packed views are cut to start at the row, so that one index serves them all. */
+  #unrolledLoop(): string {
+    const { views, steps } = this.#task;
+    const packed = [...views.keys()].filter((v) => steps[v] === 1);
+    const start = (v: number): string => `${partsOf(views[v].storage.dtype)} * at${v}`;
+    return `if (length >= ${MIN_UNROLLED_LENGTH}) {
+${packed.map((v) => `const row${v} = array${v}.subarray(${start(v)});`).join("\n")}
+${this.#loop(UNROLL)}
+${packed.map((v) => `at${v} = (at${v} + i) | 0;`).join("\n")}
+}`;
+  }
+
+  #isCut(v: number, copies: number): boolean {
+    return copies > 1 && this.#task.steps[v] === 1;
+  }
+
   #loop(copies: number): string {
-    const { views, steps, tallies } = this.#task;
+    const { views, tallies } = this.#task;
     const each = Array.from({ length: copies }, (_, copy) => copy);
     const additions = tallies.flatMap((tally, t) => {
       const terms = each.flatMap((copy) => tally.inputs.map((v) => [this.#name(v, copy), copy]));
@@ -80,21 +97,21 @@ class RowPrinter {
         reducer.print(`a${t}`, `b${t}`, `${v}`, `first + i + ${copy}`),
       );
     });
-    const advance = (v: number): string => (steps[v] === 1 ? `${copies}` : `${copies} * step${v}`);
+    const moving = [...views.keys()].filter((v) => !this.#isCut(v, copies));
     return [
       `for (const end = length - ${copies}; i <= end; i = (i + ${copies}) | 0) {`,
-      ...each.flatMap((copy) => this.#element(copy)),
+      ...each.flatMap((copy) => this.#element(copy, copies)),
       ...additions,
-      ...views.map((_, v) => `at${v} = (at${v} + ${advance(v)}) | 0;`),
+      ...moving.map((v) => `at${v} = (at${v} + ${copies} * step${v}) | 0;`),
       "}",
     ].join("\n");
   }
 
-  #element(copy: number): string[] {
+  #element(copy: number, copies: number): string[] {
     const computed = this.#values.map((value) => {
       const text =
         value.kind === "load"
-          ? this.#cell(value.view, value.part, copy)
+          ? this.#cell(value.view, value.part, copy, copies)
           : this.#applied(value as Apply, copy);
       return `const ${this.#name(value, copy)} = ${text};`;
     });
@@ -102,7 +119,7 @@ class RowPrinter {
       parts.map((value, part) => {
         const name = this.#name(value, copy);
         const rounded = target.storage.dtype === "f16" ? `f16round(${name})` : name;
-        return `${this.#cell(target, part, copy)} = ${rounded};`;
+        return `${this.#cell(target, part, copy, copies)} = ${rounded};`;
       }),
     );
     return [...computed, ...stored];
@@ -113,11 +130,12 @@ class RowPrinter {
     return `value${this.#values.indexOf(value)}_${copy}`;
   }
 
-  #cell(view: View, part: number, copy: number): string {
+  #cell(view: View, part: number, copy: number, copies: number): string {
     const v = this.#task.views.indexOf(view);
-    const ahead = this.#task.steps[v] === 1 ? `${copy}` : `${copy} * step${v}`;
-    const position = copy === 0 ? `at${v}` : `((at${v} + ${ahead}) | 0)`;
-    return `array${v}[${partsOf(view.storage.dtype) === 1 ? position : `2 * ${position} + ${part}`}]`;
+    const [array, position] = this.#isCut(v, copies)
+      ? [`row${v}`, `((i + ${copy}) | 0)`]
+      : [`array${v}`, copy === 0 ? `at${v}` : `((at${v} + ${copy} * step${v}) | 0)`];
+    return `${array}[${partsOf(view.storage.dtype) === 1 ? position : `2 * ${position} + ${part}`}]`;
   }
 
   #applied(value: Apply, copy: number): string {
