@@ -120,8 +120,8 @@ async function perceptronRow(device: Device, batch: number, runs: number): Promi
   const before = device.stats.dispatches;
   await capture.run();
   const note = `${device.stats.dispatches - before} dispatches`;
-  await warmUp(device);
-  const seconds = await secondsOfAwaitedRuns(() => capture.run(), runs);
+  const raiseClocks = (): Promise<void> => warmUp(device);
+  const seconds = await secondsOfAwaitedRuns(() => capture.run(), runs, raiseClocks);
   checkOutput(batch, await x.read());
   capture.dispose();
   const work = `perceptron 784-512-512-10, batch of ${batch}, awaited`;

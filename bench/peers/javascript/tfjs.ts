@@ -48,7 +48,7 @@ for (const batch of batches) {
   const forward = (): Core.Tensor =>
     layers.reduce((x, layer) => tf.fused.matMul({ a: x, ...layer, activation: "relu" }), input);
   checkOutput(batch, await forward().data());
-  await warmUp(products);
-  seconds[`mlp ${batch}`] = await secondsOfAwaitedRuns(() => run(forward), runs);
+  const raiseClocks = (): Promise<void> => warmUp(products);
+  seconds[`mlp ${batch}`] = await secondsOfAwaitedRuns(() => run(forward), runs, raiseClocks);
 }
 answer(seconds);

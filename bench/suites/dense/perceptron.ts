@@ -34,9 +34,13 @@ export function checkOutput(batch: number, output: ArrayLike<number>): void {
 export async function secondsOfAwaitedRuns(
   run: () => Promise<unknown>,
   runs: number,
+  raiseClocks: () => Promise<void>,
 ): Promise<number> {
   const sample = async (): Promise<void> => {
     for (let i = 0; i < runs; i++) await run();
   };
-  return (await medianSeconds(sample)) / runs;
+  // Much of such a run is JavaScript, which the engine compiles only after a thousand or so.
+  for (let round = 0; round < runs; round++) await sample();
+  await raiseClocks();
+  return (await medianSeconds(sample, 15)) / runs;
 }
