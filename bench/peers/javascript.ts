@@ -23,6 +23,10 @@ export function askJavaScript(
   const words = [...process.execArgv, path, JSON.stringify(request)];
   const { status, stdout, stderr } = spawnSync(process.execPath, words, { encoding: "utf8" });
   if (status === ABSENT) return {};
+  if (status !== 0 && stderr.includes("MODULE_NOT_FOUND")) {
+    console.error(`SKIPPED: the peer ${peer} is not installed whole.`);
+    return {};
+  }
   if (status !== 0) throw new Error(`${peer} failed:\n${stderr}`);
   return JSON.parse(stdout.trim().split("\n").at(-1)!);
 }

@@ -4,7 +4,7 @@ import type { Storage, View } from "../tensor/storage.js";
 import type { Touch, Work } from "./statement.js";
 import { costOf, reachable, type Value } from "./value.js";
 
-export function wholeView(storage: Storage): View {
+function wholeView(storage: Storage): View {
   return { storage, ...packed([storage.length]) };
 }
 

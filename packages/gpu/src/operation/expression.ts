@@ -100,7 +100,7 @@ export function typeMismatch(caller: string, problem: string): FlowError {
   return new FlowError("TYPE_MISMATCH", `${caller}: ${problem}`);
 }
 
-export function complexTypeOf(dtype: DType, caller: string): DType {
+function complexTypeOf(dtype: DType, caller: string): DType {
   const real = realTypeOf(dtype);
   if (real === "f32" || real === "f64") return real === "f32" ? "c64" : "c128";
   throw typeMismatch(

@@ -163,7 +163,7 @@ describe("any argument from plain JavaScript", () => {
       }
     }
     const escaped = new Set();
-    for (const [call, ...sound] of calls as any[]) {
+    for (const [call, ...sound] of calls) {
       for (const given of spoilt(sound)) {
         try {
           const made = await call(...given);

@@ -47,7 +47,7 @@ class Model {
 }
 
 /** Makes calls without waiting for them, and notes how each must end. */
-class Session {
+class Scenario {
   checks: { what: string; ended: Promise<unknown>; wanted: unknown }[] = [];
   captures = [];
   random;
@@ -167,13 +167,13 @@ describe("calls that nobody awaits", () => {
   it("take effect in order, over two WebGPU devices and the host", async () => {
     const endings = new Set();
     for (let seed = 0; seed < 12; seed++) {
-      const session = new Session(seed, devices, gpu);
-      const { random, checks } = session;
+      const scenario = new Scenario(seed, devices, gpu);
+      const { random, checks } = scenario;
       for (let call = 0; call < 80; call++) {
-        session[random.pick(CALLS)]();
+        scenario[random.pick(CALLS)]();
         if (random() < 0.15) await random.pick([undefined, random.pick(checks)?.ended]);
       }
-      for (const model of session.models) session.read(model.part(random, model.values.length));
+      for (const model of scenario.models) scenario.read(model.part(random, model.values.length));
       for (const { what, ended, wanted } of checks) {
         expect(await ended, `seed ${seed}, call ${what}`).to.deep.equal(wanted);
         endings.add(Array.isArray(wanted) ? "values" : wanted);

@@ -123,11 +123,13 @@ function feedOf(
   });
   const form = `subgroup_matrix_${side}<f16, ${edge}, ${edge}>, ${alongDepth === (side === "left") ? "row" : "col"}_major`;
   const loadFragments = (k: number): string =>
-    each(
-      block / edge,
-      (i) =>
-        `let ${side}${i} = subgroupMatrixLoad<${form}>(&${side}Pages[page][${side}Block], ${offsetOf(`${i * edge}u`, `${k}u`)}, ${pitch}u);`,
-    );
+    each(block / edge, (i) => {
+      const [page, offset] = [
+        `&${side}Pages[page][${side}Block]`,
+        offsetOf(`${i * edge}u`, `${k}u`),
+      ];
+      return `let ${side}${i} = subgroupMatrixLoad<${form}>(${page}, ${offset}, ${pitch}u);`;
+    });
   return { ...copier, loadFragments };
 }
 
@@ -139,8 +141,11 @@ function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits): string 
   const rounds = (blockRows / edge) * across;
   const runs = edge ** 2 / 4;
   const blocksAcross = columns / blockColumns;
-  const post = (round: number): string =>
-    `subgroupMatrixStore<row_major>(&leftPages[0][leftBlock], rightBlock * ${runs}u, sum${Math.floor(round / across)}_${round % across}, ${edge / 4}u);`;
+  const post = (round: number): string => {
+    const fragment = `sum${Math.floor(round / across)}_${round % across}`;
+    const place = `&leftPages[0][leftBlock], rightBlock * ${runs}u`;
+    return `subgroupMatrixStore<row_major>(${place}, ${fragment}, ${edge / 4}u);`;
+  };
   const sum = `bitcast<f32>(leftPages[0][owner / ${blocksAcross}u][owner % ${blocksAcross}u * ${runs}u + at / 4u][at % 4u])`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
   const emitFragment = (

@@ -50,7 +50,7 @@ export const HARDWARE: Table = {
 
 /** Adapters that run on the CPU are slow to compile large kernels. */
 // oxfmt-ignore
-export const SOFTWARE: Table = {
+const SOFTWARE: Table = {
   cores: 2,
   tilings: {
     f32: [{ rows: 16, columns: 16, depth: 4, threadRows: 4, threadColumns: 4, layers: 1, pages: 1, rolled: true, speed: 1e-3 }],

@@ -164,6 +164,10 @@ function emitTile(
     });
   const posted = (layer: string): string =>
     `${outbox(layer, `at / ${columns}u`)}[at % ${columns}u / ${right.width}u][at % ${right.width}u]`;
+  const addOtherLayers = /* wgsl */ `for (var i = 1u; i < ${layers}u; i++) {
+    let other = ${posted("i")};
+    sum = ${arithmetic.add("sum", "other")};
+  }`;
   return /* wgsl */ `workgroupBarrier();
   for (var round = 0u; round < ${threadRows}u; round++) {
     switch round {
@@ -177,7 +181,7 @@ function emitTile(
       let column = rightFirst + at % ${columns}u;
       if (at < ${left.threads * columns}u && row < rows && column < columns) {
         var sum = ${posted("0")};
-        ${layers > 1 ? `for (var i = 1u; i < ${layers}u; i++) { let other = ${posted("i")}; sum = ${arithmetic.add("sum", "other")}; }` : ""}
+        ${layers > 1 ? addOtherLayers : ""}
         ${sink.emit({ part: "part", matrix: "matrix", row: "row", column: "column" }, "sum")}
       }
     }

@@ -42,7 +42,10 @@ main { flex: 1; min-height: 0; display: grid; grid-template: auto auto minmax(0,
 #graph, #timeline { display: block; cursor: grab; touch-action: none; user-select: none }
 #timeline { width: 100% }
 #timeline-scroll { max-height: 46vh; overflow: hidden auto }
-.legend { display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 6px 14px; font-size: 11px; color: var(--soft); border-top: 1px solid var(--line) }
+.legend {
+  display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 6px 14px;
+  font-size: 11px; color: var(--soft); border-top: 1px solid var(--line);
+}
 .legend i { display: inline-block; width: 14px; height: 10px; margin-right: 5px; vertical-align: -1px; border-radius: 2px }
 .legend .heat { width: 64px; margin-left: 5px; border: 1px solid var(--line); background: linear-gradient(90deg, ${HEAT_COLOURS.join()}) }
 .legend .critical { height: 3px; vertical-align: 3px; background: var(--critical) }
@@ -62,12 +65,18 @@ ${HEAT.join("\n")}
 #graph .edge.picked { stroke: var(--picked); stroke-width: 2.2; marker-end: url(#picked-arrow) }
 #ring { fill: none; stroke-width: 3; stroke: var(--picked); vector-effect: non-scaling-stroke }
 
-#picked { min-height: 36px; max-height: 20vh; overflow: auto; padding: 8px 14px; background: var(--paper); border: solid var(--line); border-width: 1px 0; white-space: pre-wrap; overflow-wrap: anywhere }
+#picked {
+  min-height: 36px; max-height: 20vh; overflow: auto; padding: 8px 14px; background: var(--paper);
+  border: solid var(--line); border-width: 1px 0; white-space: pre-wrap; overflow-wrap: anywhere;
+}
 #picked-title:not(:empty) { margin-right: 12px; color: var(--picked) }
 #picked-facts { color: var(--soft) }
 #picked-error { display: block; color: var(--failed) }
 
-#tables { overflow: auto; padding: 12px 14px; display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); grid-auto-rows: max-content; gap: 14px 24px }
+#tables {
+  overflow: auto; padding: 12px 14px; display: grid;
+  grid-template-columns: repeat(2, minmax(0, 1fr)); grid-auto-rows: max-content; gap: 14px 24px;
+}
 #kernels, #transfers { grid-column: 1 / -1 }
 .scroll { position: relative; max-height: 30vh; overflow: auto }
 #path .scroll, #tasks .scroll { max-height: 18vh }
@@ -87,7 +96,10 @@ tr.picked td:first-child { --bar: #0b6bf226 }
 tbody tr.picked { background: #e1edff; color: #0a4fb0 }
 tr.failed td:first-child { color: var(--failed) }
 
-#tooltip { position: fixed; max-width: 420px; padding: 5px 9px; border-radius: 5px; font-size: 12px; color: #fff; background: var(--ink); white-space: pre-wrap; overflow-wrap: anywhere; pointer-events: none }
+#tooltip {
+  position: fixed; max-width: 420px; padding: 5px 9px; border-radius: 5px; font-size: 12px;
+  color: #fff; background: var(--ink); white-space: pre-wrap; overflow-wrap: anywhere; pointer-events: none;
+}
 
 @media (max-width: 900px) {
   body { height: auto }

@@ -40,7 +40,7 @@ export interface KernelBody {
 /** WGSL promises a structure 1023 members. The rest go in an array, which starts on 16 bytes. */
 const NAMED_PARAMETERS = 1020;
 
-export function bitsOf(type: NumberType, value: number): number[] {
+function bitsOf(type: NumberType, value: number): number[] {
   if (type === "i32" || type === "u32") return [value >>> 0];
   return [...new Uint32Array((type === "f32" ? Float32Array : Float64Array).of(value).buffer)];
 }
