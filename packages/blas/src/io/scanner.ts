@@ -68,6 +68,13 @@ export class Scanner {
 
   /** Moves to the next word, past blank lines and comments. False at the end of the file. */
   seekWord(): boolean {
+    const next = this.#position + 1;
+    // Nearly always, a line ends here and the next one starts with a digit.
+    if (at(this.#bytes, next - 1) === LINE_FEED && isDigit(at(this.#bytes, next))) {
+      this.#position = next;
+      this.line++;
+      return true;
+    }
     while (!this.hasWord()) if (!this.nextLine()) return false;
     return true;
   }
@@ -109,13 +116,13 @@ export class Scanner {
   /** A whole number of 0 or more. `what` names it in errors. */
   count(what: string): number {
     const bytes = this.#bytes;
-    this.#requireWord(what);
     let position = this.#position;
+    let byte = at(bytes, position);
+    while (isBlank(byte)) byte = at(bytes, ++position);
+    const start = position;
     let count = 0;
-    for (let byte = at(bytes, position); isDigit(byte); byte = at(bytes, ++position)) {
-      count = 10 * count + (byte - ZERO);
-    }
-    if (!endsWord(at(bytes, position))) return this.#rareCount(what);
+    for (; isDigit(byte); byte = at(bytes, ++position)) count = 10 * count + (byte - ZERO);
+    if (position === start || !endsWord(byte)) return this.#rareCount(what);
     this.#position = position;
     return count;
   }
@@ -123,9 +130,9 @@ export class Scanner {
   /** The double nearest to a decimal number. */
   number(what: string): number {
     const bytes = this.#bytes;
-    this.#requireWord(what);
     let position = this.#position;
-    const sign = at(bytes, position);
+    let sign = at(bytes, position);
+    while (isBlank(sign)) sign = at(bytes, ++position);
     if (sign === MINUS || sign === PLUS) position++;
 
     const start = position;
@@ -167,8 +174,9 @@ export class Scanner {
     return sign === MINUS ? -magnitude : magnitude;
   }
 
-  #requireWord(what: string): void {
+  #requiredWord(what: string): string {
     if (!this.hasWord()) throw this.error(`${what} is missing.${this.#cutOffAdvice()}`);
+    return this.word();
   }
 
   #cutOffAdvice(): string {
@@ -176,14 +184,14 @@ export class Scanner {
   }
 
   #rareCount(what: string): number {
-    const word = this.word();
+    const word = this.#requiredWord(what);
     if (/^\+\d+$/.test(word)) return Number(word);
     const fault = /^-\d+$/.test(word) ? "is negative" : "is not a whole number in plain digits";
     throw this.error(`${what}, ${quote(word)}, ${fault}.${separatorAdvice(word)}`);
   }
 
   #rareNumber(what: string): number {
-    const word = this.word();
+    const word = this.#requiredWord(what);
     if (/^[+-]?nan$/i.test(word)) return NaN;
     if (/^[+-]?inf(?:inity)?$/i.test(word)) return word.startsWith("-") ? -Infinity : Infinity;
     const parts = DECIMAL.exec(word) ?? BARE_EXPONENT.exec(word);

@@ -19,9 +19,10 @@ export interface Assembled {
 
 function countDistinct({ rowPtr, colInd }: SortedPositions): number {
   let count = 0;
-  for (let row = 0; row + 1 < rowPtr.length; row++) {
-    for (let at = rowPtr[row]; at < rowPtr[row + 1]; at++) {
-      if (at === rowPtr[row] || colInd[at] !== colInd[at - 1]) count++;
+  for (let row = 1, at = 0; row < rowPtr.length; row++) {
+    for (let column = -1, end = rowPtr[row]; at < end; at++) {
+      if (colInd[at] !== column) count++;
+      column = colInd[at];
     }
   }
   return count;
@@ -34,35 +35,68 @@ function blockIndices(indices: ArrayLike<number>, side: number): ArrayLike<numbe
   return blocks;
 }
 
+/** Adding to an empty slot would lose the sign of a -0. */
+function added(old: number, value: number): number {
+  return old === 0 ? value : old + value;
+}
+
+/** Adds each entry to its block in `values`, and squeezes the repeats out of `sorted` in place. */
+function mergeBlocks(
+  { rowPtr, colInd, order }: SortedPositions,
+  { rows, cols, values: given }: Entries,
+  { block: [height, width], parts, values }: { block: Size; parts: number; values: HostArray },
+): void {
+  const area = height * width;
+  for (let row = 1, at = 0, last = -1; row < rowPtr.length; row++) {
+    for (let column = -1; at < rowPtr[row]; at++) {
+      if (colInd[at] !== column) colInd[++last] = column = colInd[at];
+      const entry = order[at];
+      const within = area === 1 ? 0 : (rows[entry] % height) * width + (cols[entry] % width);
+      for (let part = 0, to = (last * area + within) * parts; part < parts; part++, to++) {
+        values[to] = added(values[to], given[entry * parts + part]);
+      }
+    }
+    rowPtr[row] = last + 1;
+  }
+}
+
+/** `mergeBlocks` for blocks of one real number. It never reads fresh memory, which is slow. */
+function mergeNumbers(
+  { rowPtr, colInd, order }: SortedPositions,
+  given: HostArray,
+  values: HostArray,
+): void {
+  for (let row = 1, at = 0, last = -1; row < rowPtr.length; row++) {
+    for (let column = -1, end = rowPtr[row]; at < end; at++) {
+      if (colInd[at] === column) {
+        values[last] = added(values[last], given[order[at]]);
+      } else {
+        colInd[++last] = column = colInd[at];
+        values[last] = given[order[at]];
+      }
+    }
+    rowPtr[row] = last + 1;
+  }
+}
+
 /** The blocks that hold an entry, with their columns rising. Repeated entries add up. */
 export function assemble(
   caller: string,
   { shape, block, dtype }: { shape: Size; block: Size; dtype: SparseType },
   entries: Entries,
 ): Assembled {
-  const { rows, cols, values: given } = inBands(dtype, shape[0], entries);
+  const banded = inBands(dtype, shape[0], entries);
+  const { rows, cols } = banded;
   const [height, width] = block;
   const [blockRows] = gridOf(shape, block);
   const sorted = sortPositions(blockRows, blockIndices(rows, height), blockIndices(cols, width));
-  const { rowPtr, colInd, order } = sorted;
+  const { rowPtr, colInd } = sorted;
   const count = countDistinct(sorted);
   requireShape(caller, [count, height, width]);
-  const [area, parts] = [height * width, partsOf(dtype)];
-  const values = allocateHost(dtype, count * area);
-  // Repeats are squeezed out of `colInd` and `rowPtr` in place.
-  for (let row = 0, at = 0, last = -1; row < blockRows; row++) {
-    for (let column = -1; at < rowPtr[row + 1]; at++) {
-      if (colInd[at] !== column) colInd[++last] = column = colInd[at];
-      const entry = order[at];
-      const within = area === 1 ? 0 : (rows[entry] % height) * width + (cols[entry] % width);
-      for (let part = 0, to = (last * area + within) * parts; part < parts; part++, to++) {
-        const value = given[entry * parts + part];
-        // Adding to the empty slot would lose the sign of a -0.
-        values[to] = values[to] === 0 ? value : values[to] + value;
-      }
-    }
-    rowPtr[row + 1] = last + 1;
-  }
+  const values = allocateHost(dtype, count * height * width);
+  const parts = partsOf(dtype);
+  if (height * width * parts === 1) mergeNumbers(sorted, banded.values, values);
+  else mergeBlocks(sorted, banded, { block, parts, values });
   const distinct = count === colInd.length ? colInd : colInd.slice(0, count);
   return { structure: { shape, block, direction: "row", rowPtr, colInd: distinct }, values };
 }
