@@ -27,7 +27,7 @@ class EntryReader {
   readonly #isComplex: boolean;
   readonly #wantsIntegers: boolean;
   readonly #overflowsAt: number;
-  readonly #entries: Entries<Int32Array>;
+  readonly #entries: Entries<Uint32Array>;
   #length = 0;
   #listed = 0;
   /** Where a symmetric file's entries lie: 1 below the diagonal, -1 above, 0 while unknown. */
@@ -44,8 +44,8 @@ class EntryReader {
     const fitting = Math.ceil((scanner.bytesLeft + 1) / (2 * partsOfLine(header).length));
     const capacity = Math.min(header.entries, fitting) * (header.symmetry === "general" ? 1 : 2);
     this.#entries = {
-      rows: allocateHost("i32", capacity),
-      cols: allocateHost("i32", capacity),
+      rows: allocateHost("u32", capacity),
+      cols: allocateHost("u32", capacity),
       values: allocateHost(this.#isComplex ? "c128" : "f64", capacity),
     };
   }
