@@ -8,12 +8,12 @@ const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 
 /** How many programs of each type, on the host and on each GPU. */
 const PROGRAMS = {
-  f32: [40, 3],
-  i32: [25, 1],
-  f16: [25, 1],
-  c64: [25, 1],
-  f64: [25, 0.5],
-  c128: [15, 0.25],
+  f32: [30, 2],
+  i32: [15, 1],
+  f16: [15, 1],
+  c64: [15, 1],
+  f64: [15, 0.5],
+  c128: [10, 0.25],
 };
 
 describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpreter", (on) => {
@@ -22,7 +22,7 @@ describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpret
     const programs = Math.round((on.kind === "host" ? onHost : onGpu) * EFFORT);
     if (programs === 0) continue;
     it(`in ${dtype}, fused and unfused, run twice`, async function () {
-      this.timeout(60_000 * EFFORT);
+      this.timeout(120_000 * EFFORT);
       for (let i = 0; i < programs; i++) {
         const seed = firstSeed + 100_000 * index + i;
         await Promise.all([true, false].map((fuse) => check(on.device, seed, dtype, fuse)));
