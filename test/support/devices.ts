@@ -7,12 +7,17 @@ export const { GPUBufferUsage, GPUMapMode } = globals;
 // Dawn crashes if its instance is collected.
 let dawn;
 
-/** A GPUDevice with WebGPU's default limits and no optional feature, or undefined with no adapter. */
-export async function requestPlainGpu() {
+/** A GPUDevice with WebGPU's default limits and those of `features` that it can have, or undefined with no adapter. */
+export async function requestPlainGpu(features = []) {
   // As in Flow's own instance, which says why.
-  dawn ??= create(["disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension"]);
+  dawn ??= create([
+    "enable-dawn-features=vulkan_enable_f16_on_nvidia",
+    "disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension",
+  ]);
   const adapter = await dawn.requestAdapter({ powerPreference: "high-performance" });
-  return adapter?.requestDevice();
+  return adapter?.requestDevice({
+    requiredFeatures: features.filter((name) => adapter.features.has(name)),
+  });
 }
 
 const OPENERS = {

@@ -65,7 +65,7 @@ export async function openDevice(options: OpenOptions = {}): Promise<Device> {
   requireOptional("openDevice", "unchecked", options.unchecked, "boolean");
   requireCompatible(options);
   if (backend === "host") return new BackendDevice(new HostBackend(HOST_INFO));
-  if (device !== undefined) return new BackendDevice(new WebGpuBackend(borrowGpu(device)));
+  if (device !== undefined) return new BackendDevice(new WebGpuBackend(await borrowGpu(device)));
   try {
     return new BackendDevice(await openAdapter(options));
   } catch (cause) {

@@ -1,15 +1,4 @@
-import {
-  assign,
-  kernel,
-  math,
-  openDevice,
-  reduce,
-  repeat,
-  scalar,
-  tensor,
-  when,
-  zeros,
-} from "@flow/gpu";
+import { assign, kernel, math, reduce, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, PLAIN_GPU } from "../../../../test/support/devices.js";
 import { WatchedGpu } from "./watched-gpu.js";
@@ -153,7 +142,7 @@ describe("a device's other limits", () => {
     const out = zeros(shape, { dtype: "i32" });
     await (await gpu.open()).run(assign(out, math.add(...views)));
     expect((await out.read()).at(-1)).to.equal((89 * 90) / 2 + 90 * 36);
-    const [members] = gpu.shaders[0].match(/struct flow_Given.*/);
+    const [members] = gpu.shaders.at(-1).match(/struct flow_Given.*/);
     expect(members.split(":").length - 1).to.be.within(1000, 1023);
   });
 
@@ -161,11 +150,5 @@ describe("a device's other limits", () => {
     gpu.front.limits.maxUniformBufferBindingSize = 256;
     const [device, x] = [await gpu.open(), zeros([2])];
     expect(() => device.capture(assign(x, manyNumbers(x, 64)))).to.throw(/bytes.* limit is 256/);
-  });
-
-  it("on threads is reported at once, if it is below WebGPU's core limit", async () => {
-    gpu.front.limits.maxComputeInvocationsPerWorkgroup = 128;
-    const error = await openDevice({ device: gpu.front }).catch((thrown) => thrown);
-    expect(`${error.code} ${error.message}`).to.match(/^UNSUPPORTED .*128 threads.* needs 256/);
   });
 });

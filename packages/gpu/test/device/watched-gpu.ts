@@ -46,6 +46,11 @@ export const FAULTS = {
     code: "GPU_ERROR",
     strike: (call, [mode]) => call(3 - mode),
   },
+  "no memory for a mapping": {
+    method: "mapAsync",
+    code: "OUT_OF_MEMORY",
+    strike: () => Promise.reject(new RangeError("Array buffer allocation failed")),
+  },
   "a shader that does not compile": {
     method: "createShaderModule",
     code: "SHADER_ERROR",
@@ -134,10 +139,11 @@ export class WatchedGpu {
     };
   }
 
-  /** Skips the test whose mocha context this is, if there is no adapter. */
-  static async request(context) {
-    const real = await requestPlainGpu();
+  /** Skips the test whose mocha context this is, if there is no adapter with the features. */
+  static async request(context, features = []) {
+    const real = await requestPlainGpu(features);
     if (!real) skipWithoutAdapter(context);
+    if (!features.every((name) => real.features.has(name))) context.skip();
     return new WatchedGpu(real);
   }
 

@@ -1,6 +1,6 @@
 import { applyOperator } from "../../src/backends/webgpu/numbers/index.js";
 import { assertEach, assertOperator, flush, operandPairs, seeded, withinUlps } from "./cases.js";
-import { describeOnAdapter, isFused, map } from "./shader.js";
+import { describeOnAdapter, map } from "./shader.js";
 
 const count = 30_000;
 const [a, b] = operandPairs("f32", count, 1).map((operand) => operand.map(flush));
@@ -30,7 +30,7 @@ describeOnAdapter("f32 in WGSL", () => {
   });
 
   it("divides and takes roots over the whole range", async () => {
-    const accepts = withinUlps(isFused() ? 0.501 : 2.5);
+    const accepts = withinUlps(0.501);
     await assertOperator("div", [a, b], (x, y) => x / y, accepts);
     await assertOperator("sqrt", [b], Math.sqrt, accepts);
   });

@@ -5,26 +5,19 @@ import {
   wgslReducer,
 } from "../../src/backends/webgpu/numbers/index.js";
 
-const fused = { fusedMultiplyAdd: true };
 const functionsIn = (code) => Array.from(code.matchAll(/^fn (\w+)/gm), (match) => match[1]);
 
 describe("linkLibrary", () => {
   it("leaves code alone that calls nothing", () => {
     const code = "var<private> flow_zero: u32; // no flow_f64_add here";
-    expect(linkLibrary(code, fused)).to.equal(code);
+    expect(linkLibrary(code)).to.equal(code);
   });
 
   it("appends what the code mentions, transitively and once each", () => {
     const code = "flow_is_nan(a) | flow_is_finite(b) | flow_is_nan(c)";
-    const linked = linkLibrary(code, fused);
+    const linked = linkLibrary(code);
     expect(linked.startsWith(`${code}\n`)).to.equal(true);
     expect(functionsIn(linked)).to.have.members(["flow_is_nan", "flow_is_finite", "flow_f32_size"]);
-  });
-
-  it("corrects a quotient only where fma is fused", () => {
-    const code = applyOperator("div", "f32", ["a", "b"]);
-    expect(linkLibrary(code, fused)).to.include("fma(");
-    expect(linkLibrary(code, { fusedMultiplyAdd: false })).not.to.include("fma(");
   });
 });
 

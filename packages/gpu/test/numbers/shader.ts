@@ -13,17 +13,12 @@ export const arrayOf = { f32: Float32Array, f64: Float64Array, i32: Int32Array, 
 
 const { GPUBufferUsage: usage, GPUMapMode } = globals;
 let device;
-let fusedMultiplyAdd = false;
 
 async function open() {
   // The binding crashes once this object is collected.
   const gpu = (globalThis[Symbol("gpu")] = create([]));
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
   device = await adapter?.requestDevice();
-  if (!device) return;
-  const near = Float32Array.of(1 + 2 ** -13);
-  const [error] = await map("fma(a, a, -flow_pin(a * a))", "f32", { a: near });
-  fusedMultiplyAdd = error === 2 ** -26;
 }
 
 let opened;
@@ -40,10 +35,6 @@ export function describeOnAdapter(title, body) {
     });
     body();
   });
-}
-
-export function isFused() {
-  return fusedMultiplyAdd;
 }
 
 function storage(data) {
@@ -71,7 +62,7 @@ export async function runShader({ declarations = "", body, inputs, outputWords, 
     }`;
 
   device.pushErrorScope("validation");
-  const module = device.createShaderModule({ code: linkLibrary(kernel, { fusedMultiplyAdd }) });
+  const module = device.createShaderModule({ code: linkLibrary(kernel) });
   const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
   const size = 4 * outputWords;
   const output = device.createBuffer({ size, usage: usage.STORAGE | usage.COPY_SRC });

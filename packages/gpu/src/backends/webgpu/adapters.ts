@@ -1,9 +1,11 @@
 // Finds adapters, in a browser or through Dawn, and opens them with all that they offer.
+import { FlowError } from "@flow/core";
 import { invalid, isRecord, messageOf } from "../../arguments.js";
 import type { DeviceInfo } from "../backend.js";
+import { admit } from "./admission.js";
 import { dawn } from "./dawn.js";
-import { Gpu, infoOf } from "./runtime/gpu.js";
-import { SUBGROUP_MATRIX } from "./traits.js";
+import { Gpu } from "./runtime/gpu.js";
+import { infoOf, SUBGROUP_MATRIX, type Traits, traitsOf } from "./traits.js";
 
 const FEATURES = ["shader-f16", "subgroups", "timestamp-query", SUBGROUP_MATRIX];
 
@@ -56,17 +58,38 @@ export async function findAdapters(
   return adapters.length > 0 ? { adapters } : { adapters, problem: "no WebGPU adapter was found" };
 }
 
+async function admitted(
+  device: GPUDevice,
+  adapter: GPUAdapterInfo | undefined,
+  isBorrowed: boolean,
+): Promise<Gpu> {
+  const wrap = (traits: Traits): Gpu => new Gpu(device, infoOf(adapter), traits, isBorrowed);
+  try {
+    // The trials get a wrapper of their own, so that they do not count in the device's stats.
+    return wrap(await admit(wrap(traitsOf(device, adapter))));
+  } catch (error) {
+    if (!isBorrowed) device.destroy();
+    throw error;
+  }
+}
+
 export async function openGpu({ adapter }: FoundAdapter): Promise<Gpu> {
   const device = await adapter.requestDevice({
     requiredFeatures: FEATURES.filter((name) => adapter.features.has(name)) as GPUFeatureName[],
     requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
   });
-  return new Gpu(device, adapter.info, false);
+  return admitted(device, adapter.info, false);
 }
 
-export function borrowGpu(device: GPUDevice): Gpu {
+export async function borrowGpu(device: GPUDevice): Promise<Gpu> {
   if (!isRecord(device) || typeof device.createComputePipelineAsync !== "function") {
     throw invalid("openDevice", "device", "a GPUDevice, from adapter.requestDevice()", device);
   }
-  return new Gpu(device, device.adapterInfo, true);
+  return admitted(device, device.adapterInfo, true).catch((error: unknown) => {
+    if (!(error instanceof FlowError)) throw error;
+    const advice = error.code === "UNSUPPORTED" ? '. Use another device, or backend: "host".' : "";
+    throw new FlowError(error.code, `openDevice: ${error.message}${advice}`, {
+      cause: error.cause,
+    });
+  });
 }

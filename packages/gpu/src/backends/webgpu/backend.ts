@@ -1,4 +1,3 @@
-import { FlowError } from "@flow/core";
 import type { Plan } from "../../compiler/plan.js";
 import type { Limits } from "../../compiler/step.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
@@ -12,20 +11,6 @@ import { Recorder } from "./runtime/recorder.js";
 import { Transfers } from "./runtime/transfers.js";
 import { Words } from "./runtime/words.js";
 
-/** A device in WebGPU's compatibility mode may have less than every kernel counts on. */
-function requireCoreLimits({ traits: { limits }, info }: Gpu): void {
-  const threads = Math.min(
-    limits.maxComputeInvocationsPerWorkgroup,
-    limits.maxComputeWorkgroupSizeX,
-  );
-  if (threads >= WORKGROUP_SIZE) return;
-  throw new FlowError(
-    "UNSUPPORTED",
-    `openDevice: "${info.name}" allows ${threads} threads in a workgroup, and Flow needs ` +
-      `${WORKGROUP_SIZE}. Request the device with WebGPU's core limits.`,
-  );
-}
-
 export class WebGpuBackend implements Backend {
   readonly info: DeviceInfo;
   readonly stats: DeviceStats;
@@ -35,7 +20,6 @@ export class WebGpuBackend implements Backend {
 
   constructor(gpu: Gpu) {
     const { maxStorageBuffersPerShaderStage, maxComputeWorkgroupStorageSize } = gpu.traits.limits;
-    requireCoreLimits(gpu);
     this.info = gpu.info;
     this.stats = gpu.stats;
     this.limits = {

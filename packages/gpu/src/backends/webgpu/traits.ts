@@ -1,4 +1,5 @@
 // What a kernel generator may ask about the device.
+import type { DeviceInfo } from "../backend.js";
 
 /** A shape of matrix multiplication that a subgroup can do in hardware. */
 export interface SubgroupMatrixConfig {
@@ -12,7 +13,6 @@ export interface SubgroupMatrixConfig {
 export interface Traits {
   readonly vendor: string;
   readonly software: boolean;
-  readonly fusedMultiplyAdd: boolean;
   /** Those of the device, not of its adapter. */
   readonly features: ReadonlySet<string>;
   readonly limits: GPUSupportedLimits;
@@ -24,18 +24,25 @@ export interface Traits {
 
 export const SUBGROUP_MATRIX = "chromium-experimental-subgroup-matrix";
 
-export function nameOfAdapter(info: GPUAdapterInfo | undefined): string {
+function nameOf(info: GPUAdapterInfo | undefined): string {
   // Dawn turns punctuation into dashes, at the end too.
   const known = info?.device.replace(/-+$/, "") || info?.description;
   return known || [info?.vendor, info?.architecture].filter(Boolean).join(" ") || "WebGPU";
 }
 
-function mentions(info: GPUAdapterInfo | undefined, pattern: RegExp): boolean {
-  return pattern.test([info?.architecture, info?.device, info?.description].join(" "));
+function isSoftware(info: GPUAdapterInfo | undefined): boolean {
+  const names = [info?.architecture, info?.device, info?.description].join(" ");
+  return !!info?.isFallbackAdapter || /swiftshader|llvmpipe|software|\bwarp\b/i.test(names);
 }
 
-export function isSoftware(info: GPUAdapterInfo | undefined): boolean {
-  return !!info?.isFallbackAdapter || mentions(info, /swiftshader|llvmpipe|software|\bwarp\b/i);
+export function infoOf(adapter: GPUAdapterInfo | undefined): DeviceInfo {
+  return { backend: "webgpu", name: nameOf(adapter), software: isSoftware(adapter) };
+}
+
+/** The most bytes that a kernel can bind as one storage, which is padded to 16. */
+export function largestStorage({ limits }: Traits): number {
+  const room = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  return room - (room % 16);
 }
 
 export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): Traits {
@@ -43,11 +50,9 @@ export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): T
   const { subgroupMatrixConfigs } = (info ?? {}) as {
     subgroupMatrixConfigs?: Iterable<SubgroupMatrixConfig>;
   };
-  const software = isSoftware(info);
   return {
     vendor: info?.vendor ?? "",
-    software,
-    fusedMultiplyAdd: !software || mentions(info, /llvmpipe/i),
+    software: isSoftware(info),
     features,
     limits: device.limits,
     subgroupMinSize: info?.subgroupMinSize ?? 4,

@@ -10,7 +10,7 @@ import type { KernelSource } from "./kernels/builder.js";
 import type { PartialCounts } from "./kernels/frame.js";
 import { type BufferCopy, generate } from "./kernels/generate.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
-import type { Traits } from "./traits.js";
+import { largestStorage, type Traits } from "./traits.js";
 
 export interface UnlinkedDispatch extends Pick<KernelSource, "bindings" | "uniforms" | "grid"> {
   readonly compiling: Promise<Pipeline>;
@@ -35,8 +35,9 @@ export function storagesOf(command: Unlinked | KernelSource | BufferCopy): Stora
 function requireWithinLimits(
   name: string,
   command: KernelSource | BufferCopy,
-  { limits }: Traits,
+  traits: Traits,
 ): void {
+  const { limits } = traits;
   const words = "code" in command ? command.uniforms[0].length : 0;
   if (4 * words > limits.maxUniformBufferBindingSize) {
     throw new FlowError(
@@ -45,9 +46,7 @@ function requireWithinLimits(
         `is ${limits.maxUniformBufferBindingSize}. Split the expression, or put numbers in tensors.`,
     );
   }
-  // Storages are padded to 16 bytes.
-  const room = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  const most = room - (room % 16);
+  const most = largestStorage(traits);
   const storage = storagesOf(command).find(({ bytes }) => bytes > most);
   if (!storage) return;
   throw new FlowError(

@@ -15,8 +15,23 @@ import { wideIntegers } from "./library/wide-integers.js";
 
 type Definitions = ReadonlyMap<string, string>;
 
+const SOURCES = [
+  wideIntegers,
+  f32Basics,
+  f32Pairs,
+  f32Division,
+  f32Exponentials,
+  f32Trigonometry,
+  f64Basics,
+  f64Parts,
+  f64Arithmetic,
+  f64Division,
+  conversions,
+  reductions,
+];
+
 const libraryName = /\bflow_\w+/g;
-const libraries = new Map<boolean, Definitions>();
+let library: Definitions | undefined;
 
 function withoutComments(code: string): string {
   return code.replace(/ *\/\/.*/g, "");
@@ -29,31 +44,9 @@ function splitDefinitions(sources: readonly string[]): Definitions {
   return new Map(definitions.map((text) => [text.match(libraryName)![0], text]));
 }
 
-function libraryFor(fusedMultiplyAdd: boolean): Definitions {
-  let library = libraries.get(fusedMultiplyAdd);
-  if (!library) {
-    library = splitDefinitions([
-      wideIntegers,
-      f32Basics,
-      f32Division(fusedMultiplyAdd),
-      f32Pairs,
-      f32Exponentials,
-      f32Trigonometry,
-      f64Basics,
-      f64Parts,
-      f64Arithmetic,
-      f64Division,
-      conversions,
-      reductions,
-    ]);
-    libraries.set(fusedMultiplyAdd, library);
-  }
-  return library;
-}
-
 /** `code`, followed by the library definitions that it mentions, and those that they mention. */
-export function linkLibrary(code: string, traits: { fusedMultiplyAdd: boolean }): string {
-  const library = libraryFor(traits.fusedMultiplyAdd);
+export function linkLibrary(code: string): string {
+  library ??= splitDefinitions(SOURCES);
   // Iterating over a set also visits what is added on the way.
   const pieces = new Set([code]);
   for (const piece of pieces) {

@@ -42,7 +42,7 @@ const integer: Printers = {
 };
 
 const printers: Record<NumberType, Printers> = {
-  i32: { ...integer, toF32: call("f32"), toF64: call("flow_i32_to_f64") },
+  i32: { ...integer, toF32: call("flow_i32_to_f32"), toF64: call("flow_i32_to_f64") },
   u32: { ...integer, toF32: call("flow_u32_to_f32"), toF64: call("flow_u32_to_f64") },
   f32: {
     add: infix("+"),

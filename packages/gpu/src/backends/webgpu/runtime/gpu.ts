@@ -3,7 +3,7 @@
 import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
 import { type DeviceInfo, emptyStats } from "../../backend.js";
-import { isSoftware, nameOfAdapter, type Traits, traitsOf } from "../traits.js";
+import type { Traits } from "../traits.js";
 
 /** The values of `GPUBufferUsage` and its kin, which are not globals in Node. */
 export const USAGE = {
@@ -15,29 +15,23 @@ export const USAGE = {
   storage: 128,
   queryResolve: 512,
 } as const;
+export const STORAGE_USAGE = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
 export const MAP_MODE = { read: 1, write: 2 } as const;
 export const COMPUTE_STAGE = 4;
 
 const FILTERS = ["internal", "validation", "out-of-memory"] as const;
 
-export function infoOf(adapter: GPUAdapterInfo | undefined): DeviceInfo {
-  return { backend: "webgpu", name: nameOfAdapter(adapter), software: isSoftware(adapter) };
-}
-
 export class Gpu {
-  readonly info: DeviceInfo;
-  readonly traits: Traits;
   readonly stats = emptyStats();
   readonly queue: GPUQueue;
   #loss: GPUDeviceLostInfo | undefined;
 
   constructor(
     readonly device: GPUDevice,
-    adapter: GPUAdapterInfo | undefined,
+    readonly info: DeviceInfo,
+    readonly traits: Traits,
     readonly isBorrowed: boolean,
   ) {
-    this.info = infoOf(adapter);
-    this.traits = traitsOf(device, adapter);
     this.queue = device.queue;
     // Held weakly, so that a borrowed device does not keep all that we made with it alive.
     void device.lost.then(Gpu.#noteLoss.bind(undefined, new WeakRef(this)));

@@ -5,10 +5,10 @@ import { allInOrder } from "../../../promises.js";
 import { type HostArray, partsOf } from "../../../tensor/dtype.js";
 import type { Interval, Replica, Storage } from "../../../tensor/storage.js";
 import { inTurn } from "../../../tensor/turns.js";
-import type { Gpu } from "./gpu.js";
+import { type Gpu, STORAGE_USAGE } from "./gpu.js";
 import type { Recorder } from "./recorder.js";
 import { type Place, roundUp, type Transfers } from "./transfers.js";
-import { STORAGE_USAGE, WORD_BYTES, type Words } from "./words.js";
+import { WORD_BYTES, type Words } from "./words.js";
 
 /** A buffer of its own, or else a word at `offset`. */
 export interface Allocation {

@@ -34,7 +34,7 @@ export class Pipelines {
   }
 
   async #compile(source: KernelSource): Promise<Pipeline> {
-    const { device, traits, stats } = this.gpu;
+    const { device, stats } = this.gpu;
     stats.pipelines++;
     const types: GPUBufferBindingType[] = [
       ...source.bindings.map(({ writable }) => (writable ? "storage" : "read-only-storage")),
@@ -48,8 +48,7 @@ export class Pipelines {
     let module: GPUShaderModule | undefined;
     try {
       return await this.gpu.checked(async () => {
-        const code =
-          (source.preamble === undefined ? "" : QUIET) + linkLibrary(source.code, traits);
+        const code = (source.preamble === undefined ? "" : QUIET) + linkLibrary(source.code);
         module = device.createShaderModule({ code });
         // The layout is spelt out, because "auto" drops the bindings that the code does not use.
         const layout = device.createBindGroupLayout({ entries });

@@ -1,5 +1,6 @@
 // Moves elements between host arrays and GPU buffers. Large ones go in chunks through kept staging
 // buffers, so that the host fills or empties one while the bus carries the next.
+import { FlowError } from "@flow/core";
 import { allInOrder } from "../../../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
 import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
@@ -27,6 +28,18 @@ function encode(dtype: DType, values: HostArray, into: ArrayBuffer): ArrayBuffer
   if (dtype === "f16") narrowHalves(values as Float32Array, new Uint16Array(into));
   else new Uint8Array(into).set(bytesOf(values));
   return into;
+}
+
+/** A browser that cannot allocate the mapped bytes says so with a RangeError. */
+function map(staging: GPUBuffer, mode: "read" | "write", bytes: number): Promise<void> {
+  return staging.mapAsync(MAP_MODE[mode], 0, bytes).catch((cause: unknown) => {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new FlowError(
+      "OUT_OF_MEMORY",
+      `The host has no memory to ${mode} ${bytes} bytes of the device's. Dispose of tensors, or use smaller ones.`,
+      { cause },
+    );
+  });
 }
 
 /** Calls `move` for each chunk of `values`, with its first element, a few at a time. */
@@ -71,7 +84,7 @@ export class Transfers {
         return gpu.checked(() => gpu.queue.writeBuffer(buffer, at, data));
       }
       return this.#up.lend(bytes, async (staging) => {
-        await gpu.checked(() => staging.mapAsync(MAP_MODE.write, 0, bytes));
+        await gpu.checked(() => map(staging, "write", bytes));
         encode(dtype, chunk, staging.getMappedRange(0, bytes));
         staging.unmap();
         const encoder = gpu.device.createCommandEncoder();
@@ -114,7 +127,7 @@ export class Transfers {
       const encoder = unsent ?? gpu.device.createCommandEncoder();
       unsent = undefined;
       fill(encoder, staging);
-      await gpu.submit(encoder, () => staging.mapAsync(MAP_MODE.read, 0, bytes));
+      await gpu.submit(encoder, () => map(staging, "read", bytes));
       const result = take(staging.getMappedRange(0, bytes));
       staging.unmap();
       return result;

@@ -2,13 +2,12 @@
 // a dozen scalars, and a kernel may have as few as eight bindings.
 import { FlowError } from "@flow/core";
 import { PARTIALS_BYTES } from "../kernels/frame.js";
-import { type Gpu, USAGE } from "./gpu.js";
+import { largestStorage } from "../traits.js";
+import { type Gpu, STORAGE_USAGE } from "./gpu.js";
 
 /** Room for the widest element. */
 export const WORD_BYTES = 16;
 const FIRST_SIZE = 2 ** 17;
-
-export const STORAGE_USAGE = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
 
 export class Words {
   #buffer: GPUBuffer | undefined;
@@ -19,7 +18,7 @@ export class Words {
 
   constructor(readonly gpu: Gpu) {}
 
-  /** It changes when `reserve` has to grow it. */
+  /** It changes with `grow`. */
   get buffer(): GPUBuffer {
     return this.#buffer!;
   }
@@ -31,7 +30,7 @@ export class Words {
   /** No commands that use the present buffer may be waiting to be submitted. */
   async grow(words: number, partials: number): Promise<void> {
     const needed = this.#needed(words, partials);
-    const limit = this.gpu.traits.limits.maxStorageBufferBindingSize;
+    const limit = largestStorage(this.gpu.traits);
     if (needed > limit) {
       throw new FlowError(
         "LIMIT_EXCEEDED",

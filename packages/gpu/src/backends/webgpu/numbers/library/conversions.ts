@@ -28,7 +28,11 @@ fn flow_f32_to_f16(x: f32) -> f32 {
   return flow_from_half_bits(flow_half_bits(x));
 }
 
-// Both halves are exact, so only the sum rounds. SwiftShader's own conversion rounds twice.
+// Both halves are exact, so only the sum rounds.
+fn flow_i32_to_f32(x: i32) -> f32 {
+  return f32(x >> 16u) * 65536.0 + f32(x & 0xffff);
+}
+
 fn flow_u32_to_f32(x: u32) -> f32 {
   return f32(i32(x >> 16u)) * 65536.0 + f32(i32(x & 0xffffu));
 }

@@ -1,33 +1,29 @@
 // f32 division and square root. The hardware's are approximate, and its division need not work for
 // divisors above 2^126. Both are therefore done on significands, where nothing can overflow or
-// underflow, and corrected by their remainder where a fused multiply-add gives that exactly.
+// underflow, and corrected by their remainder.
 
-const corrected = /* wgsl */ `
+export const f32Division = /* wgsl */ `
+// x - a * b, where that product is close to x. WGSL's fma may round the product, so it cannot serve.
+fn flow_f32_remainder(x: f32, a: f32, b: f32) -> f32 {
+  let p = flow_split(a);
+  let q = flow_split(b);
+  var left = flow_pin(x - p.x * q.x);
+  left = flow_pin(left - p.x * q.y);
+  left = flow_pin(left - p.y * q.x);
+  return flow_pin(left - p.y * q.y);
+}
+
 fn flow_f32_quotient(a: f32, b: f32) -> f32 {
   let estimate = flow_pin(a / b);
-  let remainder = flow_pin(fma(-estimate, b, a));
-  let improved = fma(remainder, 1.0 / b, estimate);
+  let improved = estimate + flow_pin(flow_f32_remainder(a, estimate, b) / b);
   return select(estimate, improved, flow_f32_is_normal(estimate));
 }
 
 fn flow_f32_root(x: f32) -> f32 {
   let estimate = flow_pin(sqrt(x));
-  let remainder = flow_pin(fma(-estimate, estimate, x));
-  return fma(remainder, 0.5 / estimate, estimate);
-}
-`;
-
-const uncorrected = /* wgsl */ `
-fn flow_f32_quotient(a: f32, b: f32) -> f32 {
-  return a / b;
+  return estimate + flow_pin(flow_f32_remainder(x, estimate, estimate) * (0.5 / estimate));
 }
 
-fn flow_f32_root(x: f32) -> f32 {
-  return sqrt(x);
-}
-`;
-
-const wholeRange = /* wgsl */ `
 // x / 2^power, done on the exponent field.
 fn flow_f32_lowered(x: f32, power: i32) -> f32 {
   return bitcast<f32>(bitcast<i32>(x) - (power << 23u));
@@ -49,7 +45,3 @@ fn flow_f32_sqrt(x: f32) -> f32 {
   return select(root, bitcast<f32>(bitcast<u32>(x) & flow_sign_bit), flow_f32_is_tiny(x));
 }
 `;
-
-export function f32Division(fusedMultiplyAdd: boolean): string {
-  return (fusedMultiplyAdd ? corrected : uncorrected) + wholeRange;
-}

@@ -33,10 +33,11 @@ fn flow_f32_norm_merge(a: vec3f, b: vec3f) -> vec3f {
   return a + b;
 }
 
+// WGSL makes an overflow indeterminate, so it is the smallest sum that tells whether the others had one.
 fn flow_f32_norm_finish(squares: vec3f) -> f32 {
   var chosen = vec2f(squares.x, 1.0);
   if flow_f32_exponent(squares.x) < -68 { chosen = vec2f(squares.y, 0x1p-90); }
-  if !flow_is_finite(squares.x) { chosen = vec2f(squares.z, 0x1p90); }
+  if flow_f32_exponent(squares.z) >= -60 { chosen = vec2f(squares.z, 0x1p90); }
   return flow_f32_sqrt(chosen.x) * chosen.y;
 }
 
