@@ -14,19 +14,26 @@ async function collect() {
   }
 }
 
-/** Runs `round` in groups, and checks that what follows the first fifth leaves nothing behind. */
+const PARTS = 5;
+
+/**
+ * Runs `round` in equal parts, and checks that those after the second, by which all is compiled,
+ * leave nothing behind. V8 sizes its heap as it likes, so only what is used of that counts.
+ */
 async function expectFlat(device, rounds, round) {
-  const runAll = async (count) => {
-    for (let done = 0; done < count; done += 20)
+  const samples = [];
+  for (let part = 0; part < PARTS; part++) {
+    for (let done = 0; done < rounds / PARTS; done += 20)
       await Promise.all(Array.from({ length: 20 }, round));
     await collect();
-    return { ...process.memoryUsage(), ...device.stats };
-  };
-  const [before, after] = [await runAll(rounds / 5), await runAll(rounds - rounds / 5)];
+    const { rss, heapTotal, heapUsed } = process.memoryUsage();
+    samples.push({ heapUsed, native: rss - heapTotal, ...device.stats });
+  }
+  const [before, after] = [samples[1], samples.at(-1)];
   expect(after.liveBytes).to.be.at.most(before.liveBytes);
   expect(after.pipelines).to.equal(before.pipelines);
   expect(after.heapUsed - before.heapUsed, "heap").to.be.below(MIB);
-  expect(after.rss - before.rss, "resident memory").to.be.below(64 * MIB);
+  expect(after.native - before.native, "resident memory outside the heap").to.be.below(32 * MIB);
 }
 
 describeOn(BOTH, "memory stays flat", (on) => {
