@@ -4,6 +4,7 @@ import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
 import { type DeviceInfo, emptyStats } from "../../backend.js";
 import type { Traits } from "../traits.js";
+import { startWaiting, stopWaiting } from "./pacing.js";
 
 /** The values of `GPUBufferUsage` and its kin, which are not globals in Node. */
 export const USAGE = {
@@ -60,10 +61,12 @@ export class Gpu {
     const working = new Promise<T>((resolve) => resolve(work()));
     // Only the loss of the device can make these reject, and that is looked at below.
     const scopes = FILTERS.map(() => this.device.popErrorScope().catch(() => null));
+    startWaiting();
     const [[outcome], outOfMemory, ...others] = await Promise.all([
       Promise.allSettled([working]),
       ...scopes,
     ]);
+    stopWaiting();
     // A loss makes mapping fail a moment before it is announced.
     if (outcome.status === "rejected") await this.checked(() => {});
     this.requireNotLost();
@@ -102,10 +105,13 @@ export class Gpu {
 
   /** Waits for a promise of the device's that cannot leave an error in a scope. */
   async settled(promise: Promise<unknown>): Promise<void> {
+    startWaiting();
     try {
       await promise;
     } catch (error) {
       await this.checked(() => Promise.reject(error));
+    } finally {
+      stopWaiting();
     }
     this.requireNotLost();
   }
