@@ -33,11 +33,6 @@ export class ProgramBuilder {
     return this.#guard;
   }
 
-  /** The name of the operation being lowered. */
-  get operationName(): string {
-    return this.#origin === undefined ? "capture" : this.origins[this.#origin].name;
-  }
-
   /** The one object that stands for this view. */
   intern(storage: Storage, { shape, strides, offset }: Layout): View {
     let views = this.#views.get(storage);

@@ -122,19 +122,20 @@ export function isScalarWork(statement: Statement): boolean {
 /** Replaces each stretch of items that no loop interrupts, at every depth. */
 export function mapStretches<From extends object, To>(
   block: Block<From>,
-  map: (stretch: From[]) => readonly To[],
+  map: (stretch: From[], repeats: boolean) => readonly To[],
+  repeats = false,
 ): Block<To> {
   const pieces: Block<To>[] = [];
   let stretch: From[] = [];
   for (const item of block) {
     if (isLoop(item)) {
-      pieces.push(map(stretch), [{ ...item, body: mapStretches(item.body, map) }]);
+      pieces.push(map(stretch, repeats), [{ ...item, body: mapStretches(item.body, map, true) }]);
       stretch = [];
     } else {
       stretch.push(item);
     }
   }
-  pieces.push(map(stretch));
+  pieces.push(map(stretch, repeats));
   return pieces.flat();
 }
 

@@ -3,7 +3,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { assign, math, reduce, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
+import { globals } from "webgpu";
+import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
 
 const integer = (value = 0) => scalar(value, { dtype: "i32" });
 const increment = (x) => assign(x, math.add(x, 1));
@@ -156,4 +157,21 @@ describe("repeat and when refuse", () => {
   };
   for (const [message, call] of Object.entries(cases))
     it(message, () => expect(call).to.throw(message));
+});
+
+describeOn(GPU, "a loop of a few kernels", (on) => {
+  it("sets their bind groups once a submission, not once a pass", async () => {
+    const [x, y] = [zeros([4]), zeros([4])];
+    const body = [increment(x), assign(y, math.add(x, y)), assign(x, math.max(x, 0))];
+    const capture = on.device.capture(repeat(body, { times: 20 }), { fuse: false });
+    const { prototype } = globals.GPUComputePassEncoder;
+    const { setBindGroup } = prototype;
+    let calls = 0;
+    prototype.setBindGroup = function (...parameters) {
+      calls++;
+      return setBindGroup.apply(this, parameters);
+    };
+    await capture.run().finally(() => (prototype.setBindGroup = setBindGroup));
+    expect([calls, await y.at(3).item()]).to.deep.equal([3, 210]);
+  });
 });

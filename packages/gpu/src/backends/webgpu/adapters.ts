@@ -5,7 +5,7 @@ import type { DeviceInfo } from "../backend.js";
 import { admit } from "./admission.js";
 import { dawn } from "./dawn.js";
 import { Gpu } from "./runtime/gpu.js";
-import { infoOf, SUBGROUP_MATRIX, type Traits, traitsOf } from "./traits.js";
+import { infoOf, SUBGROUP_MATRIX, traitsOf } from "./traits.js";
 
 const FEATURES = ["shader-f16", "subgroups", "timestamp-query", SUBGROUP_MATRIX];
 
@@ -23,12 +23,14 @@ const REQUESTS: GPURequestAdapterOptions[] = [
   { powerPreference: "low-power" },
 ];
 
+function browserGpu(): GPU | undefined {
+  return (globalThis as { navigator?: { gpu?: GPU } }).navigator?.gpu;
+}
+
 async function entryPoint(unchecked: boolean): Promise<GPU> {
-  const { navigator, process } = globalThis as {
-    navigator?: { gpu?: GPU };
-    process?: { versions?: { node?: string } };
-  };
-  if (navigator?.gpu) return navigator.gpu;
+  const { process } = globalThis as { process?: { versions?: { node?: string } } };
+  const gpu = browserGpu();
+  if (gpu) return gpu;
   if (process?.versions?.node) return dawn(unchecked);
   throw new Error("this browser has no WebGPU, or the page is not served over HTTPS");
 }
@@ -58,34 +60,32 @@ export async function findAdapters(
   return adapters.length > 0 ? { adapters } : { adapters, problem: "no WebGPU adapter was found" };
 }
 
-async function admitted(
-  device: GPUDevice,
-  adapter: GPUAdapterInfo | undefined,
-  isBorrowed: boolean,
-): Promise<Gpu> {
-  const wrap = (traits: Traits): Gpu => new Gpu(device, infoOf(adapter), traits, isBorrowed);
-  try {
-    // The trials get a wrapper of their own, so that they do not count in the device's stats.
-    return wrap(await admit(wrap(traitsOf(device, adapter))));
-  } catch (error) {
-    if (!isBorrowed) device.destroy();
-    throw error;
-  }
+/** The trials get a wrapper of their own, so that they do not count in the device's stats. */
+async function admitted(trial: Gpu): Promise<Gpu> {
+  return new Gpu(trial.device, trial.info, await admit(trial), trial.isBorrowed);
 }
 
-export async function openGpu({ adapter }: FoundAdapter): Promise<Gpu> {
+export async function openGpu({ adapter, info }: FoundAdapter): Promise<Gpu> {
   const device = await adapter.requestDevice({
     requiredFeatures: FEATURES.filter((name) => adapter.features.has(name)) as GPUFeatureName[],
     requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
   });
-  return admitted(device, adapter.info, false);
+  // Not every browser takes a null in a pipeline's layout.
+  const bindGroupSlots = browserGpu() ? 1 : device.limits.maxBindGroups;
+  const traits = { ...traitsOf(device, adapter.info), bindGroupSlots };
+  return admitted(new Gpu(device, info, traits, false)).catch((error: unknown) => {
+    device.destroy();
+    throw error;
+  });
 }
 
 export async function borrowGpu(device: GPUDevice): Promise<Gpu> {
   if (!isRecord(device) || typeof device.createComputePipelineAsync !== "function") {
     throw invalid("openDevice", "device", "a GPUDevice, from adapter.requestDevice()", device);
   }
-  return admitted(device, device.adapterInfo, true).catch((error: unknown) => {
+  const { adapterInfo } = device;
+  const trial = new Gpu(device, infoOf(adapterInfo), traitsOf(device, adapterInfo), true);
+  return admitted(trial).catch((error: unknown) => {
     if (!(error instanceof FlowError)) throw error;
     const advice = error.code === "UNSUPPORTED" ? '. Use another device, or backend: "host".' : "";
     throw new FlowError(error.code, `openDevice: ${error.message}${advice}`, {

@@ -143,7 +143,7 @@ export class WebGpuProgram implements Program {
       if (!("compiling" in command)) {
         return { ...command, from: bufferOf(command.from), to: bufferOf(command.to) };
       }
-      const { pipeline, layout } = this.#pipelines.get(command.compiling)!;
+      const { pipeline, layout, slot } = this.#pipelines.get(command.compiling)!;
       const bindGroup = bindGroups.of(layout, [
         ...command.bindings.map(({ source, bytes }) => ({ buffer: bufferOf(source), size: bytes })),
         ...command.uniforms.map((block) => ({
@@ -153,7 +153,7 @@ export class WebGpuProgram implements Program {
         })),
       ]);
       const { grid, effort, estimatedMs } = command;
-      return { pipeline, bindGroup, grid, effort, estimatedMs };
+      return { pipeline, slot, bindGroup, grid, effort, estimatedMs };
     };
     const commands = await gpu.checked(() => {
       gpu.queue.writeBuffer(uniforms, 0, data);

@@ -16,6 +16,8 @@ export interface Traits {
   /** Those of the device, not of its adapter. */
   readonly features: ReadonlySet<string>;
   readonly limits: GPUSupportedLimits;
+  /** How many indices a kernel's one bind group may choose from, leaving those before it null. */
+  readonly bindGroupSlots: number;
   readonly subgroupMinSize: number;
   readonly subgroupMaxSize: number;
   /** Empty unless the device has the feature. */
@@ -55,6 +57,7 @@ export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): T
     software: isSoftware(info),
     features,
     limits: device.limits,
+    bindGroupSlots: 1,
     subgroupMinSize: info?.subgroupMinSize ?? 4,
     subgroupMaxSize: info?.subgroupMaxSize ?? 128,
     subgroupMatrixConfigs: features.has(SUBGROUP_MATRIX) ? [...(subgroupMatrixConfigs ?? [])] : [],

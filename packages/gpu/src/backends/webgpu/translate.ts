@@ -6,6 +6,7 @@ import { type Block, mapStretches } from "../../compiler/statement.js";
 import type { Step } from "../../compiler/step.js";
 import { Storage } from "../../tensor/storage.js";
 import { type Effort, effortOf } from "../spans.js";
+import { estimate, USER_KERNEL_MS } from "./estimate.js";
 import type { KernelSource } from "./kernels/builder.js";
 import type { PartialCounts } from "./kernels/frame.js";
 import { type BufferCopy, generate } from "./kernels/generate.js";
@@ -20,6 +21,7 @@ export interface UnlinkedDispatch extends Pick<KernelSource, "bindings" | "unifo
 
 export interface UnlinkedCopy extends BufferCopy {
   readonly guard: Storage | undefined;
+  readonly estimatedMs: number;
 }
 
 export type Unlinked = UnlinkedDispatch | UnlinkedCopy;
@@ -56,36 +58,43 @@ function requireWithinLimits(
   );
 }
 
-/** Nothing tells how long a user's own code takes, and a guess too low would delay an abort. */
-const USER_KERNEL_MS = 1;
-
-/** At a modest GPU's speed, or a thousandth of that in software. */
-function estimate({ bytes, flops }: Effort, { software }: Traits): number {
-  return 0.005 + (bytes / 2e8 + flops / 2e9) * (software ? 1000 : 1);
+/** A loop's first kernels each get a slot, where their bind groups stay from one pass to the next. */
+function slotChooser(slots: number): (source: KernelSource) => number {
+  const seen: string[] = [];
+  return ({ code }) => {
+    if (seen.length < slots && !seen.includes(code)) seen.push(code);
+    return Math.max(0, seen.indexOf(code));
+  };
 }
 
 export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Block<Unlinked> {
   const counts: PartialCounts = new Map();
-  function translateStep(step: Step): Unlinked[] {
+  function translateStep(step: Step, slotOf: (source: KernelSource) => number): Unlinked[] {
     const kernel = forward(step);
     const name = nameOf(step, plan);
     const generated = generate(traits, kernel, counts);
     for (const command of generated) requireWithinLimits(name, command, traits);
     return generated.map((command, index): Unlinked => {
-      if (!("code" in command)) return { ...command, guard: step.statements[0].guard?.storage };
+      if (!("code" in command)) {
+        const estimatedMs = estimate(kernel, { bytes: 2 * command.bytes, flops: 0 }, traits);
+        return { ...command, guard: step.statements[0].guard?.storage, estimatedMs };
+      }
       // A step's traffic and arithmetic are booked to one of its kernels.
       const isMain = index === (kernel.product ? generated.length - 1 : 0);
       const effort = {
         ...(isMain ? effortOf(name, kernel) : { name, bytes: 0, flops: 0 }),
         continues: index > generated.findIndex((each) => "code" in each),
       };
-      const compiling = pipelines.compile(command);
+      const compiling = pipelines.compile(command, slotOf(command));
       // The capture reports this, unless it is refused before it comes to wait.
       compiling.catch(() => {});
       const { bindings, uniforms, grid } = command;
-      const estimatedMs = estimate(effort, traits) + (kernel.routine ? USER_KERNEL_MS : 0);
+      const estimatedMs = estimate(kernel, effort, traits) + (kernel.routine ? USER_KERNEL_MS : 0);
       return { bindings, uniforms, grid, compiling, effort, estimatedMs };
     });
   }
-  return mapStretches(plan.steps, (steps: Step[]) => steps.flatMap(translateStep));
+  return mapStretches(plan.steps, (steps: Step[], repeats) => {
+    const slotOf = slotChooser(repeats ? traits.bindGroupSlots : 1);
+    return steps.flatMap((step) => translateStep(step, slotOf));
+  });
 }

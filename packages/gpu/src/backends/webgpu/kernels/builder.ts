@@ -19,7 +19,7 @@ export interface Binding {
 }
 
 export interface KernelSource {
-  /** Without the number library. */
+  /** Without the number library, and without `flow_slot`, the index of its one bind group. */
   readonly code: string;
   /** The storage buffers come first, then the uniform ones. */
   readonly bindings: readonly Binding[];
@@ -181,7 +181,7 @@ ${body}
     if (excess > 0) fields.push(`more: array<vec4u, ${Math.ceil(excess / 4)}>`);
     return [
       `struct flow_Given { ${fields.join(", ")} }`,
-      ...variables.map((variable, index) => `@group(0) @binding(${index}) ${variable}`),
+      ...variables.map((variable, index) => `@group(flow_slot) @binding(${index}) ${variable}`),
       "var<private> flow_zero: u32;",
     ];
   }

@@ -9,6 +9,8 @@ import { COMPUTE_STAGE, type Gpu } from "./gpu.js";
 export interface Pipeline {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
+  /** The index of its bind group. */
+  readonly slot: number;
 }
 
 /** Dawn would print this warning about a user's code. It takes the first line of the module. */
@@ -29,11 +31,12 @@ export class Pipelines {
 
   constructor(readonly gpu: Gpu) {}
 
-  compile(source: KernelSource): Promise<Pipeline> {
-    return this.#cache.get(source.code, () => this.#compile(source));
+  compile(source: KernelSource, slot: number): Promise<Pipeline> {
+    const code = `${source.code}\nconst flow_slot = ${slot};`;
+    return this.#cache.get(code, () => this.#compile({ ...source, code }, slot));
   }
 
-  async #compile(source: KernelSource): Promise<Pipeline> {
+  async #compile(source: KernelSource, slot: number): Promise<Pipeline> {
     const { device, stats } = this.gpu;
     stats.pipelines++;
     const types: GPUBufferBindingType[] = [
@@ -53,10 +56,12 @@ export class Pipelines {
         // The layout is spelt out, because "auto" drops the bindings that the code does not use.
         const layout = device.createBindGroupLayout({ entries });
         const pipeline = await device.createComputePipelineAsync({
-          layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+          layout: device.createPipelineLayout({
+            bindGroupLayouts: [...Array(slot).fill(null), layout],
+          }),
           compute: { module, entryPoint: "flow_main" },
         });
-        return { layout, pipeline };
+        return { layout, pipeline, slot };
       });
     } catch (failure) {
       this.#cache.forget(source.code);

@@ -11,6 +11,7 @@ export interface Copy {
   readonly to: GPUBuffer;
   readonly bytes: number;
   readonly guard: Storage | undefined;
+  readonly estimatedMs: number;
 }
 
 export type Command = Dispatch | Copy;
@@ -27,9 +28,9 @@ const MOST_DISPATCHES_ON_SPECULATION = 128;
 const MOST_DISPATCHES_IN_CHUNK = 1024;
 const FIRST_CHUNK = 8;
 
-function sumOver(block: Block<Command>, measure: (dispatch: Dispatch) => number): number {
+function sumOver(block: Block<Command>, measure: (command: Command) => number): number {
   return block.reduce((sum, item) => {
-    if (!isLoop(item)) return sum + ("pipeline" in item ? measure(item) : 0);
+    if (!isLoop(item)) return sum + measure(item);
     const passes = item.proceed ? Math.min(item.max, 2 * FIRST_CHUNK) : item.max;
     return sum + passes * sumOver(item.body, measure);
   }, 0);

@@ -7,6 +7,7 @@ import type { Transfers } from "./transfers.js";
 
 export interface Dispatch {
   readonly pipeline: GPUComputePipeline;
+  readonly slot: number;
   readonly bindGroup: GPUBindGroup;
   readonly grid: readonly [number, number];
   readonly effort: Effort;
@@ -34,7 +35,9 @@ export class Recorder {
   #submission = new Submission(undefined);
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
-  #previous: Dispatch | undefined;
+  /** What the pass has set, by slot. Each call costs about a microsecond, so none is repeated. */
+  readonly #bindGroups: (GPUBindGroup | undefined)[] = [];
+  #pipeline: GPUComputePipeline | undefined;
   #afterFlush: (() => void)[] = [];
 
   constructor(
@@ -56,10 +59,11 @@ export class Recorder {
     const pass = (this.#pass ??= this.#openEncoder().beginComputePass(
       timestampWrites && { timestampWrites },
     ));
-    if (dispatch.pipeline !== this.#previous?.pipeline) pass.setPipeline(dispatch.pipeline);
-    if (dispatch.bindGroup !== this.#previous?.bindGroup) pass.setBindGroup(0, dispatch.bindGroup);
-    pass.dispatchWorkgroups(dispatch.grid[0], dispatch.grid[1]);
-    this.#previous = dispatch;
+    const { pipeline, slot, bindGroup, grid } = dispatch;
+    if (pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = pipeline));
+    if (bindGroup !== this.#bindGroups[slot])
+      pass.setBindGroup(slot, (this.#bindGroups[slot] = bindGroup));
+    pass.dispatchWorkgroups(grid[0], grid[1]);
     this.gpu.stats.dispatches++;
     if (timestampWrites) this.#endPass();
   }
@@ -132,6 +136,7 @@ export class Recorder {
 
   #endPass(): void {
     this.#pass?.end();
-    this.#pass = this.#previous = undefined;
+    this.#pass = this.#pipeline = undefined;
+    this.#bindGroups.fill(undefined);
   }
 }
