@@ -1,25 +1,11 @@
 // Checks for callers without a type checker. Each names the argument and what it should have been.
 
+import { describe } from "./describe.js";
 import { FlowError } from "./errors.js";
 
 export function invalid(where: string, name: string, expected: string, value: unknown): FlowError {
   const message = `${where}: ${name} must be ${expected}, but it is ${describe(value)}.`;
   return new FlowError("INVALID_ARGUMENT", message);
-}
-
-export function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value === "bigint") return `${value}n`;
-  if (typeof value === "function") return "a function";
-  if (Array.isArray(value)) {
-    const items = value.slice(0, 8).map((item) => (Array.isArray(item) ? "…" : describe(item)));
-    return `[${items.join(", ")}${value.length > 8 ? ", …" : ""}]`;
-  }
-  if (typeof value !== "object" || value === null) return String(value);
-  if (isThenable(value)) return "a promise";
-  const kind: string = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
-  if (kind === "Object") return "an object";
-  return `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
 }
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {

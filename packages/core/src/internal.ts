@@ -1,3 +1,4 @@
 export * from "./queue.js";
-export { describe, invalid, isRecord, requireOptions, requireSignal } from "./arguments.js";
+export { invalid, isRecord, requireOptions, requireSignal } from "./arguments.js";
+export { describe } from "./describe.js";
 export { afterTurn, turnIsDue } from "./turns.js";

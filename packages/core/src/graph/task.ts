@@ -42,6 +42,10 @@ export class TaskHandle<T = unknown> implements Task<T> {
     this.#index = index;
   }
 
+  get [Symbol.toStringTag](): string {
+    return "Task";
+  }
+
   /** The task's index in `graph`, or -1 for anything that is no task of it. */
   static indexIn(graph: Graph, task: unknown): number {
     return task instanceof TaskHandle && task.#graph === graph ? task.#index : -1;

@@ -23,6 +23,10 @@ export class Stage implements Pipe<any, any> {
     this.serial = serial;
     this.work = work;
   }
+
+  get [Symbol.toStringTag](): string {
+    return "Pipe";
+  }
 }
 
 /** A stage that takes one item at a time, in the source's order. */

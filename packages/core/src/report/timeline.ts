@@ -1,7 +1,7 @@
 // A log as bars on lanes, which both the trace and the page draw. Times are in milliseconds from
 // the start of the first run.
 
-import { describe } from "../arguments.js";
+import { describe, readError } from "../describe.js";
 import { inspect } from "../graph/inspect.js";
 import type { Task } from "../graph/task.js";
 import type { Queue, Span } from "../queue.js";
@@ -191,8 +191,8 @@ function pack(bars: Bar[]): Bar[][] {
 
 const LONGEST_ERROR = 4000;
 
-export function explain(error: unknown): string {
-  const { name, message } = (error ?? {}) as Partial<Error>;
-  if (typeof message !== "string") return `It threw ${describe(error).slice(0, LONGEST_ERROR)}.`;
-  return `${typeof name === "string" ? name : "Error"}: ${message.slice(0, LONGEST_ERROR)}`;
+export function explain(thrown: unknown): string {
+  const error = readError(thrown);
+  if (error === undefined) return `It threw ${describe(thrown).slice(0, LONGEST_ERROR)}.`;
+  return `${error.name}: ${error.message.slice(0, LONGEST_ERROR)}`;
 }

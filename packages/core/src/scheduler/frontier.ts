@@ -1,6 +1,6 @@
 // Which tasks of a run are ready, and how far the others are from it.
 
-import { describe } from "../arguments.js";
+import { describe } from "../describe.js";
 import { FlowError } from "../errors.js";
 import { CAPTURE } from "../graph/graph.js";
 import type { Plan } from "../graph/plan.js";

@@ -1,4 +1,4 @@
-import { describe } from "../arguments.js";
+import { describe, readError } from "../describe.js";
 import { FlowError } from "../errors.js";
 import { nameTasks, type Task } from "../graph/task.js";
 
@@ -10,12 +10,8 @@ export class TaskError extends FlowError {
 
   constructor(flowName: string, tasks: readonly Task[], cause: unknown) {
     const subject = `${tasks.length === 1 ? "Task" : "Tasks"} ${nameTasks(tasks)}`;
-    super("TASK_FAILED", `${subject} of flow "${flowName}" failed: ${explain(cause)}`, { cause });
+    const reason = readError(cause)?.message ?? `it threw ${describe(cause)}.`;
+    super("TASK_FAILED", `${subject} of flow "${flowName}" failed: ${reason}`, { cause });
     this.tasks = tasks;
   }
-}
-
-function explain(cause: unknown): string {
-  const message = (cause as Partial<Error> | null | undefined)?.message;
-  return typeof message === "string" ? message : `it threw ${describe(cause)}.`;
 }

@@ -88,4 +88,8 @@ export class RunContext implements Context<unknown> {
     this.#controller = controller;
     Object.defineProperty(this, "signal", RunContext.#lazySignal);
   }
+
+  get [Symbol.toStringTag](): string {
+    return "Context";
+  }
 }
