@@ -14,6 +14,12 @@ export interface Runnable {
   submitBatches(): void;
 }
 
+/**
+ * A free slot waits until no run can advance, so that it goes to the best task of all. Runs that
+ * need no slot may advance for ever, so after this many rounds of them it waits no longer.
+ */
+const MOST_ROUNDS_WAITED = 64;
+
 const settled = Promise.resolve();
 
 export class Scheduler {
@@ -31,6 +37,9 @@ export class Scheduler {
     ({ run }) => !run.stopped,
   );
   readonly #unsubmitted = new Set<Runnable>();
+  /** In a round, each run that was runnable at its start advances once. */
+  #leftInRound = 0;
+  #roundsInARow = 0;
   #nested = { call: -1, ends: [] as Promise<void>[] };
 
   constructor(concurrency: number) {
@@ -104,10 +113,23 @@ export class Scheduler {
     afterTurn(this.#loop);
   };
 
+  /** Returns false if there was nothing to do. */
   #step(): boolean {
-    if (this.#runnable.size > 0) {
-      this.#runnable.shift().run.advance();
-    } else if (this.#slotQueue.size > 0 && this.#freeSlots > 0) {
+    if (this.#runnable.size === 0) {
+      this.#roundsInARow = 0;
+      return this.#serveWaiting();
+    }
+    if (this.#leftInRound === 0) {
+      if (++this.#roundsInARow > MOST_ROUNDS_WAITED) this.#serveWaiting();
+      this.#leftInRound = this.#runnable.size;
+    }
+    this.#leftInRound--;
+    this.#runnable.shift().run.advance();
+    return true;
+  }
+
+  #serveWaiting(): boolean {
+    if (this.#slotQueue.size > 0 && this.#freeSlots > 0) {
       const { run, task } = this.#slotQueue.shift();
       run.takeSlot(task);
     } else if (this.#unsubmitted.size > 0) {

@@ -187,6 +187,33 @@ describe("priorities and slots", () => {
     expect(log).to.eql([6, 5, 4, 3, 2, 1]);
   });
 
+  const slotless = {
+    "passes of an empty flow": (executor, options) => executor.run(new Flow("empty"), options),
+    "passes of an empty module": (executor, options) => {
+      const flow = new Flow("hollow");
+      flow.module("empty", new Flow("empty"));
+      return executor.run(flow, options);
+    },
+    "runs that start each other": async (executor, { until, signal }) => {
+      const again = () => void (until() || signal.aborted || executor.run(new Flow("empty")));
+      executor.events.subscribe(({ type }) => type === "run-end" && again());
+      again();
+    },
+  };
+  for (const [name, spin] of Object.entries(slotless)) {
+    it(`are given out, in order, beside endless ${name}`, async () => {
+      const [executor, flow, log] = [new Executor({ concurrency: 1 }), new Flow("work"), []];
+      const add = (priority, after) =>
+        flow.task("t", () => log.push(priority), { priority, after });
+      add(1);
+      add(2, [add(3)]);
+      const signal = AbortSignal.timeout(2000);
+      const spinning = spin(executor, { until: () => log.length === 3, signal });
+      await Promise.all([spinning, executor.run(flow, { signal })]);
+      expect(log).to.eql([3, 2, 1]);
+    });
+  }
+
   it("use all the slots and no more", async () => {
     const [flow, load] = [new Flow("wide"), gauge()];
     for (let i = 0; i < 20; i++) flow.task("t", load.work);
