@@ -3,13 +3,12 @@
 
 import type { Subscriber } from "rxjs";
 import { forManyListeners, onAbort } from "../abort.js";
-import { isThenable } from "../arguments.js";
+import { invalid, isThenable } from "../arguments.js";
 import type { Failure } from "../errors.js";
 import { ReadyQueue } from "../scheduler/ready-queue.js";
 import { afterTurn, turnIsDue } from "../turns.js";
 import type { PipeContext, Stage } from "./pipe.js";
-
-export type Source<T> = Iterable<T> | AsyncIterable<T>;
+import { openSource, type Source, type SourceIterator } from "./source.js";
 
 interface Line {
   readonly context: PipeContext;
@@ -22,7 +21,7 @@ interface Line {
 }
 
 export class Conveyor {
-  readonly #iterator: Iterator<unknown> | AsyncIterator<unknown>;
+  readonly #iterator: SourceIterator;
   readonly #lineCount: number;
   readonly #stages: readonly Stage[];
   readonly #subscriber: Subscriber<unknown>;
@@ -47,13 +46,13 @@ export class Conveyor {
     subscriber: Subscriber<unknown>,
     signal: AbortSignal | undefined,
   ) {
-    const makeAsync = (source as Partial<AsyncIterable<unknown>>)[Symbol.asyncIterator];
-    this.#iterator = makeAsync?.call(source) ?? (source as Iterable<unknown>)[Symbol.iterator]();
+    this.#iterator = openSource(source);
     this.#lineCount = lines;
     this.#stages = stages;
     this.#subscriber = subscriber;
     this.#turns = new Array<number>(stages.length + 1).fill(0);
     this.#stopListening = signal && onAbort(signal, () => this.#stop(signal.reason));
+    if (signal?.aborted) this.#stop(signal.reason);
     this.#wake();
   }
 
@@ -113,6 +112,10 @@ export class Conveyor {
   }
 
   #board(next: IteratorResult<unknown>): void {
+    if (typeof next !== "object" || next === null) {
+      const expected = "an object with value and done";
+      throw invalid("pipeline", "what the source's next() gives", expected, next);
+    }
     this.#source = next.done ? "done" : "idle";
     if (next.done) return;
     const item = this.#pulled++;

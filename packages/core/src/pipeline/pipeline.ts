@@ -1,7 +1,8 @@
 import { Observable } from "rxjs";
 import { invalid, requireCount, requireOptions, requireSignal } from "../arguments.js";
-import { Conveyor, type Source } from "./conveyor.js";
+import { Conveyor } from "./conveyor.js";
 import { type Pipe, Stage } from "./pipe.js";
+import { isSource, type Source } from "./source.js";
 
 interface PipelineOptions {
   /** The most items in flight. */
@@ -93,8 +94,7 @@ export function pipeline(
   options: PipelineOptions,
   ...pipes: unknown[]
 ): Observable<unknown> {
-  const either = source as Partial<Iterable<unknown> & AsyncIterable<unknown>> | null | undefined;
-  if (typeof (either?.[Symbol.asyncIterator] ?? either?.[Symbol.iterator]) !== "function") {
+  if (!isSource(source)) {
     throw invalid("pipeline", "source", "an iterable or an async iterable", source);
   }
   requireOptions("pipeline", options, ["lines", "signal"]);
@@ -107,7 +107,6 @@ export function pipeline(
   });
 
   return new Observable((subscriber) => {
-    if (signal?.aborted) return subscriber.error(signal.reason);
     const conveyor = new Conveyor(source, lines, stages, subscriber, signal);
     return () => conveyor.cancel();
   });

@@ -1,6 +1,9 @@
 import { parallel, pipeline, serial } from "@flow/core";
 import { expect } from "chai";
 import fc from "fast-check";
+import { createReadStream } from "node:fs";
+import { IncomingMessage } from "node:http";
+import { PassThrough, Readable } from "node:stream";
 import { firstValueFrom, lastValueFrom, toArray } from "rxjs";
 import {
   deferred,
@@ -168,5 +171,74 @@ describe("pipeline", () => {
     ]);
     const untouched = counting();
     expect([await abortedRun(untouched), untouched.pulled]).to.eql([signal.reason, 0]);
+  });
+});
+
+describe("a pipeline's source", () => {
+  const idleStreams = {
+    Node: () => {
+      const stream = new PassThrough();
+      return { stream, isClosed: () => stream.destroyed };
+    },
+    web: () => {
+      let closed = false;
+      const stream = new ReadableStream({ cancel: () => void (closed = true) });
+      return { stream, isClosed: () => closed && !stream.locked };
+    },
+  };
+  const moments = {
+    "before the subscription": (abort) => abort(),
+    "before the first pull": (abort) => queueMicrotask(abort),
+    "while it has nothing to give": (abort) => quiet().then(abort),
+  };
+
+  function abortedAt(moment, source) {
+    const controller = new AbortController();
+    moment(() => controller.abort("enough"));
+    return rejection(collect(pipeline(source, { lines: 2, signal: controller.signal })));
+  }
+
+  for (const [kind, make] of Object.entries(idleStreams)) {
+    for (const [when, moment] of Object.entries(moments)) {
+      it(`is closed if it is a ${kind} stream, on an abort ${when}`, async () => {
+        const { stream, isClosed } = make();
+        expect(await abortedAt(moment, stream)).to.equal("enough");
+        expect(isClosed()).to.equal(true);
+      });
+    }
+  }
+
+  it("may be a file that is missing, and never read", async () => {
+    const stream = createReadStream(new URL("no such file", import.meta.url));
+    expect(await abortedAt(moments["before the subscription"], stream)).to.equal("enough");
+    await new Promise((resolve) => stream.on("close", resolve));
+  });
+
+  it("leaves a server its socket to answer on", async () => {
+    for (const moment of Object.values(moments)) {
+      const socket = new PassThrough();
+      await abortedAt(moment, Object.assign(new IncomingMessage(socket), { method: "POST" }));
+      await quiet();
+      expect(socket.destroyed).to.equal(false);
+    }
+  });
+
+  it("may be a stream that ends or fails", async () => {
+    const web = Readable.toWeb(Readable.from([1, 2]));
+    for (const stream of [Readable.from([1, 2]), web]) {
+      expect(await collect(pipeline(stream, { lines: 2 }))).to.eql([1, 2]);
+    }
+    const broken = new ReadableStream({ pull: (controller) => controller.error("broken") });
+    expect(await rejection(collect(pipeline(broken, { lines: 2 })))).to.equal("broken");
+    expect([web.locked, broken.locked]).to.eql([false, false]);
+  });
+
+  it("is refused if its iterator gives bare values", async () => {
+    for (const next of [() => 5, async () => undefined]) {
+      const source = { [Symbol.asyncIterator]: () => ({ next }) };
+      const signal = AbortSignal.timeout(2000);
+      const error = await rejection(pipeline(source, { lines: 1, signal }).forEach(nothing));
+      expect(error.message).to.include("next() gives must be an object with value and done");
+    }
   });
 });
