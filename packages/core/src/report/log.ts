@@ -5,7 +5,15 @@ import type { Failure } from "../errors.js";
 import type { AnyFlow } from "../graph/graph.js";
 import type { Task } from "../graph/task.js";
 import type { Span } from "../queue.js";
-import type { ProfiledBatchEnd, ProfiledEvent, RunStart } from "../scheduler/events.js";
+import type {
+  BatchEnd,
+  BatchSubmit,
+  Profiled,
+  ProfiledEvent,
+  RunStart,
+  TaskEnd,
+  TaskStart,
+} from "../scheduler/events.js";
 
 interface Interval {
   readonly start: number;
@@ -43,8 +51,8 @@ export interface BatchEntry extends Interval {
 
 interface OpenRun {
   readonly entry: RunEntry;
-  /** Oldest first. A task can start again before it has ended. */
-  readonly calls: Map<Task, CallEntry[]>;
+  /** Those under way, by number. */
+  readonly calls: Map<number, CallEntry>;
   readonly batches: Map<readonly Task[], BatchEntry>;
 }
 
@@ -73,9 +81,9 @@ export class Log {
       // The run began before the recording did.
       if (event.type === "task-start" || event.type === "batch-submit") this.dropped++;
     } else if (event.type === "task-start") {
-      this.#startCall(run, event.task, event.time);
+      this.#startCall(run, event);
     } else if (event.type === "task-end") {
-      this.#endCall(run, event.task, event);
+      this.#endCall(run, event);
     } else if (event.type === "batch-submit") {
       this.#startBatch(run, event);
     } else if (event.type === "batch-end") {
@@ -91,39 +99,35 @@ export class Log {
     this.#open.clear();
   }
 
-  #startRun({ run: number, time, flow, parent: above }: RunStart): void {
-    const waiting = above && this.#open.get(above.run)?.calls.get(above.task);
-    const parent = waiting?.find((call) => call.child === undefined);
+  #startRun({ run: number, time, flow, parent: above, parentCall }: Profiled<RunStart>): void {
+    const parent = above && this.#open.get(above.run)?.calls.get(parentCall!);
     const entry: RunEntry = { ...this.#begin(time), number, flow, parent };
     if (parent !== undefined) parent.child = entry;
     if (entry.kept) this.runs.push(entry);
     this.#open.set(number, { entry, calls: new Map(), batches: new Map() });
   }
 
-  #startCall({ entry: run, calls }: OpenRun, task: Task, start: number): void {
+  #startCall({ entry: run, calls }: OpenRun, event: Profiled<TaskStart>): void {
     // Spelt out, since a spread would cost more than all the rest of a task.
     const call: CallEntry = {
-      start,
+      start: event.time,
       end: undefined,
       startTick: this.#tick++,
       endTick: Infinity,
       failure: undefined,
       kept: this.#takeRoom(),
-      task,
+      task: event.task,
       run,
       child: undefined,
       batch: undefined,
     };
     if (call.kept) this.calls.push(call);
-    const open = calls.get(task);
-    if (open === undefined) calls.set(task, [call]);
-    else open.push(call);
+    calls.set(event.call, call);
   }
 
-  #endCall({ calls }: OpenRun, task: Task, event: { time: number; error?: unknown }): void {
-    const open = calls.get(task)!;
-    const call = open.shift()!;
-    if (open.length === 0) calls.delete(task);
+  #endCall({ calls }: OpenRun, event: Profiled<TaskEnd>): void {
+    const call = calls.get(event.call)!;
+    calls.delete(event.call);
     this.#end(call, event);
     if (call.failure !== undefined && !call.kept && this.#spare-- > 0) this.#rescue(call);
   }
@@ -143,27 +147,17 @@ export class Log {
     this.dropped--;
   }
 
-  #startBatch(run: OpenRun, event: Extract<ProfiledEvent, { type: "batch-submit" }>): void {
-    const { tasks, time } = event;
-    const calls: CallEntry[] = [];
-    const batch = {
-      ...this.#begin(time),
-      run: run.entry,
-      calls,
-      spans: [],
-      droppedSpans: 0,
-    };
-    if (!batch.kept) return;
-    for (const task of tasks) {
-      const call = run.calls.get(task)!.find((open) => open.batch === undefined)!;
-      call.batch = batch;
-      calls.push(call);
-    }
+  #startBatch(run: OpenRun, { tasks, time, calls: numbers }: Profiled<BatchSubmit>): void {
+    const interval = this.#begin(time);
+    if (!interval.kept) return;
+    const calls = numbers.map((number) => run.calls.get(number)!);
+    const batch = { ...interval, run: run.entry, calls, spans: [], droppedSpans: 0 };
+    for (const call of calls) call.batch = batch;
     this.batches.push(batch);
     run.batches.set(tasks, batch);
   }
 
-  #endBatch({ batches }: OpenRun, event: ProfiledBatchEnd): void {
+  #endBatch({ batches }: OpenRun, event: Profiled<BatchEnd>): void {
     const batch = batches.get(event.tasks);
     const spans = event.spans.slice(0, this.#room);
     const droppedSpans = event.droppedSpans + event.spans.length - spans.length;

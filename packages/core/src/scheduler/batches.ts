@@ -1,56 +1,57 @@
 // A run's captures on their way through their devices' queues.
 
 import type { Batch, BatchReport, Queue, QueuedWork } from "../queue.js";
-import type { Reporter } from "./reporter.js";
+import type { Members, Reporter } from "./reporter.js";
 
 export interface BatchOwner {
   readonly context: { readonly signal: AbortSignal };
   readonly report: Reporter;
-  batchEnded(queue: Queue, tasks: readonly number[], failure: BatchReport["failure"]): void;
+  batchEnded(queue: Queue, members: Members, failure: BatchReport["failure"]): void;
 }
 
 export class Batches {
   /** Batches that are open or submitted, and have not ended. */
   pending = 0;
   readonly #owner: BatchOwner;
-  readonly #open = new Map<Queue, { readonly batch: Batch; readonly tasks: number[] }>();
+  readonly #open = new Map<Queue, { readonly batch: Batch; readonly members: Members }>();
   readonly #latest = new Map<Queue, Promise<void>>();
 
   constructor(owner: BatchOwner) {
     this.#owner = owner;
   }
 
-  add(task: number, work: QueuedWork): void {
+  add(task: number, call: number, work: QueuedWork): void {
     let open = this.#open.get(work.queue);
     if (open === undefined) {
       const { context, report } = this.#owner;
       const batch = work.queue.openBatch({ signal: context.signal, profile: report.profiling });
-      this.#open.set(work.queue, (open = { batch, tasks: [] }));
+      this.#open.set(work.queue, (open = { batch, members: { tasks: [], calls: [] } }));
       this.pending++;
     }
     open.batch.add(work);
-    open.tasks.push(task);
+    open.members.tasks.push(task);
+    open.members.calls.push(call);
   }
 
   submit(): void {
-    for (const [queue, { batch, tasks }] of this.#open) {
+    for (const [queue, { batch, members }] of this.#open) {
       this.#open.delete(queue);
-      this.#latest.set(queue, this.#see(queue, batch, tasks, this.#latest.get(queue)));
+      this.#latest.set(queue, this.#submitAndEnd(queue, batch, members, this.#latest.get(queue)));
     }
   }
 
   /** Ends batches in order: a capture may rely on one in an earlier batch, which may yet fail. */
-  async #see(
+  async #submitAndEnd(
     queue: Queue,
     batch: Batch,
-    tasks: readonly number[],
+    members: Members,
     earlier: Promise<void> | undefined,
   ): Promise<void> {
-    const reportEnd = this.#owner.report.batchSubmit(queue, tasks);
+    const reportEnd = this.#owner.report.batchSubmit(queue, members);
     const outcome = await batch.submit();
     if (earlier !== undefined) await earlier;
     this.pending--;
     reportEnd(outcome);
-    this.#owner.batchEnded(queue, tasks, outcome.failure);
+    this.#owner.batchEnded(queue, members, outcome.failure);
   }
 }

@@ -1,4 +1,5 @@
 // Takes each ready task of a run through its permits, its slot or its batch, to its finish.
+// `call` is the number that the reporter gave to one execution of a task.
 
 import { isThenable } from "../arguments.js";
 import { Flow, graphOf } from "../graph/flow.js";
@@ -23,7 +24,7 @@ import { Batches, type BatchOwner } from "./batches.js";
 import { refuseReentry } from "./deadlock.js";
 import { Frontier, NONE } from "./frontier.js";
 import { poolOf } from "./pool.js";
-import type { Reporter } from "./reporter.js";
+import type { Members, Reporter } from "./reporter.js";
 import type { Run } from "./run.js";
 import type { Scheduler } from "./scheduler.js";
 import type { RunContext, Values } from "./values.js";
@@ -102,14 +103,16 @@ export class Dispatcher implements BatchOwner {
     if (!this.#run.stopped) this.#call(task, this.#kinds[task]);
   }
 
-  batchEnded(queue: Queue, tasks: readonly number[], failure: BatchReport["failure"]): void {
+  batchEnded(queue: Queue, { tasks, calls }: Members, failure: BatchReport["failure"]): void {
     const suspects = failure?.positions.length ? failure.positions.map((at) => tasks[at]) : tasks;
     const blamed = failure && new Set(suspects);
     // After an abort the run has stopped already, and keeps the signal's reason.
     if (failure !== undefined) this.#run.fail(suspects, failure.error);
-    for (const task of tasks) {
-      if (blamed?.has(task)) this.report.taskEnd(task, { error: failure!.error });
-      else if (this.#finish(task, undefined)) this.#frontier.followCapture(task, queue, false);
+    for (const [position, task] of tasks.entries()) {
+      const call = calls[position];
+      if (blamed?.has(task)) this.report.taskEnd(task, call, { error: failure!.error });
+      else if (this.#finish(task, call, undefined))
+        this.#frontier.followCapture(task, queue, false);
     }
     this.#run.wake();
   }
@@ -129,20 +132,20 @@ export class Dispatcher implements BatchOwner {
       const kind = kinds[task];
       if (unhindered && (kind === FUNCTION || kind === CONDITION)) {
         const work = works[task] as FunctionWork;
-        report.taskStart(task);
+        const call = report.taskStart(task);
         try {
           const value = work(context);
           if (isThenable(value)) {
             frontier.leaveSequence();
-            this.#await(task, value, undefined);
+            this.#await(task, call, value, undefined);
           } else {
             if (kind === CONDITION) frontier.followChoice(task, value);
             else frontier.follow(task);
             values.set(task, value);
-            report.taskEnd(task, undefined);
+            report.taskEnd(task, call, undefined);
           }
         } catch (error) {
-          this.#threw(task, error);
+          this.#threw(task, call, error);
         }
       } else if (usesPermits?.[task] !== 1 || this.#acquire(task)) {
         this.#start(task);
@@ -177,21 +180,26 @@ export class Dispatcher implements BatchOwner {
   #call(task: number, kind: number): void {
     const work = this.#works[task];
     const child = kind === SUBFLOW ? new Flow(this.#graph.tasks[task].name) : undefined;
-    this.report.taskStart(task);
+    const call = this.report.taskStart(task);
     this.#scheduler.callCount++;
     try {
       const value =
         child === undefined
           ? (work as FunctionWork)(this.context)
           : (work as SubflowWork)(child, this.context);
-      if (isThenable(value)) this.#await(task, value, child);
-      else this.#returned(task, kind, value, child);
+      if (isThenable(value)) this.#await(task, call, value, child);
+      else this.#returned(task, call, kind, value, child);
     } catch (error) {
-      this.#threw(task, error);
+      this.#threw(task, call, error);
     }
   }
 
-  #await(task: number, promise: PromiseLike<unknown>, child: AnyFlow | undefined): void {
+  #await(
+    task: number,
+    call: number,
+    promise: PromiseLike<unknown>,
+    child: AnyFlow | undefined,
+  ): void {
     const native = Promise.resolve(promise);
     const stopWaiting = this.#run.noteReturned(promise);
     const needsSlot = this.#scheduler.limited && stopWaiting === undefined;
@@ -204,87 +212,93 @@ export class Dispatcher implements BatchOwner {
     };
     const rejected = (error: unknown): void => {
       settled();
-      this.#threw(task, error);
+      this.#threw(task, call, error);
     };
     this.#promises++;
     native.then((value) => {
       settled();
       try {
-        this.#returned(task, this.#kinds[task], value, child);
+        this.#returned(task, call, this.#kinds[task], value, child);
       } catch (error) {
-        this.#threw(task, error);
+        this.#threw(task, call, error);
       }
     }, rejected);
   }
 
   /** Throws if the function gave something that cannot be used. */
-  #returned(task: number, kind: number, value: unknown, child: AnyFlow | undefined): void {
+  #returned(
+    task: number,
+    call: number,
+    kind: number,
+    value: unknown,
+    child: AnyFlow | undefined,
+  ): void {
     if (child !== undefined) {
       const graph = graphOf(child, "flow.subflow");
       graph.spent = true;
-      this.#nest(task, graph, this.context.input);
+      this.#nest(task, call, graph, this.context.input);
     } else if (isCondition(kind)) {
       if (kind === CONDITION) this.#frontier.followChoice(task, value);
       else this.#frontier.followChoices(task, value);
-      this.#finish(task, value);
-    } else if (this.#finish(task, value)) {
+      this.#finish(task, call, value);
+    } else if (this.#finish(task, call, value)) {
       this.#frontier.follow(task);
     }
   }
 
   #startCapture(task: number): void {
     const work = this.#works[task] as QueuedWork;
-    this.report.taskStart(task);
+    const call = this.report.taskStart(task);
     try {
-      this.#batches!.add(task, work);
+      this.#batches!.add(task, call, work);
       this.#frontier.followCapture(task, work.queue, true);
     } catch (error) {
-      this.#threw(task, error);
+      this.#threw(task, call, error);
     }
   }
 
   #startModule(task: number): void {
     const { graph, input } = this.#works[task] as ModuleWork;
-    this.report.taskStart(task);
+    const call = this.report.taskStart(task);
     try {
       refuseReentry(this.#run, graph);
-      this.#nest(task, graph, input?.(this.context));
+      this.#nest(task, call, graph, input?.(this.context));
     } catch (error) {
-      this.#threw(task, error);
+      this.#threw(task, call, error);
     }
   }
 
-  #nest(task: number, graph: Graph, input: unknown): void {
+  #nest(task: number, call: number, graph: Graph, input: unknown): void {
     const run = this.#run;
-    if (run.failure !== undefined) return this.report.taskEnd(task, run.failure);
-    run.spawn(task, validPlan(graph), input, (result, failure) => {
-      if (failure !== undefined) this.report.taskEnd(task, failure);
-      else if (this.#finish(task, result)) this.#frontier.follow(task);
+    if (run.failure !== undefined) return this.report.taskEnd(task, call, run.failure);
+    run.spawn(task, call, validPlan(graph), input, (result, failure) => {
+      if (failure !== undefined) this.report.taskEnd(task, call, failure);
+      else if (this.#finish(task, call, result)) this.#frontier.follow(task);
       run.wake();
     });
   }
 
   /** Returns false if the task failed after all, by releasing what is not held. */
-  #finish(task: number, value: unknown): boolean {
-    if (this.#usesPermits !== undefined && !this.#release(task)) return false;
+  #finish(task: number, call: number, value: unknown): boolean {
+    if (this.#usesPermits !== undefined && !this.#release(task, call)) return false;
     this.#values.set(task, value);
-    this.report.taskEnd(task, undefined);
+    this.report.taskEnd(task, call, undefined);
     return true;
   }
 
-  #release(task: number): boolean {
+  #release(task: number, call: number): boolean {
     if (this.#usesPermits![task] === 0) return true;
     try {
       this.#run.permits.release(this.#graph.rulesOf(task).release.map(poolOf));
       return true;
     } catch (error) {
-      this.#threw(task, error);
+      this.#threw(task, call, error);
       return false;
     }
   }
 
-  #threw(task: number, error: unknown): void {
+  #threw(task: number, call: number, error: unknown): void {
     this.#run.fail([task], error);
-    this.report.taskEnd(task, { error });
+    this.report.taskEnd(task, call, { error });
   }
 }

@@ -51,10 +51,22 @@ export interface BatchEnd extends Event<"batch-end">, Ending {
 /** More types may come, so ignore those that you do not know. */
 export type FlowEvent = RunStart | RunEnd | TaskStart | TaskEnd | BatchSubmit | BatchEnd;
 
-/** A span's `position` is an index into `tasks`. */
-export type ProfiledBatchEnd = BatchEnd & Pick<BatchReport, "spans" | "droppedSpans">;
+/**
+ * What a recording needs beyond each public event. A task can be under way several times at once,
+ * so each of its calls has a number. A batch's `calls` and its spans' positions follow its `tasks`.
+ */
+interface Details {
+  "run-start": { readonly parentCall: number | undefined };
+  "run-end": object;
+  "task-start": { readonly call: number };
+  "task-end": { readonly call: number };
+  "batch-submit": { readonly calls: readonly number[] };
+  "batch-end": Pick<BatchReport, "spans" | "droppedSpans">;
+}
 
-export type ProfiledEvent = Exclude<FlowEvent, BatchEnd> | ProfiledBatchEnd;
+export type Profiled<E extends FlowEvent> = E extends unknown ? E & Details[E["type"]] : never;
+
+export type ProfiledEvent = Profiled<FlowEvent>;
 
 /** An executor's events. Callers test `observed` first, so that unheard events are never made. */
 export class EventHub {
@@ -69,13 +81,9 @@ export class EventHub {
     return this.#profiled.observed;
   }
 
-  emit(event: Exclude<FlowEvent, BatchEnd>): void {
-    this.#profiled.next(event);
-    this.#plain.next(event);
-  }
-
-  emitBatchEnd(event: BatchEnd, { spans, droppedSpans }: BatchReport): void {
-    this.#profiled.next({ ...event, spans, droppedSpans });
+  /** Takes `details` over, since copying both would cost more than all the rest of a task. */
+  emit<E extends FlowEvent>(event: E, details: Details[E["type"]]): void {
+    if (this.profiling) this.#profiled.next(Object.assign(details, event) as ProfiledEvent);
     this.#plain.next(event);
   }
 

@@ -4,11 +4,18 @@ import type { Task } from "../graph/task.js";
 import type { BatchReport, Queue } from "../queue.js";
 import type { EventHub, RunStart } from "./events.js";
 
+/** The captures in a batch, by position: their tasks, and the numbers of those calls. */
+export interface Members {
+  readonly tasks: number[];
+  readonly calls: number[];
+}
+
 /** Makes one run's events, if anybody listens. */
 export class Reporter {
   readonly #hub: EventHub;
   readonly #run: number;
   readonly #graph: Graph;
+  #calls = 0;
 
   constructor(hub: EventHub, run: number, graph: Graph) {
     this.#hub = hub;
@@ -20,43 +27,53 @@ export class Reporter {
     return this.#hub.profiling;
   }
 
-  runStart(parent: Reporter | undefined, parentTask: number): void {
+  runStart(parent: Reporter | undefined, parentTask: number, parentCall?: number): void {
     if (!this.#hub.observed) return;
     const event: RunStart = { ...this.#stamp("run-start"), flow: this.#graph.flow };
     const above = parent && { run: parent.#run, task: parent.#graph.tasks[parentTask] };
-    this.#hub.emit(above === undefined ? event : { ...event, parent: above });
+    this.#hub.emit(above === undefined ? event : { ...event, parent: above }, { parentCall });
   }
 
   runEnd(failure: Failure | undefined): void {
     if (!this.#hub.observed) return;
-    this.#hub.emit({ ...this.#stamp("run-end"), flow: this.#graph.flow, ...failure });
+    this.#hub.emit({ ...this.#stamp("run-end"), flow: this.#graph.flow, ...failure }, {});
   }
 
-  taskStart(task: number): void {
-    if (this.#hub.observed) this.#emitTask("task-start", task, undefined);
+  /** Returns the number of this call within the run, or 0 if nobody listens. */
+  taskStart(task: number): number {
+    if (!this.#hub.observed) return 0;
+    this.#emitTask("task-start", task, ++this.#calls, undefined);
+    return this.#calls;
   }
 
-  taskEnd(task: number, failure: Failure | undefined): void {
-    if (this.#hub.observed) this.#emitTask("task-end", task, failure);
+  taskEnd(task: number, call: number, failure: Failure | undefined): void {
+    if (this.#hub.observed) this.#emitTask("task-end", task, call, failure);
   }
 
   /** Returns the function that reports this batch's end. */
-  batchSubmit({ name: queue }: Queue, indices: readonly number[]): (outcome: BatchReport) => void {
+  batchSubmit({ name: queue }: Queue, members: Members): (outcome: BatchReport) => void {
     let handles: Task[] | undefined;
-    const tasks = (): Task[] => (handles ??= indices.map((task) => this.#graph.tasks[task]));
-    if (this.#hub.observed)
-      this.#hub.emit({ ...this.#stamp("batch-submit"), queue, tasks: tasks() });
-    return (outcome) => {
+    const tasks = (): Task[] => (handles ??= members.tasks.map((task) => this.#graph.tasks[task]));
+    if (this.#hub.observed) {
+      const event = { ...this.#stamp("batch-submit"), queue, tasks: tasks() };
+      this.#hub.emit(event, { calls: members.calls });
+    }
+    return ({ failure, spans, droppedSpans }) => {
       if (!this.#hub.observed) return;
-      const failure = outcome.failure && { error: outcome.failure.error };
-      const event = { ...this.#stamp("batch-end"), queue, tasks: tasks(), ...failure };
-      this.#hub.emitBatchEnd(event, outcome);
+      const ending = failure && { error: failure.error };
+      const event = { ...this.#stamp("batch-end"), queue, tasks: tasks(), ...ending };
+      this.#hub.emit(event, { spans, droppedSpans });
     };
   }
 
-  #emitTask(type: "task-start" | "task-end", index: number, failure: Failure | undefined): void {
+  #emitTask(
+    type: "task-start" | "task-end",
+    index: number,
+    call: number,
+    failure: Failure | undefined,
+  ): void {
     const event = { type, time: performance.now(), run: this.#run, task: this.#graph.tasks[index] };
-    this.#hub.emit(failure === undefined ? event : { ...event, ...failure });
+    this.#hub.emit(failure === undefined ? event : { ...event, ...failure }, { call });
   }
 
   #stamp<Type extends string>(type: Type): { type: Type; time: number; run: number } {

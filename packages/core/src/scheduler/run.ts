@@ -19,9 +19,10 @@ export interface RunSettings {
   /** The most passes to make. */
   readonly times: number;
   readonly until?: (result: RunResult) => unknown;
-  /** For a subflow or a module, the run and the task that wait for it. */
+  /** For a subflow or a module, the run, the task and the call of it that wait for it. */
   readonly parent?: Run;
   readonly parentTask?: number;
+  readonly parentCall?: number;
   onEnd(result: RunResult, failure: Failure | undefined): void;
 }
 
@@ -86,7 +87,7 @@ export class Run implements Runnable {
     if (this.#state === "admitted" && !this.stopped) {
       this.#dispatcher = new Dispatcher(this);
       this.#state = "between passes";
-      this.report.runStart(this.parent?.report, this.parentTask);
+      this.report.runStart(this.parent?.report, this.parentTask, this.#settings.parentCall);
     }
     if (this.#state === "between passes" && this.#passesLeft > 0) {
       this.#passesLeft--;
@@ -116,14 +117,9 @@ export class Run implements Runnable {
   }
 
   /** Starts a subflow or a module. */
-  spawn(task: number, plan: Plan, input: unknown, onEnd: RunSettings["onEnd"]): Run {
-    return new Run(this.scheduler, plan, {
-      input,
-      times: 1,
-      parent: this,
-      parentTask: task,
-      onEnd,
-    });
+  spawn(task: number, call: number, plan: Plan, input: unknown, onEnd: RunSettings["onEnd"]): Run {
+    const settings = { input, times: 1, parent: this, parentTask: task, parentCall: call, onEnd };
+    return new Run(this.scheduler, plan, settings);
   }
 
   /** A task has returned `promise`. If that is a run's, this waits for it until the result is called. */

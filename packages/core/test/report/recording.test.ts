@@ -4,13 +4,22 @@ import { expect } from "chai";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FakeQueue } from "../helpers/fake-queue.js";
 import { chainFlow, outlinedCapture, pageData, slicesOf, tableCells } from "../helpers/pictures.js";
-import { nothing } from "../helpers/waiting.js";
+import { deferred, nothing, quiet } from "../helpers/waiting.js";
 
 async function recorded(flow, { limit, ...options } = {}) {
   const executor = new Executor();
   const recording = record(executor, { limit });
   await executor.run(flow, options).catch(nothing);
   return recording.stop();
+}
+
+/** A loop of `passes` that starts the task from `add` in each, and does not wait for it. */
+function launching(passes, add) {
+  const flow = new Flow("launching");
+  const body = flow.task("body", nothing, { after: [flow.task("start", nothing)] });
+  flow.condition("again?", () => (--passes > 0 ? 0 : 1), { after: [body] }).precede(body);
+  body.precede(add(flow));
+  return flow;
 }
 
 const namesOf = (recording, kind) =>
@@ -132,6 +141,13 @@ describe("record", () => {
     }
   });
 
+  it("keeps up with a batch that holds one capture 100,000 times", async () => {
+    const flow = launching(100_000, (outer) => outer.task("capture", outlinedCapture()));
+    const start = performance.now();
+    expect((await recorded(flow, { limit: 1e6 })).dropped).to.equal(0);
+    expect(performance.now() - start).to.be.below(10_000);
+  });
+
   it("gives devices of one name their own lanes", async () => {
     const flow = new Flow("f");
     for (const name of ["a", "b"]) flow.task(name, outlinedCapture());
@@ -190,6 +206,29 @@ describe("a recording's times", () => {
       "end | 2 | 8 ms",
     ]);
   });
+
+  for (const method of ["task", "subflow"]) {
+    it(`tells apart the calls of a ${method} that overtake each other`, async () => {
+      const waits = [deferred(), deferred()];
+      const pending = waits.map(({ promise }) => promise);
+      const work = () => ((clock.now += 1), pending.shift());
+      const recording = recorded(launching(2, (flow) => flow[method]("side", work)));
+      for (const wait of waits.toReversed()) {
+        await quiet();
+        clock.now += 10;
+        wait.resolve();
+      }
+      const slices = slicesOf(
+        toChromeTrace(await recording),
+        method === "task" ? "task" : "nested",
+      );
+      const sides = slices.filter(({ name }) => name === "side");
+      expect(sides.map(({ ts, dur }) => [ts, dur])).to.have.deep.members([
+        [0, 22_000],
+        [1000, 11_000],
+      ]);
+    });
+  }
 
   /** Records one batch of 10 ms with the captures a and b. Spans start from its submission. */
   async function recordedBatch(spans, droppedSpans = 0) {
