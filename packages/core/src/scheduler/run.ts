@@ -84,6 +84,8 @@ export class Run implements Runnable {
   }
 
   advance(): void {
+    // A failure that is found on the way to the end wakes the run once more.
+    if (this.#state === "ended") return;
     if (this.#state === "admitted" && !this.stopped) {
       this.#dispatcher = new Dispatcher(this);
       this.#state = "between passes";

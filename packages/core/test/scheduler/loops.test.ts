@@ -1,7 +1,7 @@
-import { Executor } from "@flow/core";
+import { Executor, Flow } from "@flow/core";
 import { expect } from "chai";
 import { sketch } from "../helpers/sketch.js";
-import { names, rejection } from "../helpers/waiting.js";
+import { deferred, names, quiet, rejection } from "../helpers/waiting.js";
 
 /** Each condition returns the items of its script in turn, over and over. */
 function run(paths, scripts, options) {
@@ -73,6 +73,22 @@ describe("a loop with a join", () => {
   for (const [name, [paths, scripts, joins]] of Object.entries(ending)) {
     it(`may end ${name}`, async () => expect((await run(paths, scripts)).join).to.equal(joins));
   }
+
+  it("ends its run only once when it halts, so that the run above awaits the others", async () => {
+    const [flow, executor, slow, ends] = [new Flow("outer"), new Executor(), deferred(), []];
+    flow.subflow("slow", (child) => child.task("waits", () => slow.promise));
+    flow.module(
+      "halts",
+      sketch(fedFromOutside, () => 0),
+    );
+    executor.events.subscribe((event) => event.type === "run-end" && ends.push(event.run));
+    const failure = rejection(executor.run(flow));
+    await quiet();
+    expect(ends).to.eql([3]);
+    slow.resolve();
+    expect((await failure).cause.code).to.equal("DEADLOCK");
+    expect(ends).to.eql([3, 2, 1]);
+  });
 
   it("is judged anew in each pass of a run", async () => {
     const { cause } = await rejection(run(fedFromOutside, { "again?": [1, 0] }, { times: 2 }));
