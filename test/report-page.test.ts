@@ -1,5 +1,6 @@
 // The report and the SVG in a real browser.
 import { axpy, scal } from "@flow/blas";
+import { Flow } from "@flow/core";
 import { toHtml, toSvg } from "@flow/core/report";
 import { openDevice } from "@flow/gpu";
 import { expect } from "chai";
@@ -94,6 +95,16 @@ describe("in Chromium", () => {
     await page.click(".failure button");
     await expectPicked("<i>fails</i>");
     expect(await textsOf("#picked-error")).to.deep.equal([`Error: ${message}`]);
+  });
+
+  it("keeps its shape under huge names", async () => {
+    const huge = "huge name\n".repeat(500);
+    const flow = new Flow(huge);
+    flow.task(huge, nothing);
+    await open(await recorded(flow));
+    for (const part of ["header", "#tasks tbody tr", "#scene .function"]) {
+      expect((await page.locator(part).boundingBox()).height, part).to.be.below(120);
+    }
   });
 
   it("shows a task in every view, wherever it is picked, and pans and zooms", async () => {

@@ -1,18 +1,17 @@
 import { type Box, Diagram, ROOT } from "../export/diagram.js";
-import { linesOf } from "../export/text.js";
 import type { AnyFlow } from "../graph/graph.js";
-import type { Point } from "./layout/geometry.js";
 import {
   type Caption,
-  type Frame,
+  shownCaption,
   headerHeight,
   isDiamond,
   labelSize,
-  layOut,
   LINE_HEIGHT,
-  linesIn,
   PADDING,
-} from "./layout/layout.js";
+  shownLines,
+} from "./layout/boxes.js";
+import type { Frame, Point } from "./layout/geometry.js";
+import { layOut } from "./layout/layout.js";
 import { escapeMarkup } from "./markup.js";
 import { DEFINITIONS } from "./svg-style.js";
 
@@ -49,7 +48,7 @@ export interface Picture {
 }
 
 export function draw(diagram: Diagram, extra?: Decoration): Picture {
-  const captions = diagram.boxes.map((box, id) => linesIn(box, extra?.remark(id)));
+  const captions = diagram.boxes.map((box, id) => shownCaption(box, extra?.remark(id)));
   const { frames, edges } = layOut(diagram, captions);
   const clusters: Piece[] = [];
   const leaves: Piece[] = [];
@@ -80,7 +79,7 @@ export function draw(diagram: Diagram, extra?: Decoration): Picture {
 }
 
 function drawLabel(label: string, centre: Point): Piece {
-  const lines = linesOf(label);
+  const lines = shownLines(label);
   const { width, height } = labelSize(label);
   const top = { x: centre.x, y: centre.y - height / 2 };
   return {

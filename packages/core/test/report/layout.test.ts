@@ -1,8 +1,10 @@
 import { Flow } from "@flow/core";
+import { toSvg } from "@flow/core/report";
 import { expect } from "chai";
 import fc from "fast-check";
 import { Diagram } from "../../src/export/diagram.js";
-import { layOut, linesIn } from "../../src/report/layout/layout.js";
+import { shownCaption, labelSize } from "../../src/report/layout/boxes.js";
+import { layOut } from "../../src/report/layout/layout.js";
 import { chainFlow, solverFlow } from "../helpers/pictures.js";
 import { nothing } from "../helpers/waiting.js";
 
@@ -23,7 +25,7 @@ function soundLayout(flow) {
   const { boxes } = diagram;
   const { frames, edges } = layOut(
     diagram,
-    boxes.map((box) => linesIn(box)),
+    boxes.map((box) => shownCaption(box)),
   );
   const faults = [];
   for (const [id, { children }] of boxes.entries()) {
@@ -84,6 +86,43 @@ describe("layout", () => {
     const next = flow.task("next", nothing);
     flow.condition("pick", nothing).precede(next, next);
     expect(soundLayout(flow).edges.map(({ label }) => label)).to.deep.equal(["0, 1"]);
+  });
+
+  it("puts arms, and tasks that start together, from left to right", () => {
+    for (const count of [2, 3, 8]) {
+      for (const direction of ["precede", "succeed"]) {
+        const flow = new Flow("fan");
+        const tasks = Array.from({ length: count }, () => flow.task("", nothing));
+        flow.condition("hub", nothing)[direction](...tasks);
+        const lefts = soundLayout(flow)
+          .frames.slice(1, -1)
+          .map(({ x }) => x);
+        expect(lefts, `${count} ${direction}`).to.deep.equal(lefts.toSorted((a, b) => a - b));
+      }
+    }
+  });
+
+  it("keeps the label of an edge to itself off all boxes", () => {
+    const flow = new Flow("polling");
+    const after = [flow.task("start", nothing)];
+    const poll = flow.condition("poll", nothing, { after });
+    poll.precede(...Array(12).fill(poll));
+    flow.task("beside", nothing, { after });
+    const { frames, edges } = soundLayout(flow);
+    const { label, route } = edges.find(({ from, to }) => from === to);
+    const size = labelSize(label);
+    const text = { x: route.label.x - size.width / 2, y: route.label.y - size.height / 2, ...size };
+    expect(frames.slice(1).filter((frame) => overlap(frame, text))).to.deep.equal([]);
+    expect(holds(frames[0], text)).to.equal(true);
+  });
+
+  it("cuts huge names short", () => {
+    const flow = new Flow("f");
+    flow.task(`start ${"😀".repeat(3000)} end`, nothing);
+    flow.module("line\n".repeat(200), new Flow("x".repeat(3000)));
+    const [{ width, height }] = soundLayout(flow).frames;
+    expect([width < 1500, height < 200]).to.deep.equal([true, true]);
+    expect(toSvg(flow)).to.match(/>start 😀{26}…😀{27} end</u);
   });
 
   it("folds a long chain and a wide fan to the shape of a screen", () => {

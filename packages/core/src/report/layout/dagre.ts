@@ -1,7 +1,7 @@
 // The careful layout, for graphs small enough for dagre's recursion and its running time.
 
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Arrangement, Problem } from "./geometry.js";
+import type { Arrangement, Point, Problem } from "./geometry.js";
 import type { Ranking } from "./ranks.js";
 
 /** What dagre's time grows with: it puts a node of its own wherever a link crosses a rank. */
@@ -25,14 +25,18 @@ export function arrangeWithDagre({ nodes, links, gap }: Problem, { order }: Rank
     return { points, label: x === undefined ? points[1] : { x, y } };
   });
   // Dagre's own bounds leave out the bends of unlabelled links.
-  const bends = routes.flatMap((route) => route.points.map((point: { x: number }) => point.x));
+  const bends = routes.flatMap((route) => route.points.map((point: Point) => point.x));
   const left = Math.min(0, ...bends);
   const width = Math.max(graph.graph().width, ...bends) - left;
-  const shift = ({ x, y }: { x: number; y: number }) => ({ x: x - left, y });
+  // It puts what was made first on the right, so that a condition's arms would read 2, 1, 0.
+  const mirror = ({ x, y }: Point): Point => ({ x: width - (x - left), y });
   return {
     width,
     height: graph.graph().height,
-    centres: centres.map(shift),
-    routes: routes.map(({ points, label }) => ({ points: points.map(shift), label: shift(label) })),
+    centres: centres.map(mirror),
+    routes: routes.map(({ points, label }) => ({
+      points: points.map(mirror),
+      label: mirror(label),
+    })),
   };
 }

@@ -10,6 +10,9 @@ export interface Size {
   readonly height: number;
 }
 
+/** `x` and `y` are the top left corner. */
+export type Frame = Point & Size;
+
 /** Joins two different nodes. No two links have the same `from` and `to`. */
 export interface Link {
   readonly from: number;

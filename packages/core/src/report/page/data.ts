@@ -1,7 +1,7 @@
 // What the page's script is given, as JSON.
 
 import type { Analysis, Totals } from "../analysis.js";
-import type { Frame } from "../layout/layout.js";
+import type { Frame } from "../layout/geometry.js";
 import type { Picture } from "../svg.js";
 import type { Bar } from "../timeline.js";
 import { sketchColours } from "./decoration.js";

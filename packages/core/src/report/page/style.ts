@@ -17,7 +17,7 @@ export const STYLE = /* css */ `
 [hidden] { display: none !important }
 body { margin: 0; height: 100vh; display: flex; flex-direction: column }
 h1, h2, p { margin: 0 }
-h1 { font-size: 17px; white-space: pre-wrap; overflow-wrap: anywhere }
+h1 { max-width: 100%; font-size: 17px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
 h2 { font-size: 13px }
 small { font-size: 12px; font-weight: 400; color: var(--soft) }
 h2 small { margin-left: 8px }
@@ -89,6 +89,7 @@ table { width: 100%; border-spacing: 0; font-size: 12px; font-variant-numeric: t
 th, td { padding: 2px 6px; text-align: right; white-space: nowrap; border-bottom: 1px solid #eef0f4 }
 th { position: sticky; top: 0; background: #fff; font-weight: 400; color: var(--soft); border-color: var(--line) }
 .name { text-align: left; white-space: pre-wrap; overflow-wrap: anywhere }
+td div { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4; overflow: hidden }
 td:first-child { width: 44%; background: linear-gradient(90deg, var(--bar, #fec96f66) var(--share), transparent 0) }
 tbody tr { cursor: pointer }
 tbody tr:hover { background: var(--paper) }

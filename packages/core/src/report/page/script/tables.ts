@@ -23,7 +23,7 @@ function tableView({ id, names, rows }) {
     line.addEventListener("keydown", ({ key }) => key === "Enter" && pick(box, show));
     for (const [column, text] of cells.entries()) {
       const cell = line.insertCell();
-      cell.textContent = text;
+      cell.appendChild(document.createElement("div")).textContent = text;
       cell.classList.toggle("name", column < names.length);
     }
   }
