@@ -16,7 +16,7 @@ const logs = new WeakMap<Recording, Log>();
 
 /** Records the runs that start from now on, up to `limit` runs, tasks, batches and kernels in all. */
 export function record(executor: Executor, options: { readonly limit?: number } = {}): Recording {
-  const events = profiledEvents(executor, "record");
+  const events = profiledEvents(executor);
   requireOptions("record", options, ["limit"]);
   const { limit = DEFAULT_LIMIT } = options;
   requireCount("record", "limit", limit, 1);

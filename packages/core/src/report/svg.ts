@@ -71,7 +71,7 @@ export function draw(diagram: Diagram, extra?: Decoration): Picture {
   const labels: Piece[] = [];
   for (const { from, to, kind, label, route } of edges) {
     const mark = extra?.edgeClasses(from, to);
-    const markup = `<path class="edge ${kind}${mark ? ` ${mark}` : ""}" d="${spline(route.points)}"/>`;
+    const markup = `<path class="edge ${kind}${mark ? ` ${mark}` : ""}" d="${roundedPath(route.points)}"/>`;
     (mark ? marked : plain).push({ markup, frame: boundsOf(route.points), ends: [from, to] });
     if (label !== "") labels.push(drawLabel(label, route.label));
   }
@@ -144,7 +144,7 @@ function drawLines(lines: readonly string[], { x, y }: Point, name?: string): st
 const CORNER = 24;
 
 /** Straight between the points, with the corners rounded. */
-function spline(points: readonly Point[]): string {
+function roundedPath(points: readonly Point[]): string {
   const near = (corner: Point, other: Point): Point => {
     const part = Math.min(0.5, CORNER / Math.hypot(other.x - corner.x, other.y - corner.y));
     return { x: corner.x + part * (other.x - corner.x), y: corner.y + part * (other.y - corner.y) };

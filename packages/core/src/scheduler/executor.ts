@@ -95,8 +95,8 @@ export class Executor {
 }
 
 /** The executor's events with each batch's spans. Batches are profiled while this is subscribed to. */
-export function profiledEvents(executor: Executor, where = "record"): Observable<ProfiledEvent> {
-  if (!(executor instanceof Executor)) throw invalid(where, "executor", "an Executor", executor);
+export function profiledEvents(executor: Executor): Observable<ProfiledEvent> {
+  if (!(executor instanceof Executor)) throw invalid("record", "executor", "an Executor", executor);
   return readScheduler(executor).hub.profiledEvents;
 }
 

@@ -8,12 +8,18 @@ function formatTime(ms, step = ms) {
   return Number((ms / unit).toPrecision(digits)) + name;
 }
 
+/** @param {PageData["lanes"][0]["rows"][0][0]} packed */
+function unpackBar([start, duration, box, kind, critical, name, remark]) {
+  const { strings } = data;
+  return { start, duration, end: start + duration, box, kind, critical, name: strings[name], remark: strings[remark] };
+}
+
 /** The first bar of a row that ends at this time or later. */
 function firstAfter(row, time) {
   let [low, high] = [0, row.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (row[middle][0] + row[middle][1] < time) low = middle + 1;
+    if (row[middle].end < time) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -43,7 +49,7 @@ function timelineView() {
     const tallest = lane.name === "tasks" ? TALLEST_LANE : 2 * ROW;
     const pitch = Math.min(ROW, tallest / lane.rows.length);
     height = top + pitch * lane.rows.length + 3;
-    return { ...lane, opensGroup, top, pitch };
+    return { ...lane, rows: lane.rows.map((row) => row.map(unpackBar)), opensGroup, top, pitch };
   });
   canvas.style.height = Math.ceil(height + 3) + "px";
 
@@ -54,8 +60,8 @@ function timelineView() {
   }
   /** Drawn again on top, so that a crowd cannot hide them. */
   const prominent = [
-    ...placesOf((bar) => bar[4] && bar[1] > whole / 1000),
-    ...placesOf((bar) => bar[3] === "failed"),
+    ...placesOf((bar) => bar.critical && bar.duration > whole / 1000),
+    ...placesOf((bar) => bar.kind === "failed"),
   ];
 
   const perPixel = () => span / (width - GUTTER - MARGIN);
@@ -85,18 +91,19 @@ function timelineView() {
     }
   }
 
-  /** @param {PageData["lanes"][0]["rows"][0][0]} bar */
-  function drawBar([start, duration, , kind, critical, name], y, pitch, isPicked) {
+  /** @param {ReturnType<typeof unpackBar>} bar */
+  function drawBar({ start, end, kind, critical, name }, y, pitch, isPicked) {
     const least = isPicked || kind === "failed" ? 3 : 1;
     const x = Math.max(GUTTER, xOf(start));
-    const full = Math.min(width - MARGIN, xOf(start + duration)) - x;
+    const full = Math.min(width - MARGIN, xOf(end)) - x;
     const w = Math.max(least, full > 4 ? full - 1 : full);
     const h = Math.max(least, pitch > 5 ? pitch - 2 : pitch);
-    const shade = kind === "kernel" || kind === "upload" || kind === "download" ? "part" : "picked";
+    const isTransfer = kind === "upload" || kind === "download";
+    const shade = kind === "kernel" || isTransfer ? "part" : "picked";
     fill(isPicked ? shade : kind, x, y, w, h);
     if (critical) fill("critical", x, y + h - Math.min(h, 2), w, Math.min(h, 2));
     if (w < 24 || h < 11) return;
-    const text = (kind === "upload" || kind === "download" ? kind + " " : "") + data.strings[name];
+    const text = isTransfer ? kind + " " + name : name;
     write(isPicked ? "paper" : "ink", shorten(text, w - 8), x + 4, y + h / 2 + 3);
   }
 
@@ -110,7 +117,7 @@ function timelineView() {
     return kept < 4 ? "" : letters.slice(0, kept).join("") + "…";
   }
 
-  const isVisible = (bar) => bar[0] <= from + span && bar[0] + bar[1] >= from;
+  const isVisible = (bar) => bar.start <= from + span && bar.end >= from;
 
   function drawLane({ group, name, rows, opensGroup, top, pitch }) {
     if (opensGroup) {
@@ -120,11 +127,11 @@ function timelineView() {
     write("soft", name, MARGIN + 8, top + 11);
     for (const [index, row] of rows.entries()) {
       let covered = -Infinity;
-      for (let at = firstAfter(row, from); at < row.length && row[at][0] <= from + span; at++) {
-        const end = row[at][0] + row[at][1];
+      for (let at = firstAfter(row, from); at < row.length && row[at].start <= from + span; at++) {
+        const { start, end } = row[at];
         if (end < covered) continue;
         drawBar(row[at], top + index * pitch, pitch, false);
-        covered = Math.max(end, row[at][0] + perPixel());
+        covered = Math.max(end, start + perPixel());
       }
     }
   }
@@ -154,15 +161,15 @@ function timelineView() {
     const row = lane.rows[Math.floor((y - lane.top) / lane.pitch)];
     const time = timeAt(x);
     const next = firstAfter(row, time);
-    const gap = (bar) => (bar ? Math.max(bar[0] - time, time - bar[0] - bar[1]) : Infinity);
+    const gap = (bar) => (bar ? Math.max(bar.start - time, time - bar.end) : Infinity);
     const nearest = gap(row[next]) <= gap(row[next - 1]) ? row[next] : row[next - 1];
     return gap(nearest) <= 2 * perPixel() ? nearest : undefined;
   }
 
   function show(box, reveal) {
-    marked = box === ROOT ? [] : placesOf((bar) => bar[2] === box);
+    marked = box === ROOT ? [] : placesOf((bar) => bar.box === box);
     if (reveal && marked.length > 0 && !marked.some(({ bar }) => isVisible(bar))) {
-      const [start, duration] = marked[0].bar;
+      const { start, duration } = marked[0].bar;
       const length = Math.max(span, 1.5 * duration);
       look(start + duration / 2 - length / 2, length);
     }
@@ -176,13 +183,13 @@ function timelineView() {
       look(timeAt(x) - ((timeAt(x) - from) * length) / span, length);
     },
     fit: () => look(0, whole),
-    click: (point) => pick(barAt(point)?.[2] ?? ROOT, show),
+    click: (point) => pick(barAt(point)?.box ?? ROOT, show),
     describe(point) {
       const bar = barAt(point);
       if (!bar) return "";
-      const [start, duration, , , , name, remark] = bar;
+      const { start, duration, name, remark } = bar;
       const when = (duration > 0 ? formatTime(duration) + ", " : "") + "at " + formatTime(start);
-      return [data.strings[name], when, data.strings[remark]].filter(Boolean).join("\\n");
+      return [name, when, remark].filter(Boolean).join("\\n");
     },
   });
   new ResizeObserver(draw).observe(canvas);
