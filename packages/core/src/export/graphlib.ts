@@ -1,7 +1,7 @@
 // Flows to and from graphlib, the graph structure of dagre and its kin.
 
 import { Graph } from "@dagrejs/graphlib";
-import { invalid, requireFunction, requireOptions } from "../arguments.js";
+import { invalid, isRecord, isThenable, requireFunction, requireOptions } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { Flow } from "../graph/flow.js";
 import type { AnyFlow } from "../graph/graph.js";
@@ -114,14 +114,23 @@ function nameIn(label: unknown, key: string): string | undefined {
   return typeof name === "string" ? name : undefined;
 }
 
+function whereNode(id: string): string {
+  return `fromGraphlib: node ${JSON.stringify(id)}`;
+}
+
 function isWork(value: any): boolean {
   return typeof value === "function" || value instanceof Flow || value?.[queuedWork] !== undefined;
 }
 
 function addTask(flow: AnyFlow, id: string, label: Partial<NodeLabel>, given: any): Task {
-  const where = `fromGraphlib: node ${JSON.stringify(id)}`;
-  const recipe = isWork(given) || typeof given !== "object" || !given ? { work: given } : given;
+  const where = whereNode(id);
+  const isRecipe = isRecord(given) && !isWork(given) && !isThenable(given);
+  const recipe: any = isRecipe ? given : { work: given };
   requireOptions(where, recipe, RECIPE_KEYS);
+  if (recipe.work !== undefined && recipe.build !== undefined) {
+    const message = `${where}: give work or build, not both. Only a subflow takes build.`;
+    throw new FlowError("INVALID_ARGUMENT", message);
+  }
   const { build, work = build, ...options } = { priority: label.priority, ...recipe };
   const name = nameIn(label, "label") ?? id;
   const kind = build === undefined ? label.kind : "subflow";
@@ -155,6 +164,12 @@ function edgesByChoice(graph: GraphSource<unknown>): { v: string; w: string }[] 
           `${own.map((place) => String(choices[place])).join(", ")}. Number them from 0 ` +
           `to ${own.length - 1}, or give none a choice.`,
       );
+    }
+    // Any other task would run all its successors.
+    const kind = (graph.node(id) as Partial<NodeLabel> | undefined)?.kind;
+    if (kind !== "condition" && kind !== "multi-condition") {
+      const name = "its edges have choices, so its kind";
+      throw invalid(whereNode(id), name, '"condition" or "multi-condition"', kind);
     }
     for (const [choice, place] of own.entries()) ordered[place] = edges[sorted[choice]];
   }

@@ -89,6 +89,17 @@ describe("graphlib", () => {
       [one, nothing, 'node "a": what workOf returns must be'],
       [one, () => ({ work: nothing, priorty: 1 }), 'node "a": there is no option "priorty"'],
       [condition, () => new Flow("f"), 'node "a": the work of a condition'],
+      [
+        one,
+        async () => nothing,
+        "what workOf returns must be a function, a capture or a Flow, but it is a promise",
+      ],
+      [one, () => ({ work: nothing, build: nothing }), 'node "a": give work or build, not both'],
+      [
+        new Graph().setEdge("a", "b", { choice: 0 }),
+        () => nothing,
+        'node "a": its edges have choices, so its kind must be',
+      ],
       [gap, () => nothing, 'out of "a" have the choices 1'],
     ];
     for (const [graph, workOf, message] of cases) {
