@@ -195,7 +195,7 @@ describe("priorities and slots", () => {
       return executor.run(flow, options);
     },
     "runs that start each other": async (executor, { until, signal }) => {
-      const again = () => void (until() || signal.aborted || executor.run(new Flow("empty")));
+      const again = () => until() || signal.aborted || executor.run(new Flow("empty"));
       executor.events.subscribe(({ type }) => type === "run-end" && again());
       again();
     },
