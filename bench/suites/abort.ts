@@ -1,43 +1,74 @@
 // How long an endless `repeat` goes on after its signal has aborted.
-import { assign, type Device, math, repeat, scalar, tensor, zeros } from "@flow/gpu";
-import { openBenchDevice } from "../device.js";
+import { gemm } from "@flow/blas";
+import {
+  assign,
+  type Device,
+  math,
+  type Operation,
+  repeat,
+  scalar,
+  type Tensor,
+  tensor,
+  zeros,
+} from "@flow/gpu";
+import { openBenchDevice, warmUp } from "../device.js";
 import { median, requireClose, type Row, type Settings } from "../harness.js";
 
-const SAMPLES = 7;
+/** When the aborts come: during the first chunks, and once those have reached their full size. */
+const DELAYS_MS = [2, 10, 40, 150, 157, 164, 171];
+
+/** A pass adds 1 to the last element of `x`. */
+interface Pass {
+  readonly label: string;
+  readonly x: Tensor;
+  readonly work: Operation;
+}
+
+function addition(power: number): Pass {
+  const ones = tensor(new Int32Array(2 ** power).fill(1));
+  const x = zeros(ones.shape, { dtype: "i32" });
+  return { label: `2^${power} elements`, x, work: assign(x, math.add(x, ones)) };
+}
+
+function doubleProduct(side: number): Pass {
+  const A = tensor(new Float64Array(side * side).fill(1), { shape: [side, side] });
+  const C = zeros(A.shape, { dtype: "f64" });
+  return { label: `f64 gemm ${side}³`, x: C.at(-1), work: gemm(1 / side, A, A, 1, C) };
+}
 
 /** From when the abort was due, so a blocked event loop counts too. */
-async function latencies(device: Device, length: number, flagged: boolean): Promise<number[]> {
-  const options = { dtype: "i32" } as const;
-  const [ones, x] = [tensor(new Int32Array(length).fill(1)), zeros([length], options)];
-  const count = scalar(0, options);
-  const body = [assign(x, math.add(x, ones)), assign(count, math.add(count, 1))];
+async function latencies(device: Device, { x, work }: Pass, flagged: boolean): Promise<number[]> {
+  const count = scalar(0, { dtype: "i32" });
+  const body = [work, assign(count, math.add(count, 1))];
   const max = 2 ** 40;
   const capture = device.capture(repeat(body, flagged ? { until: scalar(), max } : { times: max }));
-  await device.run(body);
+  await device.run([assign(x, 0), body]);
   await capture.ready;
+  await warmUp(device);
   const milliseconds: number[] = [];
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    // Long enough for the chunks to reach their full size.
-    const delay = 150 + 7 * sample;
+  for (const delay of DELAYS_MS) {
     const [signal, due] = [AbortSignal.timeout(delay), performance.now() + delay];
     await capture.run({ signal }).catch((error: unknown) => {
       if (error !== signal.reason) throw error;
     });
     milliseconds.push(performance.now() - due);
-    requireClose("whole passes", Math.abs((await x.at(-1).item()) - (await count.item())), 0);
+    requireClose("whole passes", Math.abs(Number(await x.at(-1).item()) - (await count.item())), 0);
   }
-  for (const each of [capture, ones, x]) each.dispose();
+  capture.dispose();
   return milliseconds;
 }
 
 export default async function* abort({ quick }: Settings): AsyncIterable<Row> {
   const device = await openBenchDevice();
-  for (const power of quick ? [4, 16] : [4, 20, 26]) {
+  const passes = quick
+    ? [addition(4), doubleProduct(8)]
+    : [...[4, 20, 26].map(addition), doubleProduct(1024)];
+  for (const pass of passes) {
     for (const flagged of [false, true]) {
-      const milliseconds = await latencies(device, 2 ** power, flagged);
+      const milliseconds = await latencies(device, pass, flagged);
       yield {
-        work: `abort of repeat ${flagged ? "until" : "times"}, 2^${power} elements a pass`,
-        note: `worst of ${SAMPLES}; median ${median(milliseconds).toFixed(1)}`,
+        work: `abort of repeat ${flagged ? "until" : "times"}, ${pass.label} a pass`,
+        note: `worst of ${DELAYS_MS.length}; median ${median(milliseconds).toFixed(1)}`,
         unit: "ms",
         ours: Math.max(...milliseconds),
         higherIsBetter: false,

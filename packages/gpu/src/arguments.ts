@@ -1,7 +1,7 @@
 // Checks for arguments that may come from plain JavaScript. `caller` is the function the user called.
 import { describe, invalid, isRecord } from "@flow/core/internal";
 
-export { describe as describeValue, invalid, isRecord, requireOptions } from "@flow/core/internal";
+export { describe, invalid, isRecord, requireOptions } from "@flow/core/internal";
 
 export function requireInteger(
   caller: string,

@@ -32,6 +32,10 @@ export class BackendDevice implements Device {
     this.#queue = new DeviceQueue(backend);
   }
 
+  get [Symbol.toStringTag](): string {
+    return "Device";
+  }
+
   get stats(): Readonly<DeviceStats> {
     return { ...this.#backend.stats };
   }

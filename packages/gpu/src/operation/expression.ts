@@ -33,7 +33,7 @@ export type Scalar = number | Complex | Tensor;
 const MAX_DEPTH = 500;
 
 /** The longest chain of functions in a formula. A sum of n terms is n - 1 long. */
-function depthOver(operands: readonly Formula[]): number {
+function depthOver(operands: readonly Term[]): number {
   const deepest = operands.reduce((most, { depth }) => Math.max(most, depth), 0);
   const depth = operands.length === 0 ? 0 : deepest + Math.max(1, operands.length - 1);
   if (depth <= MAX_DEPTH) return depth;
@@ -44,20 +44,30 @@ function depthOver(operands: readonly Formula[]): number {
   );
 }
 
-type Evaluate = (operands: readonly Parts[], loader: Loader) => Parts;
-
-/** A formula that has a type, from a tensor in it or beside it. */
-export class Typed implements Expression {
+abstract class Term implements Expression {
   readonly [brand] = true;
   readonly depth: number;
 
+  constructor(operands: readonly Term[]) {
+    this.depth = depthOver(operands);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Expression";
+  }
+}
+
+type Evaluate = (operands: readonly Parts[], loader: Loader) => Parts;
+
+/** A formula that has a type, from a tensor in it or beside it. */
+export class Typed extends Term {
   constructor(
     readonly dtype: DType,
     readonly shape: Shape,
     readonly operands: readonly Typed[],
     readonly evaluate: Evaluate,
   ) {
-    this.depth = depthOver(operands);
+    super(operands);
   }
 
   /** Whatever several branches share is computed once. */
@@ -72,10 +82,8 @@ export class Typed implements Expression {
 }
 
 /** A formula whose values are plain numbers. It has no type until it meets a tensor. */
-export class Untyped implements Expression {
-  readonly [brand] = true;
+class Untyped extends Term {
   readonly dtype = undefined;
-  readonly depth: number;
   readonly #typed = new Map<DType, Typed>();
 
   constructor(
@@ -83,7 +91,7 @@ export class Untyped implements Expression {
     operands: readonly Formula[],
     readonly build: (dtype: DType, caller: string) => Typed,
   ) {
-    this.depth = depthOver(operands);
+    super(operands);
   }
 
   /** Made once for each type, so that what several branches share stays shared. */

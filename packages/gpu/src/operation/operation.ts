@@ -14,7 +14,8 @@ export type Operations = Operation | readonly Operations[];
 
 /** An operation that holds others, and is drawn around them. */
 export function structure(name: string, lowerInto: (into: Lowering) => void): Operation {
-  return { name, [lower]: lowerInto };
+  const made = { name, [lower]: lowerInto, [Symbol.toStringTag]: "Operation" };
+  return made;
 }
 
 export function operation(name: string, lowerInto: (into: Lowering) => void): Operation {

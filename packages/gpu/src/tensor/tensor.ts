@@ -76,6 +76,10 @@ class StridedTensor<T extends DType> implements Tensor<T> {
     return tensor.#view;
   }
 
+  get [Symbol.toStringTag](): string {
+    return "Tensor";
+  }
+
   get T(): Tensor<T> {
     return this.transpose();
   }

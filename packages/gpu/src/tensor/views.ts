@@ -1,6 +1,6 @@
 // The layouts behind a tensor's view methods, with their arguments checked.
 import { FlowError } from "@flow/core";
-import { describeValue, invalid, requireInteger, requireOptions } from "../arguments.js";
+import { describe, invalid, requireInteger, requireOptions } from "../arguments.js";
 import {
   broadcast,
   broadcastsTo,
@@ -82,7 +82,7 @@ export function transposed({ shape, strides, offset }: Layout, axes: readonly nu
   const order =
     axes.length === 0 ? all.toReversed() : axes.map((a) => (a < 0 ? a + all.length : a));
   if (order.length !== all.length || !all.every((axis) => order.includes(axis))) {
-    throw invalid("transpose", "axes", `${describeValue(all)} in some order`, axes);
+    throw invalid("transpose", "axes", `${describe(all)} in some order`, axes);
   }
   return { shape: order.map((a) => shape[a]), strides: order.map((a) => strides[a]), offset };
 }
@@ -121,7 +121,7 @@ export function reshaped(layout: Layout, wanted: Shape): Layout {
     if (runs.shape[run] % used === 0) continue;
     throw new FlowError(
       "SHAPE_MISMATCH",
-      `reshape: a view with strides ${describeValue(layout.strides)} cannot take the shape ` +
+      `reshape: a view with strides ${describe(layout.strides)} cannot take the shape ` +
         `${formatShape(shape)} without a copy. Assign it to a new tensor first.`,
     );
   }

@@ -104,6 +104,18 @@ describeOn(GPU, "with an adapter, openDevice", (on) => {
 });
 
 describe("any argument from plain JavaScript", () => {
+  it("is called by the name that users know", async () => {
+    const x = tensor([1, 2]);
+    const cases: [any, string][] = [
+      [x, "a Tensor"],
+      [math.neg(x), "an Expression"],
+      [math.neg(1), "an Expression"],
+      [assign(x, 1), "an Operation"],
+      [await openDevice({ backend: "host" }), "a Device"],
+    ];
+    for (const [value, name] of cases) expect(() => zeros(value)).to.throw(`it is ${name}.`);
+  });
+
   it("works, or is refused with one of our errors", async () => {
     const device = await openDevice({ backend: "host" });
     const [x, flag, gone] = [tensor([1, 2]), scalar(1), zeros([2])];

@@ -7,12 +7,11 @@ import type { Traits } from "./traits.js";
 /** Nothing tells how long a user's own code takes. */
 export const USER_KERNEL_MS = 1;
 
-/** A modest GPU's. */
-const DISPATCH_MS = 0.005;
-const BYTES_PER_MS = 2e8;
-const FLOPS_PER_MS = 2e9;
-/** Both are done in software. */
-const SLOWDOWN = { f64: 32, adapter: 1000 };
+/** Those of a modest GPU, and of an adapter that runs on the CPU. */
+const HARDWARE = { dispatchMs: 0.005, bytesPerMs: 2e8, flopsPerMs: 2e9 };
+const SOFTWARE = { dispatchMs: 0.1, bytesPerMs: 2e5, flopsPerMs: 2e6 };
+/** What an operation in f64 costs, done in integers. */
+const FLOPS_PER_DOUBLE = 32;
 
 export function estimate(
   kernel: Kernel,
@@ -20,6 +19,6 @@ export function estimate(
   { software }: Traits,
 ): number {
   const isDouble = [...reachable(elementRootsOf(kernel))].some(({ type }) => type === "f64");
-  const work = bytes / BYTES_PER_MS + (flops / FLOPS_PER_MS) * (isDouble ? SLOWDOWN.f64 : 1);
-  return DISPATCH_MS + work * (software ? SLOWDOWN.adapter : 1);
+  const { dispatchMs, bytesPerMs, flopsPerMs } = software ? SOFTWARE : HARDWARE;
+  return dispatchMs + bytes / bytesPerMs + (flops * (isDouble ? FLOPS_PER_DOUBLE : 1)) / flopsPerMs;
 }
