@@ -1,7 +1,14 @@
-// Argument checks that routines share. Tensors come in records, whose keys name them in errors.
+// Argument checks that routines share. Arguments come in records, whose keys name them in errors.
 import { FlowError } from "@flow/core";
 import type { DType, Tensor } from "@flow/gpu";
-import { formatShape, requireTensor, sameShape, typeMismatch } from "@flow/gpu/internal";
+import {
+  formatShape,
+  MAX_ELEMENTS,
+  requireInteger,
+  requireTensor,
+  sameShape,
+  typeMismatch,
+} from "@flow/gpu/internal";
 
 export const FLOATS: readonly DType[] = ["f16", "f32", "f64", "c64", "c128"];
 
@@ -24,6 +31,21 @@ export function requireSameType(
   }
   if (!allowed || allowed.includes(dtype)) return dtype;
   throw typeMismatch(caller, `${firstName} is ${dtype}, but must be one of ${allowed.join(", ")}.`);
+}
+
+export function requireSizes(
+  caller: string,
+  sizes: Record<string, unknown>,
+  { least = 0, most = MAX_ELEMENTS } = {},
+): void {
+  for (const [name, size] of Object.entries(sizes)) {
+    requireInteger(caller, name, size, least);
+    if (size <= most) continue;
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${caller}: ${name} is ${size}, and the limit is ${most}. Split the data.`,
+    );
+  }
 }
 
 export function shapeMismatch(caller: string, problem: string): FlowError {

@@ -1,12 +1,14 @@
 import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
 import { named, requireInteger } from "@flow/gpu/internal";
+import { requireSizes } from "../checks.js";
 import * as reductions from "../level1/reductions.js";
 import * as updates from "../level1/updates.js";
 import { inputVector, outputVector, type Size } from "./views.js";
 
 /** amax, amin, asum and scal take a negative increment to mean no elements. */
 function forwardLength(caller: string, n: number, incx: number): Size {
-  requireInteger(caller, "n", n, 0);
+  requireSizes(caller, { n });
+  requireInteger(caller, "incx", incx);
   return ["n", incx < 0 ? 0 : n];
 }
 

@@ -1,12 +1,12 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
 import { named } from "@flow/gpu/internal";
+import { requireSizes } from "../checks.js";
 import { gbmv as gbmvOnViews } from "../level2/gbmv.js";
 import { gemv as gemvOnViews } from "../level2/gemv.js";
 import {
   inputVector,
   matrix,
   outputVector,
-  requireSizes,
   requireTranspose,
   type Size,
   type Transpose,

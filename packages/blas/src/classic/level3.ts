@@ -1,17 +1,11 @@
 import { FlowError } from "@flow/core";
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
 import { isComplex } from "@flow/gpu/internal";
+import { requireSizes } from "../checks.js";
 import { gemm as gemmOnViews } from "../level3/gemm.js";
 import { type SparseMatrix, storedOf } from "../sparse/matrix.js";
 import { gebsrmm as gebsrmmOnViews } from "../sparse/products.js";
-import {
-  matrix,
-  operand,
-  requireSizes,
-  requireTranspose,
-  type Size,
-  type Transpose,
-} from "./views.js";
+import { matrix, operand, requireTranspose, type Size, type Transpose } from "./views.js";
 
 /** C ← alpha·op(A)·op(B) + beta·C, where op(A) is m×k and op(B) is k×n. */
 export function gemm(

@@ -2,7 +2,7 @@
 import { FlowError } from "@flow/core";
 import type { Tensor } from "@flow/gpu";
 import { formatShape, requireInteger, requireOneOf, requireTensor } from "@flow/gpu/internal";
-import { shapeMismatch } from "../checks.js";
+import { requireSizes, shapeMismatch } from "../checks.js";
 
 /** "N" takes a matrix as it is, "T" transposes it, and "C" conjugates it too. */
 export type Transpose = "N" | "T" | "C";
@@ -12,10 +12,6 @@ export type Size = readonly [name: string, value: number];
 
 export function requireTranspose(caller: string, name: string, value: Transpose): void {
   requireOneOf(caller, name, value, ["N", "T", "C"]);
-}
-
-export function requireSizes(caller: string, sizes: Record<string, number>): void {
-  for (const [name, size] of Object.entries(sizes)) requireInteger(caller, name, size, 0);
 }
 
 function requirePointer(caller: string, name: string, pointer: Tensor): void {
@@ -46,7 +42,7 @@ export function inputVector(
   [lengthName, length]: Size,
   increment: number,
 ): Tensor {
-  requireInteger(caller, lengthName, length, 0);
+  requireSizes(caller, { [lengthName]: length });
   requirePointer(caller, name, pointer);
   requireInteger(caller, `inc${name}`, increment);
   if (length === 0) return pointer.slice([0, 0]);

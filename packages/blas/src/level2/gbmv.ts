@@ -1,13 +1,12 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
 import {
   formatShape,
-  requireInteger,
   requireOptional,
   requireOptions,
   requireOutput,
   type View,
 } from "@flow/gpu/internal";
-import { FLOATS, requireSameType, shapeMismatch } from "../checks.js";
+import { FLOATS, requireSameType, requireSizes, shapeMismatch } from "../checks.js";
 import { type Multiplication, multiplicationOf } from "../level3/multiplication.js";
 import { denseProduct } from "../level3/product.js";
 import { asColumn, requireLengths, requireMatrix } from "./vectors.js";
@@ -28,7 +27,8 @@ export interface GbmvOptions {
 /** A(i, j) is band[ku + i − j, j], so A is a strided view, of which only the band may be read. */
 function bandMultiplication([band, x]: readonly View[], options: GbmvOptions): Multiplication {
   const { rows, kl, ku, transpose, conjA } = options;
-  const [down, across] = band.strides;
+  // A lone diagonal may have any stride, even one so large that it would swallow `across`.
+  const [down, across] = [kl + ku > 0 ? band.strides[0] : 0, band.strides[1]];
   const [shape, strides] = [
     [rows, band.shape[1]],
     [down, across - down],
@@ -56,8 +56,7 @@ export function gbmv(
   requireMatrix("gbmv", "band", band);
   requireOptions("gbmv", options, ["rows", "kl", "ku", "transpose", "conjA"]);
   const { rows, kl, ku, transpose, conjA } = options;
-  for (const [name, value] of Object.entries({ rows, kl, ku }))
-    requireInteger("gbmv", name, value, 0);
+  requireSizes("gbmv", { rows, kl, ku });
   requireOptional("gbmv", "transpose", transpose, "boolean");
   requireOptional("gbmv", "conjA", conjA, "boolean");
   const [diagonals, columns] = band.shape;

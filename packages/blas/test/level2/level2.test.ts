@@ -126,6 +126,13 @@ describeOn(BOTH, "level 2's exact results", (on) => {
     }
   });
 
+  it("ignores the stride between diagonals when a band has one", async () => {
+    const band = tensor([1, 2, 3, 4, 5]).view({ shape: [1, 5], strides: [2 ** 53 - 1, 1] });
+    const y = zeros([5]);
+    await on.device.run(gbmv(1, band, tensor([2, 2, 2, 2, 2]), 0, y, { rows: 5, kl: 0, ku: 0 }));
+    expect([...(await y.read())]).to.deep.equal([2, 4, 6, 8, 10]);
+  });
+
   it("never uses x and y in ger when alpha is 0", async () => {
     const [x, A] = [tensor([NaN, Infinity]), tensor([1, 2, 3, 4], { shape: [2, 2] })];
     await on.device.run([ger(0, x, x, A), ger(scalar(0), x, x, A)]);
