@@ -1,6 +1,6 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
 import { named } from "@flow/gpu/internal";
-import { requireSizes } from "../checks.js";
+import { FLOATS, requireSameType, requireSizes } from "../checks.js";
 import { gbmv as gbmvOnViews } from "../level2/gbmv.js";
 import { gemv as gemvOnViews } from "../level2/gemv.js";
 import {
@@ -69,6 +69,7 @@ export function gbmv(
 ): Operation {
   requireTranspose("gbmv", "trans", trans);
   requireSizes("gbmv", { m, n, kl, ku });
+  requireSameType("gbmv", { A, x, y }, FLOATS);
   const lengths = lengthsFor(trans, m, n);
   const product = gbmvOnViews(
     alpha,

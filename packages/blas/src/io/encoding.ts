@@ -1,5 +1,6 @@
 // Turns what a user has in hand into UTF-8 bytes, and recognises files that are no text at all.
 import { invalid } from "@flow/gpu/internal";
+import { requireAttached } from "../checks.js";
 import { errorAt } from "./errors.js";
 
 export type Source = string | ArrayBufferLike | ArrayBufferView;
@@ -38,11 +39,11 @@ function bytesOf(source: unknown): Uint8Array {
   if (!isBuffer && !ArrayBuffer.isView(source)) {
     throw invalid("parseMatrixMarket", "the source", "a file's text or its bytes", source);
   }
-  // A detached buffer has no length either, and refuses to be viewed.
-  if ((source as ArrayBuffer).byteLength === 0) return new Uint8Array();
+  const buffer = ArrayBuffer.isView(source) ? source.buffer : (source as ArrayBuffer);
+  requireAttached("parseMatrixMarket", "the source", buffer);
   return ArrayBuffer.isView(source)
-    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
-    : new Uint8Array(source as ArrayBuffer);
+    ? new Uint8Array(buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(buffer);
 }
 
 /** Keeps UTF-16's ASCII characters. All others can only belong in comments, and become "?". */

@@ -1,23 +1,17 @@
 // Checks of what a sparse matrix is made from. Each error names the argument and the position.
-import { FlowError } from "@flow/core";
-import { allocateHost, invalid, MAX_ELEMENTS, requireInteger } from "@flow/gpu/internal";
-import { shapeMismatch } from "../checks.js";
+import { allocateHost, invalid, MAX_ELEMENTS } from "@flow/gpu/internal";
+import { requireAttached, requireSizes, shapeMismatch } from "../checks.js";
 import type { Size } from "./structure.js";
 
 export function checkedSize(caller: string, name: string, value: unknown, least: number): Size {
   if (!Array.isArray(value) || value.length !== 2) {
     throw invalid(caller, name, "[rows, columns]", value);
   }
-  for (const [axis, length] of value.entries()) {
-    requireInteger(caller, `${name}[${axis}]`, length, least);
-    // `rowPtr` has one element more than there are rows.
-    if (length < MAX_ELEMENTS) continue;
-    throw new FlowError(
-      "LIMIT_EXCEEDED",
-      `${caller}: ${name}[${axis}] is ${length}, and the limit is ${MAX_ELEMENTS - 1}. Split the matrix.`,
-    );
-  }
-  return Object.freeze([value[0], value[1]] as const);
+  const [rows, columns] = value as number[];
+  // `rowPtr` has one element more than there are rows.
+  const range = { least, most: MAX_ELEMENTS - 1 };
+  requireSizes(caller, { [`${name}[0]`]: rows, [`${name}[1]`]: columns }, range);
+  return Object.freeze([rows, columns] as const);
 }
 
 export function requireList(
@@ -25,8 +19,13 @@ export function requireList(
   name: string,
   value: unknown,
 ): asserts value is ArrayLike<number> {
-  if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) return;
-  throw invalid(caller, name, "an array or a typed array", value);
+  if (Array.isArray(value)) return;
+  if (!ArrayBuffer.isView(value) || !("length" in value)) {
+    throw invalid(caller, name, "an array or a typed array", value);
+  }
+  requireAttached(caller, name, value.buffer);
+  if (!Object.prototype.toString.call(value).includes(" Big")) return;
+  throw invalid(caller, name, `numbers, as from Float64Array.from(${name}, Number)`, value);
 }
 
 /** The indices `first` to `first + count - 1` of some `things`. */

@@ -1,8 +1,8 @@
 // The three ways to make a sparse matrix. Each checks the whole structure, and copies its arrays.
 import type { Complex, DType, Tensor } from "@flow/gpu";
 import {
+  allocateHost,
   defaultTypeOf,
-  HOST_ARRAYS,
   type HostArray,
   isComplex,
   isTensor,
@@ -124,9 +124,10 @@ function fromBlockRows<T extends DType>(
   const reason = `${kind ? `a ${block.join("×")} block` : "one"} for each element of colInd`;
   const { dtype, values } = checkedValues(caller, options, { count, reason });
   if (isTensor(values)) return matrixOver({ structure, values, borrowed: true });
-  const isUsersArray = values === options.values;
-  const own = isUsersArray ? new HOST_ARRAYS[dtype](values) : values;
-  return matrixFrom(dtype, { structure, values: own });
+  if (values !== options.values) return matrixFrom(dtype, { structure, values });
+  const copy = allocateHost(dtype, count);
+  copy.set(values);
+  return matrixFrom(dtype, { structure, values: copy });
 }
 
 /** A matrix in general block sparse rows: `rowPtr` and `colInd` count blocks. */
@@ -143,7 +144,8 @@ export function csr<V extends Values, T extends DType = TypeOf<V>>(
   options: CsrOptions<V, T>,
 ): SparseMatrix<NoInfer<T>> {
   requireOptions("csr", options, ["shape", "rowPtr", "colInd", "values", "dtype"]);
-  return fromBlockRows("csr", { ...options, block: [1, 1] });
+  const { shape, rowPtr, colInd, values, dtype } = options;
+  return fromBlockRows("csr", { shape, block: [1, 1], rowPtr, colInd, values, dtype });
 }
 
 /** A matrix with `values[i]` at (`rows[i]`, `cols[i]`), in any order. Repeated entries add up. */

@@ -41,6 +41,8 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
     this.shape = Object.freeze(contents.structure.shape);
     this.block = Object.freeze(contents.structure.block);
     this.values = contents.values as Tensor<T>;
+    // A new `shape` would pass the checks and read out of bounds; new `values` would be ignored.
+    Object.freeze(this);
   }
 
   static storedOf(matrix: BlockSparseMatrix<DType>): Stored {

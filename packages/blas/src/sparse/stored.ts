@@ -44,7 +44,7 @@ export class Stored {
     if (!this.#disposed) return viewOf(this.values).storage.requireAlive(`${caller}: A.values`);
     throw new FlowError(
       "DISPOSED",
-      `${caller}: the sparse matrix has been disposed. Dispose of it after its last use.`,
+      `${caller}: the sparse matrix A has been disposed. Dispose of it after its last use.`,
     );
   }
 

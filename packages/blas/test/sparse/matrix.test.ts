@@ -130,6 +130,33 @@ describe("sparse matrices", () => {
     expect([...(await (await A.toDense()).read())]).to.deep.equal([0, 7]);
   });
 
+  it("take arrays that are shared, or start within their buffer", async () => {
+    function amidJunk(Type, numbers) {
+      const whole = new Type(new SharedArrayBuffer(64)).fill(9);
+      whole.set(numbers, 1);
+      return whole.subarray(1, 1 + numbers.length);
+    }
+    const [shape, values] = [[2, 2], amidJunk(Float32Array, [5, 6])];
+    const [rows, cols] = [amidJunk(Uint8Array, [0, 1]), amidJunk(Float64Array, [1, 0])];
+    for (const A of [
+      csr({ shape, rowPtr: amidJunk(Uint32Array, [0, 1, 2]), colInd: cols, values }),
+      fromTriplets({ shape, rows, cols, values }),
+    ]) {
+      expect([...(await (await A.toDense()).read())]).to.deep.equal([0, 5, 6, 0]);
+    }
+  });
+
+  it("take options that are inherited, as a class's getters are", () => {
+    const options = { shape: [1, 2], rowPtr: [0, 0], colInd: [], values: [] };
+    expect(csr(Object.create(options)).shape).to.deep.equal([1, 2]);
+  });
+
+  it("refuse a new shape, or another tensor of values", () => {
+    const A = oneEntry([3]);
+    expect(Reflect.set(A, "shape", [1, 0])).to.equal(false);
+    expect(Reflect.set(A, "values", tensor([4]))).to.equal(false);
+  });
+
   it("free their own values, and leave a tensor that they were given", async () => {
     const given = tensor([3]);
     const [owner, borrower] = [oneEntry([3]), oneEntry(given)];
@@ -138,7 +165,7 @@ describe("sparse matrices", () => {
     borrower[Symbol.dispose]();
     expect((await rejection(owner.values.read())).code).to.equal("DISPOSED");
     expect((await rejection(borrower.toDense())).message).to.include(
-      "sparse matrix has been disposed",
+      "sparse matrix A has been disposed",
     );
     expect(await given.item()).to.equal(3);
   });
@@ -176,6 +203,7 @@ describe("sparse structure errors", () => {
     [blocks, { rowPtr: [0, 1, 1] }, "rowPtr[2] must be 2, as colInd has 2 elements"],
     [blocks, { colInd: [1, 2] }, "colInd[1] must be an integer from 0 to 1"],
     [blocks, { colInd: Int32Array.of(-1, 0) }, "colInd[0] must be an integer from 0 to 1"],
+    [blocks, { colInd: BigInt64Array.of(1n, 0n) }, "Float64Array.from(colInd, Number)"],
     [blocks, { colInd: [0, "1"] }, "colInd[1] must be an integer"],
     [blocks, { rowPtr: [1, 2, 3], indexBase: 1 }, "colInd[1] must be an integer from 1 to 2"],
     [blocks, { shape: [4, 0] }, "colInd[0] must be left out"],
