@@ -1,7 +1,7 @@
 // Reads the lines after the header into triplets, and fills in the half that a symmetry leaves out.
 import type { DType } from "@flow/gpu";
 import { allocateHost, fitsInteger, isComplex, isInteger, partsOf } from "@flow/gpu/internal";
-import type { Entries } from "../sparse/assemble.js";
+import type { Entries } from "../sparse/sort.js";
 import { formatCount, quote } from "./errors.js";
 import type { Header } from "./header.js";
 import type { Scanner } from "./scanner.js";

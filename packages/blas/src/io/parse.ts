@@ -10,8 +10,9 @@ import {
   requireOneOf,
   requireOptions,
 } from "@flow/gpu/internal";
-import { assemble, type Entries } from "../sparse/assemble.js";
+import { assemble } from "../sparse/assemble.js";
 import { matrixFrom, type SparseMatrix } from "../sparse/matrix.js";
+import type { Entries } from "../sparse/sort.js";
 import { SPARSE_TYPES, type SparseType } from "../sparse/structure.js";
 import { decode, type Source } from "./encoding.js";
 import { readEntries } from "./entries.js";

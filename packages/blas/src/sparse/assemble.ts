@@ -10,8 +10,6 @@ import {
   type Structure,
 } from "./structure.js";
 
-export type { Entries };
-
 export interface Assembled {
   readonly structure: Structure;
   readonly values: HostArray;
@@ -36,7 +34,7 @@ function blockIndices(indices: ArrayLike<number>, side: number): ArrayLike<numbe
 }
 
 /** Adding to an empty slot would lose the sign of a -0. */
-function added(old: number, value: number): number {
+export function added(old: number, value: number): number {
   return old === 0 ? value : old + value;
 }
 
@@ -69,7 +67,7 @@ function mergeNumbers(
   for (let row = 1, at = 0, last = -1; row < rowPtr.length; row++) {
     for (let column = -1, end = rowPtr[row]; at < end; at++) {
       if (colInd[at] === column) {
-        values[last] = added(values[last], given[order[at]]);
+        values[last] += given[order[at]];
       } else {
         colInd[++last] = column = colInd[at];
         values[last] = given[order[at]];

@@ -12,7 +12,7 @@ import {
 import { requireSameType, shapeMismatch } from "../checks.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
-import { oncePerStructure, stepsOf } from "./structure.js";
+import { oncePerStructure, stepsOf, type Structure } from "./structure.js";
 import { hostValues, valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
 import { diagonalOnGpu } from "./webgpu/diagonal.js";
 
@@ -22,22 +22,29 @@ interface DiagonalSlots {
   readonly slots: Uint32Array;
 }
 
-const diagonalSlotsOf = oncePerStructure((structure): DiagonalSlots => {
+function forEachDiagonalSlot(structure: Structure, visit: (i: number, slot: number) => void): void {
   const { shape, block, rowPtr, colInd } = structure;
   const [height, width] = block;
   const [rowStep, columnStep] = stepsOf(structure);
-  const starts = allocateHost("u32", Math.min(...shape) + 1);
-  const slots: number[] = [];
-  for (let i = 0; i + 1 < starts.length; i++) {
+  for (let i = 0, length = Math.min(...shape); i < length; i++) {
     const blockRow = Math.floor(i / height);
     const blockColumn = Math.floor(i / width);
     for (let at = rowPtr[blockRow]; at < rowPtr[blockRow + 1]; at++) {
       if (colInd[at] !== blockColumn) continue;
-      slots.push(at * height * width + (i % height) * rowStep + (i % width) * columnStep);
+      visit(i, at * height * width + (i % height) * rowStep + (i % width) * columnStep);
     }
-    starts[i + 1] = slots.length;
   }
-  return { starts, slots: new Uint32Array(slots) };
+}
+
+// It counts first, because a plain array that grows past about 10⁸ elements ends the process.
+const diagonalSlotsOf = oncePerStructure((structure): DiagonalSlots => {
+  const starts = allocateHost("u32", Math.min(...structure.shape) + 1);
+  forEachDiagonalSlot(structure, (i) => starts[i + 1]++);
+  for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
+  const slots = allocateHost("u32", starts.at(-1)!);
+  let count = 0;
+  forEachDiagonalSlot(structure, (_, slot) => (slots[count++] = slot));
+  return { starts, slots };
 });
 
 function diagonalOnHost(

@@ -7,8 +7,9 @@ import {
   partsOf,
   requireShape,
 } from "@flow/gpu/internal";
-import { type Assembled, assemble, type Entries, entriesOf } from "./assemble.js";
+import { added, type Assembled, assemble, entriesOf } from "./assemble.js";
 import { checkedSize } from "./checks.js";
+import type { Entries } from "./sort.js";
 import { type Contents, Stored } from "./stored.js";
 import { type Size, slotCountOf, type SparseType } from "./structure.js";
 
@@ -71,9 +72,9 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
     const { dtype } = this.#stored;
     const [dense, parts] = [allocateHost(dtype, shape[0] * shape[1]), partsOf(dtype)];
     for (let entry = 0; entry < rows.length; entry++) {
-      const at = rows[entry] * shape[1] + cols[entry];
+      const at = (rows[entry] * shape[1] + cols[entry]) * parts;
       for (let part = 0; part < parts; part++) {
-        dense[at * parts + part] += values[entry * parts + part];
+        dense[at + part] = added(dense[at + part], values[entry * parts + part]);
       }
     }
     return adopt(dtype, shape, dense);

@@ -57,7 +57,7 @@ describe("sparse matrices", () => {
       }));
       await expectEntries(transposed, shape.toReversed(), mirrored);
 
-      const triplets = await tripletsOf(A);
+      const triplets = await tripletsOf(A, "test");
       const distinct = new Set(entries.map(({ row, column }) => row * shape[1] + column));
       const positions = Array.from(triplets.rows, (row, i) => row * shape[1] + triplets.cols[i]);
       expect(positions).to.deep.equal([...distinct].toSorted((a, b) => a - b));
@@ -128,6 +128,16 @@ describe("sparse matrices", () => {
     void A.values.write([7]);
     expect([...(await (await (await snapshot).toDense()).read())]).to.deep.equal([0, 5]);
     expect([...(await (await A.toDense()).read())]).to.deep.equal([0, 7]);
+  });
+
+  it("keep the sign of a zero through every conversion", async () => {
+    for (const dtype of TYPES) {
+      const values = dtype.startsWith("c") ? [-0, 0, 0, -0] : [-0, 0];
+      const A = fromTriplets({ shape: [1, 2], rows: [0, 0], cols: [0, 1], values, dtype });
+      for (const each of [A, await A.transpose(), await A.toBlocks([2, 2])]) {
+        expect([...(await (await each.toDense()).read())], dtype).to.deep.equal(values);
+      }
+    }
   });
 
   it("take arrays that are shared, or start within their buffer", async () => {
