@@ -1,13 +1,21 @@
 // Turns what a user has in hand into UTF-8 bytes, and recognises files that are no text at all.
 import { invalid } from "@flow/gpu/internal";
 import { requireAttached } from "../checks.js";
-import { errorAt } from "./errors.js";
+import { CALLER, errorAt } from "./errors.js";
 
 export type Source = string | ArrayBufferLike | ArrayBufferView;
 
 const UNPACK = "Unpack it, and read the .mtx file inside.";
 
+/** What a UTF-8 decoder puts for a byte that it cannot read. */
+const REPLACED = "\xef\xbf\xbd";
+
 const BINARY_KINDS = [
+  {
+    at: 0,
+    magic: `${REPLACED}${REPLACED}`,
+    problem: "the file was decoded as UTF-8, but seems to be UTF-16. Pass its bytes, not its text.",
+  },
   {
     at: 0,
     magic: "\x1f\x8b",
@@ -37,10 +45,10 @@ function bytesOf(source: unknown): Uint8Array {
   // By its tag, so that a shared buffer and one from another realm pass too.
   const isBuffer = Object.prototype.toString.call(source).endsWith("ArrayBuffer]");
   if (!isBuffer && !ArrayBuffer.isView(source)) {
-    throw invalid("parseMatrixMarket", "the source", "a file's text or its bytes", source);
+    throw invalid(CALLER, "the source", "a file's text or its bytes", source);
   }
   const buffer = ArrayBuffer.isView(source) ? source.buffer : (source as ArrayBuffer);
-  requireAttached("parseMatrixMarket", "the source", buffer);
+  requireAttached(CALLER, "the source", buffer);
   return ArrayBuffer.isView(source)
     ? new Uint8Array(buffer, source.byteOffset, source.byteLength)
     : new Uint8Array(buffer);

@@ -20,6 +20,16 @@ function partsOfLine({ object, format, field }: Header): string[] {
   return [...(format === "array" ? [] : indices), ...(field === "pattern" ? [] : values)];
 }
 
+/**
+ * A file too short for what it declares gets no room at all. It is still read, to find its first
+ * fault, and typed arrays drop what is stored past their end.
+ */
+function capacityFor(header: Header, bytesLeft: number): number {
+  // A number and the separator before it take two bytes.
+  if (2 * partsOfLine(header).length * header.entries > bytesLeft) return 0;
+  return header.symmetry === "general" ? header.entries : 2 * header.entries;
+}
+
 class EntryReader {
   readonly #scanner: Scanner;
   readonly #header: Header;
@@ -40,9 +50,7 @@ class EntryReader {
     this.#isComplex = isComplex(dtype);
     this.#wantsIntegers = header.field.endsWith("integer") || isInteger(dtype);
     this.#overflowsAt = OVERFLOWS_AT[dtype] ?? Infinity;
-    // A number and its separator take two bytes. Memory follows the file, whatever it claims.
-    const fitting = Math.ceil((scanner.bytesLeft + 1) / (2 * partsOfLine(header).length));
-    const capacity = Math.min(header.entries, fitting) * (header.symmetry === "general" ? 1 : 2);
+    const capacity = capacityFor(header, scanner.bytesLeft);
     this.#entries = {
       rows: allocateHost("u32", capacity),
       cols: allocateHost("u32", capacity),
@@ -115,18 +123,18 @@ class EntryReader {
     if (Math.abs(value) >= this.#overflowsAt && Number.isFinite(value)) {
       throw this.#scanner.error(`${what}, ${value}, is too large for ${this.#dtype}.`);
     }
-    if (this.#wantsIntegers) this.#requireInteger(value);
+    if (this.#wantsIntegers) this.#requireInteger(what, value);
     return value;
   }
 
-  #requireInteger(value: number): void {
+  #requireInteger(what: string, value: number): void {
     const dtype = this.#dtype;
     if (isInteger(dtype) && !fitsInteger(value, dtype)) {
-      throw this.#scanner.error(`the value, ${value}, does not fit ${dtype}.`);
+      throw this.#scanner.error(`${what}, ${value}, does not fit ${dtype}.`);
     }
     if (Number.isInteger(value)) return;
     throw this.#scanner.error(
-      `the value, ${value}, is not an integer. If it is right, the banner's field must be "real".`,
+      `${what}, ${value}, is not an integer. If it is right, the banner's field must be "real".`,
     );
   }
 
@@ -170,8 +178,9 @@ class EntryReader {
     }
     this.#side = side;
     // 0 - x, because -x would turn a zero into -0.
-    if (symmetry === "skew-symmetric") this.#add(column, row, 0 - re, 0 - im);
-    else this.#add(column, row, re, symmetry === "hermitian" ? 0 - im : im);
+    const mirroredRe = symmetry === "skew-symmetric" ? 0 - re : re;
+    if (this.#wantsIntegers) this.#requireInteger("the mirrored value", mirroredRe);
+    this.#add(column, row, mirroredRe, symmetry === "symmetric" ? im : 0 - im);
   }
 
   #add(row: number, column: number, re: number, im: number): void {

@@ -1,8 +1,12 @@
 import { FlowError } from "@flow/core";
 
+export const CALLER = "parseMatrixMarket";
+
+export const CUT_OFF = " The file ends here, and seems to be cut off.";
+
 /** A fault of the file, with its place. */
 export function errorAt(line: number, problem: string, code = "PARSE_ERROR"): FlowError {
-  return new FlowError(code, `parseMatrixMarket: line ${line}: ${problem}`);
+  return new FlowError(code, `${CALLER}: line ${line}: ${problem}`);
 }
 
 /** Text from the file, made short and safe to print. */

@@ -1,6 +1,6 @@
 // Reads the banner and the size line.
 import type { FlowError } from "@flow/core";
-import { errorAt, quote } from "./errors.js";
+import { CUT_OFF, errorAt, quote } from "./errors.js";
 import type { Scanner } from "./scanner.js";
 
 const OBJECTS = ["matrix", "vector"] as const;
@@ -51,14 +51,19 @@ function readBanner(scanner: Scanner): Banner {
   while (scanner.hasWord() || !BANNER_START.test(scanner.peekLine(40))) {
     if (scanner.hasWord() || !scanner.nextLine()) throw missingBanner(scanner, opening);
   }
-  const [text] = scanner.peekLine(4096).replace(BANNER_START, "").split("%");
+  const line = scanner.peekLine(4096);
+  const endsFile = line.length === scanner.bytesLeft;
+  const [text] = line.replace(BANNER_START, "").split("%");
   const words = text.split(/\s+/).filter(Boolean);
   function take<Word extends string>(what: string, choices: readonly Word[]): Word {
     const word = words.shift();
     const choice = choices.find((known) => known === word?.toLowerCase());
     if (choice) return choice;
     const fault = word === undefined ? "is missing" : `${quote(word)} is unknown`;
-    throw scanner.error(`the banner's ${what} ${fault}. It must be one of ${choices.join(", ")}.`);
+    const advice = endsFile && words.length === 0 ? CUT_OFF : "";
+    throw scanner.error(
+      `the banner's ${what} ${fault}. It must be one of ${choices.join(", ")}.${advice}`,
+    );
   }
   const banner = {
     object: take("object", OBJECTS),

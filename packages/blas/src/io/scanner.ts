@@ -1,7 +1,7 @@
 // Walks a file's bytes by lines, words and numbers. Only rare spellings and errors make a string.
 import type { FlowError } from "@flow/core";
 import { EXACT_DIGITS, nearestDouble } from "./decimal.js";
-import { errorAt, quote } from "./errors.js";
+import { CUT_OFF, errorAt, quote } from "./errors.js";
 
 const TAB = 0x09;
 const LINE_FEED = 0x0a;
@@ -15,6 +15,9 @@ const ZERO = 0x30;
 const LOWER_CASE = 0x20;
 const LETTER_D = 0x64;
 const LETTER_E = 0x65;
+
+/** Far more than any double needs, and far less than a string can hold. */
+const LONGEST_WORD = 4096;
 
 const FULL_HEAD = 10 ** (EXACT_DIGITS - 1);
 
@@ -52,8 +55,8 @@ export class Scanner {
     return this.#bytes.length - this.#position;
   }
 
-  error(problem: string, code?: string): FlowError {
-    return errorAt(this.line, problem, code);
+  error(problem: string): FlowError {
+    return errorAt(this.line, problem);
   }
 
   /** Moves to the next word on this line. False if there is none before its end or a comment. */
@@ -104,10 +107,11 @@ export class Scanner {
     return this.peek(length);
   }
 
+  /** The next word, or the start of one that is too long. */
   word(): string {
     const bytes = this.#bytes;
     let length = 0;
-    while (!endsWord(at(bytes, this.#position + length))) length++;
+    while (length < LONGEST_WORD && !endsWord(at(bytes, this.#position + length))) length++;
     const word = this.peek(length);
     this.#position += length;
     return word;
@@ -176,11 +180,18 @@ export class Scanner {
 
   #requiredWord(what: string): string {
     if (!this.hasWord()) throw this.error(`${what} is missing.${this.#cutOffAdvice()}`);
-    return this.word();
+    const word = this.word();
+    if (word.includes("\0")) {
+      throw this.error(
+        `${what} holds zero bytes. The file is damaged, or was not written to its end.`,
+      );
+    }
+    if (endsWord(at(this.#bytes, this.#position))) return word;
+    throw this.error(`${what}, ${quote(word)}, is more than ${LONGEST_WORD} bytes long.`);
   }
 
   #cutOffAdvice(): string {
-    return this.bytesLeft === 0 ? " The file ends here, and seems to be cut off." : "";
+    return this.bytesLeft === 0 ? CUT_OFF : "";
   }
 
   #rareCount(what: string): number {

@@ -101,8 +101,7 @@ export function inBands(dtype: SparseType, rowCount: number, entries: Entries): 
   for (let band = 1; band < next.length; band++) next[band] += next[band - 1];
   const [bandRows, bandCols] = [allocateHost("u32", count), allocateHost("u32", count)];
   const parts = partsOf(dtype);
-  // They may be more precise than `dtype`, and must stay so until repeated ones have been added.
-  const bandValues = allocateHost(values instanceof Float64Array ? "f64" : "f32", count * parts);
+  const bandValues = allocateHost(dtype, count);
   for (let i = 0; i < count; i++) {
     const at = next[rows[i] >>> shift]++;
     bandRows[at] = rows[i];

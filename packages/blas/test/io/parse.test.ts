@@ -61,6 +61,23 @@ describe("parseMatrixMarket", () => {
     expect(await integers.read()).to.deep.equal(Int32Array.of(7, -3));
   });
 
+  it("adds repeated entries in f64, whatever their order, and rounds the sum once", async () => {
+    const entries = ["1 1 1.000000001", "1 1 -1"];
+    const sum = Math.fround(1.000000001 - 1);
+    for (const lines of [entries, entries.toReversed()]) {
+      const text = file("matrix coordinate real general", "1 1 2", ...lines);
+      expect(await elementsOf(text, "f32")).to.deep.equal([sum]);
+      expect(await elementsOf(text, "c64")).to.deep.equal([sum, 0]);
+    }
+  });
+
+  it("keeps the sign of a zero", async () => {
+    const coordinates = file("matrix coordinate real general", "1 2 1", "1 2 -0");
+    expect(await elementsOf(coordinates)).to.deep.equal([0, -0]);
+    const array = file("matrix array complex general", "1 2", "0 -0", "-0.0 0");
+    expect(await elementsOf(array, "c64")).to.deep.equal([0, -0, -0, 0]);
+  });
+
   describe("files as people have them", () => {
     const plain = file(
       "matrix coordinate real general",

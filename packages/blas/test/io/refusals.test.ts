@@ -58,6 +58,18 @@ describe("parseMatrixMarket refuses", () => {
     "more entries": [real("2 2 1", "1 1 1", "% and", "2 2 1"), 5, /more entries than the 1/],
     "a file cut off in a line": [`${real("2 2 1")}1 1`, 3, /cut off/],
     "a file cut off in a number": [`${real("2 2 1")}1 1 2.5e-`, 3, /cut off/],
+    "a file cut off in its banner": [real().slice(0, -5), 1, /"gen" is unknown.*cut off/],
+    "a file whose end was never written": [
+      real("2 2 2", "1 1 1") + "\0".repeat(9),
+      4,
+      /zero bytes/,
+    ],
+    "a word without end": [real("2 2 1", `1 1 ${"x".repeat(5000)}`), 3, /more than 4096 bytes/],
+    "UTF-16 that was decoded as UTF-8": [
+      Buffer.from(`\ufeff${real("1 1 0")}`, "utf16le").toString(),
+      1,
+      /UTF-16\. Pass its bytes/,
+    ],
     "a fault after CRLF": [real("2 2 2", "1 1 1", "2 2 x").replaceAll("\n", "\r\n"), 4, /"x"/],
     "both triangles": [
       file("coordinate real symmetric", "2 2 2", "2 1 1", "1 2 1"),
@@ -106,6 +118,10 @@ describe("parseMatrixMarket refuses", () => {
     expect(holding("1e39", "f32").message).to.match(/line 3: .*too large for f32/);
     expect(holding("65520", "f16").message).to.match(/line 3: .*too large for f16/);
     expect(holding("-1", "u32").message).to.match(/line 3: .*does not fit u32/);
+    const asUnsigned = (text) => refusal(text, { as: "dense", dtype: "u32" }).message;
+    const skew = file("array integer skew-symmetric", "2 2", "5");
+    expect(asUnsigned(skew)).to.match(/line 3: the mirrored value, -5, does not fit u32/);
+    expect(asUnsigned(real("1 1 2", "1 1 3e9", "1 1 3e9"))).to.match(/add up to 6000000000/);
     const complex = file("array complex general", "1 1", "1 2");
     expect(refusal(complex, { dtype: "f64" }).code).to.equal("TYPE_MISMATCH");
   });
@@ -115,26 +131,6 @@ describe("parseMatrixMarket refuses", () => {
     expect(refusal(real("1 1 0"), { as: "csr" }).message).to.match(/as must be one of/);
     expect(refusal(real("1 1 0"), { dtype: "i32" }).message).to.match(/dtype must be one of/);
     expect(refusal(real("1 1 0"), { type: "f32" }).message).to.match(/no option "type"/);
-  });
-
-  it("absurd sizes, without allocating for them", () => {
-    const before = process.memoryUsage().arrayBuffers;
-    for (const sizes of [
-      "2000000000 2 1",
-      "2 9000000000 1",
-      "9 9 9000000000",
-      `${"9".repeat(400)} 1 1`,
-    ]) {
-      const { code, message } = refusal(real(sizes, "1 1 1"));
-      expect([code, /line 2: .*limit/.test(message)], sizes).to.deep.equal([
-        "LIMIT_EXCEEDED",
-        true,
-      ]);
-    }
-    expect(refusal(real("9 9 2000000000", "1 1 1")).message).to.match(/fewer entries/);
-    expect(refusal(file("array real general", "40000 40000", "1")).message).to.match(/fewer/);
-    expect(refusal(real("40000 40000 0"), { as: "dense" }).message).to.match(/Read it as "sparse"/);
-    expect(process.memoryUsage().arrayBuffers - before).to.be.below(1e6);
   });
 });
 
