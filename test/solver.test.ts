@@ -13,6 +13,7 @@ import { conjugateGradients } from "../examples/solver/conjugate-gradients.js";
 import { matrixFile, poisson } from "../examples/solver/matrices.js";
 import { solve } from "../examples/solver/solve.js";
 import { systemOf } from "../examples/solver/system.js";
+import { requireCap, underCap } from "../packages/blas/test/io/capped.js";
 import { BOTH, describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
 import { describeWithMatrices, matrixPath } from "./support/matrices.js";
 
@@ -195,6 +196,29 @@ describe("the solver's command", () => {
       expect(status).to.equal(1);
     });
   }
+
+  describe("in 512 MiB of memory", () => {
+    before(function () {
+      return requireCap(this);
+    });
+
+    const claiming = (sizes) => () => symmetric("1 1 1").replace("2 2 1", sizes);
+    const gigabyte = () => Buffer.concat(Array(1024).fill(gzipSync(Buffer.alloc(2 ** 20, " "))));
+    for (const [name, contents, cause] of [
+      ["billions of rows", claiming("2000000000 2000000000 1"), /line 2: .*the limit is/],
+      ["billions of entries", claiming("9 9 2000000000"), /line 3: .*fewer entries/],
+      ["the most empty rows", claiming(`${2 ** 25} ${2 ** 25} 1`), /rows are all zeros/],
+      ["a gigabyte in gzip", gigabyte, /more than memory can hold/],
+    ] as const) {
+      it(`refuses ${name}`, async () => {
+        const path = join(folder, "claim.mtx");
+        writeFileSync(path, contents());
+        const { status, stderr } = await underCap("examples/solver/main.ts", path);
+        expect(stderr).to.match(cause);
+        expect(status).to.equal(1);
+      });
+    }
+  });
 
   it("explains its usage", async () => {
     const help = await run(undefined, "--help");

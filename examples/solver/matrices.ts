@@ -1,7 +1,6 @@
 // Where the solver's matrix comes from: a file, or a grid.
 import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { fromTriplets, type SparseMatrix } from "@flow/blas";
 import { parseMatrixMarket } from "@flow/blas/io";
 import { FlowError } from "@flow/core";
@@ -21,14 +20,26 @@ export function fileProblem(error: unknown, path: string): string {
   return FILE_PROBLEMS[code] ? `${FILE_PROBLEMS[code]} (${path}).` : `${message}.`;
 }
 
+/** When memory runs out, a large allocation throws, while many small ones end the process. */
+const GUNZIP_CHUNK_BYTES = 2 ** 26;
+
+function unpack(compressed: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(compressed, { chunkSize: GUNZIP_CHUNK_BYTES });
+  } catch (error) {
+    throw new Error(
+      error instanceof RangeError
+        ? "the gzip data unpacks to more than memory can hold."
+        : `the gzip data is damaged or cut off (${(error as Error).message}).`,
+    );
+  }
+}
+
 async function readBytes(path: string): Promise<Uint8Array> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new Error(fileProblem(error, path));
   });
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
-  return promisify(gunzip)(bytes).catch((error: Error) => {
-    throw new Error(`the gzip data is damaged or cut off (${error.message}).`);
-  });
+  return bytes[0] === 0x1f && bytes[1] === 0x8b ? unpack(bytes) : bytes;
 }
 
 export async function matrixFile(path: string): Promise<MatrixSource> {
