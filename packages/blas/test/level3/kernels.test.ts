@@ -95,6 +95,19 @@ describeOn(GPU, "product kernels", (on) => {
       check("f16", [33, 19, depth], makers, preferMatrixUnits));
   }
 
+  it("multiply f16 in subgroups that turn out smaller than they may be", async () => {
+    let restore;
+    const withLargerMaximum = (multiplication, traits, fast) => {
+      const { subgroupMaxSize } = traits;
+      restore ??= () => (traits.subgroupMaxSize = subgroupMaxSize);
+      traits.subgroupMaxSize = 2 * subgroupMaxSize;
+      return preferMatrixUnits(multiplication, traits, fast);
+    };
+    await check("f16", [33, 19, 40], [rowMajor, rowMajor], withLargerMaximum).finally(() =>
+      restore?.(),
+    );
+  });
+
   for (const dtype of ["f16", "f32", "c64", "f64"]) {
     it(`multiply ${dtype} with each row of the device's table`, async () => {
       // One past the largest tile.

@@ -19,7 +19,10 @@ export interface Blocking extends TileShape {
 export interface MatrixUnits {
   /** Of a fragment. */
   readonly edge: number;
+  /** The largest that a subgroup may be. */
   readonly subgroupSize: number;
+  /** Whether subgroups may be smaller, which leaves a workgroup more of them than it has blocks. */
+  readonly mayHaveSpares: boolean;
 }
 
 export function matrixUnitsOf(traits: Traits): MatrixUnits | undefined {
@@ -32,7 +35,8 @@ export function matrixUnitsOf(traits: Traits): MatrixUnits | undefined {
       N === K &&
       (M === 8 || M === 16),
   );
-  return config && { edge: config.M, subgroupSize: traits.subgroupMaxSize };
+  const { subgroupMinSize, subgroupMaxSize: subgroupSize } = traits;
+  return config && { edge: config.M, subgroupSize, mayHaveSpares: subgroupMinSize < subgroupSize };
 }
 
 /**
@@ -144,7 +148,9 @@ function emitBlocks(sink: Sink, blocking: Blocking, units: MatrixUnits): string 
   const post = (round: number): string => {
     const fragment = `sum${Math.floor(round / across)}_${round % across}`;
     const place = `&leftPages[0][leftBlock], rightBlock * ${runs}u`;
-    return `subgroupMatrixStore<row_major>(${place}, ${fragment}, ${edge / 4}u);`;
+    const store = `subgroupMatrixStore<row_major>(${place}, ${fragment}, ${edge / 4}u);`;
+    // Two stores to one place are a data race, even when their values are equal.
+    return units.mayHaveSpares ? `if (subgroup_id < ${blocksOf(blocking)}u) { ${store} }` : store;
   };
   const sum = `bitcast<f32>(leftPages[0][owner / ${blocksAcross}u][owner % ${blocksAcross}u * ${runs}u + at / 4u][at % 4u])`;
   const position = { part: "part", matrix: "matrix", row: "row", column: "column" };
