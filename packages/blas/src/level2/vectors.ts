@@ -15,14 +15,12 @@ export function requireMatrix(caller: string, name: string, { shape }: Tensor): 
 export function requireLengths(
   caller: string,
   matrix: string,
-  wanted: Record<string, readonly [vector: Tensor, length: number]>,
+  wanted: Record<"x" | "y", readonly [vector: Tensor, length: number]>,
   hintIfSwapped: string,
 ): void {
-  const entries = Object.entries(wanted);
-  const fitsSwapped = entries.every(([, [{ shape }]], i) =>
-    sameShape(shape, [entries[1 - i][1][1]]),
-  );
-  for (const [name, [{ shape }, length]] of entries) {
+  const [[x, xLength], [y, yLength]] = [wanted.x, wanted.y];
+  const fitsSwapped = sameShape(x.shape, [yLength]) && sameShape(y.shape, [xLength]);
+  for (const [name, [{ shape }, length]] of Object.entries(wanted)) {
     if (sameShape(shape, [length])) continue;
     const problem = `${matrix} but ${name} is ${formatShape(shape)}; ${name} must be [${length}].`;
     throw shapeMismatch(caller, fitsSwapped ? `${problem} ${hintIfSwapped}` : problem);
