@@ -1,5 +1,6 @@
 // Between a matrix's entries, listed in any order, and its block rows.
-import { allocateHost, type HostArray, partsOf, requireShape } from "@flow/gpu/internal";
+import { FlowError } from "@flow/core";
+import { allocateHost, type HostArray, MAX_ELEMENTS, partsOf } from "@flow/gpu/internal";
 import { type Entries, inBands, type SortedPositions, sortPositions } from "./sort.js";
 import {
   gridOf,
@@ -24,6 +25,16 @@ function countDistinct({ rowPtr, colInd }: SortedPositions): number {
     }
   }
   return count;
+}
+
+function requireFewEnough(caller: string, blocks: number, [height, width]: Size): void {
+  const slots = blocks * height * width;
+  if (slots <= MAX_ELEMENTS) return;
+  throw new FlowError(
+    "LIMIT_EXCEEDED",
+    `${caller}: with a block of ${height}×${width}, the matrix would store ${slots} values, and ` +
+      `the limit is ${MAX_ELEMENTS}. Use smaller blocks, or split the matrix.`,
+  );
 }
 
 function blockIndices(indices: ArrayLike<number>, side: number): ArrayLike<number> {
@@ -90,7 +101,7 @@ export function assemble(
   const sorted = sortPositions(blockRows, blockIndices(rows, height), blockIndices(cols, width));
   const { rowPtr, colInd } = sorted;
   const count = countDistinct(sorted);
-  requireShape(caller, [count, height, width]);
+  requireFewEnough(caller, count, block);
   const values = allocateHost(dtype, count * height * width);
   const parts = partsOf(dtype);
   if (height * width * parts === 1) mergeNumbers(sorted, banded.values, values);

@@ -183,7 +183,9 @@ describe("sparse matrices", () => {
   it("refuse a dense copy or blocks that are too large", async () => {
     const A = fromTriplets({ shape: [1e5, 1e5], rows: [0], cols: [0], values: [1] });
     expect((await rejection(A.toDense())).code).to.equal("LIMIT_EXCEEDED");
-    expect((await rejection(A.toBlocks([1e5, 1e5]))).code).to.equal("LIMIT_EXCEEDED");
+    const { code, message } = await rejection(A.toBlocks([1e5, 1e5]));
+    expect(code).to.equal("LIMIT_EXCEEDED");
+    expect(message).to.include("a block of 100000×100000");
     expect((await rejection(A.toBlocks([0, 2]))).message).to.include("block[0]");
   });
 });
