@@ -71,15 +71,3 @@ export function requireScalarResult(caller: string, out: Tensor): void {
     `out is ${formatShape(out.shape)} but must have one element. Make it with scalar(), or pick one with at().`,
   );
 }
-
-export function requireAttached(caller: string, name: string, buffer: ArrayBufferLike): void {
-  try {
-    // Node 20 has no `detached`, but a detached buffer refuses to be copied.
-    buffer.slice(0, 0);
-  } catch {
-    throw new FlowError(
-      "INVALID_ARGUMENT",
-      `${caller}: the buffer of ${name} is detached; it was transferred elsewhere. Pass a copy.`,
-    );
-  }
-}

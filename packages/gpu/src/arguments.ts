@@ -1,4 +1,5 @@
 // Checks for arguments that may come from plain JavaScript. `caller` is the function the user called.
+import { FlowError } from "@flow/core";
 import { describe, invalid, isRecord } from "@flow/core/internal";
 
 export { describe, invalid, isRecord, requireOptions } from "@flow/core/internal";
@@ -32,6 +33,19 @@ export function requireOptional(
   type: "boolean" | "string" | "function",
 ): void {
   if (value !== undefined && typeof value !== type) throw invalid(caller, name, `a ${type}`, value);
+}
+
+export function requireAttached(caller: string, name: string, buffer: ArrayBufferLike): void {
+  if (buffer.byteLength > 0) return;
+  try {
+    // Node 20 has no `detached`, but a detached buffer refuses to be copied.
+    buffer.slice(0, 0);
+  } catch {
+    throw new FlowError(
+      "INVALID_ARGUMENT",
+      `${caller}: the buffer of ${name} is detached; it was transferred elsewhere. Pass a copy.`,
+    );
+  }
 }
 
 export function messageOf(error: unknown): string {

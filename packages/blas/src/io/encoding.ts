@@ -1,6 +1,5 @@
 // Turns what a user has in hand into UTF-8 bytes, and recognises files that are no text at all.
-import { invalid } from "@flow/gpu/internal";
-import { requireAttached } from "../checks.js";
+import { invalid, requireAttached } from "@flow/gpu/internal";
 import { CALLER, errorAt } from "./errors.js";
 
 export type Source = string | ArrayBufferLike | ArrayBufferView;

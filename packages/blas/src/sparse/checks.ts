@@ -1,6 +1,6 @@
 // Checks of what a sparse matrix is made from. Each error names the argument and the position.
-import { allocateHost, invalid, MAX_ELEMENTS } from "@flow/gpu/internal";
-import { requireAttached, requireSizes, shapeMismatch } from "../checks.js";
+import { allocateHost, invalid, MAX_ELEMENTS, requireAttached } from "@flow/gpu/internal";
+import { requireSizes, shapeMismatch } from "../checks.js";
 import type { Size } from "./structure.js";
 
 export function checkedSize(caller: string, name: string, value: unknown, least: number): Size {

@@ -50,6 +50,10 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
     return matrix.#stored;
   }
 
+  get [Symbol.toStringTag](): string {
+    return "SparseMatrix";
+  }
+
   async toBlocks(size: Size): Promise<SparseMatrix<T>> {
     const block = checkedSize("toBlocks", "block", size, 1);
     const { dtype } = this.#stored;

@@ -139,6 +139,16 @@ describeOn(BOTH, "level 2's exact results", (on) => {
     expect(await valuesOf(A)).to.deep.equal([1, 2, 3, 4]);
   });
 
+  it("takes a beta that f32 rounds to 0 for 0, as a number and on the device", async () => {
+    for (const beta of [1e-60, scalar(1e-60)]) {
+      const y = tensor([NaN, NaN]);
+      await on.device.run(
+        gemv(1, tensor([1, 2, 3, 4], { shape: [2, 2] }), tensor([1, 1]), beta, y),
+      );
+      expect(await valuesOf(y)).to.deep.equal([3, 7]);
+    }
+  });
+
   it("multiplies a vector in place", async () => {
     const x = tensor([1, 2]);
     await on.device.run(gemv(1, tensor([1, 2, 3, 4], { shape: [2, 2] }), x, 1, x));

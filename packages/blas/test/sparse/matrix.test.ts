@@ -161,6 +161,11 @@ describe("sparse matrices", () => {
     expect(csr(Object.create(options)).shape).to.deep.equal([1, 2]);
   });
 
+  it("are called by their type's name in errors", () => {
+    const A = csr({ shape: [1, 1], rowPtr: [0, 0], colInd: [], values: [] });
+    expect(() => tensor(A)).to.throw("it is a SparseMatrix.");
+  });
+
   it("refuse a new shape, or another tensor of values", () => {
     const A = oneEntry([3]);
     expect(Reflect.set(A, "shape", [1, 0])).to.equal(false);

@@ -15,14 +15,21 @@ import { isTensor, requireTensor } from "../tensor/tensor.js";
 import { type Operand, type Scalar, typeMismatch } from "./expression.js";
 import { math } from "./math.js";
 
+/** A number that is too small for the tensors' precision is a zero, as it would be in a tensor. */
+function zeroIfTooSmall(value: number, dtype: DType): number {
+  const single = Math.fround(value);
+  return single === 0 && realTypeOf(dtype) !== "f64" ? single : value;
+}
+
 /** Checks a factor of `dtype` tensors, and gives it with no axes, so that it broadcasts to any shape. */
 export function checkedScalar(caller: string, name: string, value: unknown, dtype: DType): Scalar {
   if (isComplexNumber(value)) {
-    if (isComplex(dtype)) return { re: value.re, im: value.im };
+    if (isComplex(dtype))
+      return { re: zeroIfTooSmall(value.re, dtype), im: zeroIfTooSmall(value.im, dtype) };
     throw typeMismatch(caller, `${name} is complex but the tensors are ${dtype}. Pass a number.`);
   }
   if (typeof value === "number") {
-    if (!isInteger(dtype) || fitsInteger(value, dtype)) return value;
+    if (!isInteger(dtype) || fitsInteger(value, dtype)) return zeroIfTooSmall(value, dtype);
     throw invalid(caller, name, `an integer that fits ${dtype}, like the tensors`, value);
   }
   if (!isTensor(value))

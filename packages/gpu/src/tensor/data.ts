@@ -1,7 +1,6 @@
 // Reads the data that users hand to `tensor` and `write`.
-import { FlowError } from "@flow/core";
 import { f16round } from "@petamoriken/float16";
-import { invalid } from "../arguments.js";
+import { invalid, requireAttached } from "../arguments.js";
 import {
   allocateHost,
   type Complex,
@@ -52,19 +51,6 @@ export function defaultTypeOf(data: unknown): DType {
   return isComplexNumber(probe("tensor", data).leaf) ? "c64" : "f32";
 }
 
-function requireAttached(caller: string, name: string, array: HostArray): void {
-  if (array.length > 0) return;
-  try {
-    // Node 20 has no `detached`, but a detached array refuses to be copied.
-    array.slice();
-  } catch {
-    throw new FlowError(
-      "INVALID_ARGUMENT",
-      `${caller}: the buffer of ${name} is detached; it was transferred elsewhere. Pass a copy.`,
-    );
-  }
-}
-
 function flatten(
   caller: string,
   name: string,
@@ -94,7 +80,7 @@ function flatten(
   }
   function visit(value: unknown, depth: number): void {
     if (depth === lengths.length) return visitLeaf(value);
-    if (isTypedArray(value)) requireAttached(caller, `a part of ${name}`, value);
+    if (isTypedArray(value)) requireAttached(caller, `a part of ${name}`, value.buffer);
     if (!isList(value) || value.length !== lengths[depth]) {
       refuse(`a list of ${lengths[depth]}, like the first at its depth`, value);
     }
@@ -118,7 +104,7 @@ export function parseData(caller: string, data: unknown, dtype: DType, name = "d
   if (!isList(data) && typeof data !== "number" && !isComplexNumber(data)) {
     throw invalid(caller, name, "a number, { re, im }, a typed array or a list", data);
   }
-  if (isTypedArray(data)) requireAttached(caller, name, data);
+  if (isTypedArray(data)) requireAttached(caller, name, data.buffer);
   const { lengths, leaf } = probe(caller, data);
   if (lengths.length === 0 && typeof data === "number" && isComplex(dtype)) {
     return { shape: [], values: HOST_ARRAYS[dtype].of(data, 0) };
@@ -147,6 +133,6 @@ export function requireDestination(into: unknown, dtype: DType, size: number): v
   if (!isTypedArray(into) || into[Symbol.toStringTag] !== Wanted.name) {
     throw invalid("read", "into", `a ${Wanted.name}`, into);
   }
-  requireAttached("read", "into", into);
+  requireAttached("read", "into", into.buffer);
   if (into.length !== length) throw invalid("read", "into.length", `${length}`, into.length);
 }

@@ -15,6 +15,10 @@ export const MAX_ELEMENTS = 2 ** 31 - 1;
 
 export const MAX_AXES = 64;
 
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
 export function sizeOf(shape: Shape): number {
   return shape.includes(0) ? 0 : shape.reduce((size, length) => size * length, 1);
 }

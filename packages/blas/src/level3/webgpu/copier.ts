@@ -1,9 +1,9 @@
 // What the tiled kernels share: finding a workgroup's tile, and bringing its factors, a page at a
 // time, through registers into workgroup memory.
-import { type KernelBuilder, sizeOf } from "@flow/gpu/internal";
+import { type KernelBuilder, roundUp, sizeOf } from "@flow/gpu/internal";
+import { each, range } from "../../text.webgpu.js";
 import { grainOf, type Multiplication, type Side } from "../multiplication.js";
 import { Addresses, type Reader } from "./reader.js";
-import { each, range, roundUp } from "./text.js";
 
 export interface TileShape {
   readonly rows: number;

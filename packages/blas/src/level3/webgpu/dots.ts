@@ -6,11 +6,17 @@
 //   grain along the depth          grain along the lines
 //   line 0:  0 1 2 3 0 1 2 3 …     line 0:  0 2 0 2 …
 //   line 1:  4 5 6 7 4 5 6 7 …     line 1:  1 3 1 3 …
-import { type Arithmetic, type KernelBody, type KernelBuilder, sizeOf } from "@flow/gpu/internal";
+import {
+  type Arithmetic,
+  type KernelBody,
+  type KernelBuilder,
+  roundUp,
+  sizeOf,
+} from "@flow/gpu/internal";
+import { each, range } from "../../text.webgpu.js";
 import { type Factor, grainOf, type Multiplication } from "../multiplication.js";
 import { Addresses, readerOf, runWidthOf } from "./reader.js";
 import type { Sink } from "./sink.js";
-import { each, range, roundUp } from "./text.js";
 
 export interface Teams {
   /** In a workgroup: a power of two, up to 256. */

@@ -2,10 +2,10 @@
 // and sums in f32. Pages come into workgroup memory as in tiles.ts, but here each subgroup keeps a
 // block of the tile, as square fragments that the hardware multiplies whole.
 import type { KernelBody, KernelBuilder, Traits } from "@flow/gpu/internal";
+import { each } from "../../text.webgpu.js";
 import { grainOf, type Multiplication, type Side, SIDES } from "../multiplication.js";
 import { type Copier, copierOf, locateTile, pagedLoop, type TileShape } from "./copier.js";
 import type { Sink } from "./sink.js";
-import { each } from "./text.js";
 
 /** Halves in the 16 bytes that one load fetches. Factors must be aligned to it. */
 export const RUN = 8;

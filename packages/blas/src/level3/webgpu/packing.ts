@@ -6,14 +6,15 @@ import {
   type KernelBuilder,
   packed,
   type ProductContext,
+  roundUp,
   type Shape,
   sizeOf,
   type Traits,
 } from "@flow/gpu/internal";
+import { each, range } from "../../text.webgpu.js";
 import { type Factor, grainOf, type Multiplication, type Side } from "../multiplication.js";
 import { Addresses, readerOf, runWidthOf } from "./reader.js";
 import { scratchFits } from "./sink.js";
-import { each, range, roundUp } from "./text.js";
 
 const THREADS = 256;
 

@@ -7,8 +7,8 @@ import {
   type KernelBuilder,
   type Shape,
 } from "@flow/gpu/internal";
+import { coordinatesOf, range } from "../../text.webgpu.js";
 import { type Factor, grainOf } from "../multiplication.js";
-import { coordinatesOf, range } from "./text.js";
 
 /** How many elements fill four registers, which is the widest load. */
 export function widthOf(dtype: DType): number {

@@ -5,12 +5,14 @@ import {
   elementsOf,
   type KernelBody,
   type KernelBuilder,
+  largestStorage,
   MAX_ELEMENTS,
   type ProductContext,
+  roundUp,
   type Traits,
 } from "@flow/gpu/internal";
+import { coordinatesOf } from "../../text.webgpu.js";
 import { type Factor, type Multiplication, resultCountOf } from "../multiplication.js";
-import { coordinatesOf, roundUp } from "./text.js";
 
 /** u32 expressions. `part` tells apart the partial sums of one result. */
 export interface Position {
@@ -51,9 +53,8 @@ export function toOutput(
     );
 }
 
-export function scratchFits({ limits }: Traits, dtype: DType, length: number): boolean {
-  const most = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  return length <= MAX_ELEMENTS && roundUp(length * BYTES[dtype], 16) <= most;
+export function scratchFits(traits: Traits, dtype: DType, length: number): boolean {
+  return length <= MAX_ELEMENTS && length * BYTES[dtype] <= largestStorage(traits);
 }
 
 /** f16 is summed in f32. */

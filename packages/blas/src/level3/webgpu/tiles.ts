@@ -18,11 +18,11 @@ import {
   type KernelBody,
   type KernelBuilder,
 } from "@flow/gpu/internal";
+import { each, range } from "../../text.webgpu.js";
 import { grainOf, type Multiplication, type Side } from "../multiplication.js";
 import { type Copier, copierOf, locateTile, pagedLoop, type TileShape } from "./copier.js";
 import { readerOf, runWidthOf, widthOf } from "./reader.js";
 import type { Sink } from "./sink.js";
-import { each, range } from "./text.js";
 
 /** All are powers of two. */
 export interface Tiling extends TileShape {

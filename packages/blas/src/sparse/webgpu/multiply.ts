@@ -1,12 +1,12 @@
 // The kernels of one sparse product. Only the last is always there:
 // gather the values → pack the rows of B → sum the pieces of long rows → multiply and emit.
 import { elementsOf, type KernelBuilder, type ProductContext, type View } from "@flow/gpu/internal";
+import { each } from "../../text.webgpu.js";
 import type { Cuts, RowLengths } from "../long-rows.js";
 import type { Structure } from "../structure.js";
 import type { ValueSource } from "../values.js";
 import { fitsScratch, isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
 import { type Factors, rowReader, sumArithmetic } from "./strip.js";
-import { lines } from "./text.js";
 import { multiplyTiles } from "./tiles.js";
 import { type Problem, THREADS_TO_FILL, type Tiling, tilingFor } from "./tiling.js";
 import { valueVector } from "./values.js";
@@ -84,7 +84,7 @@ function takePieces(
   let first = ${builder.input("firstPieces", cuts.firstPieces.storage, "u32")}[blockRow];
   let last = first + (end - start - 1u) / ${builder.parameter("pieceLength", cuts.pieceLength)};
   for (var piece = first + lane; piece <= last; piece += ${tiling.rowLanes}u) {
-    ${lines(tiling.stripRows, addRow)}
+    ${each(tiling.stripRows, addRow)}
   }
   end = start;
 }`;

@@ -3,6 +3,7 @@ import {
   BYTES,
   elementsOf,
   elementTypeOf,
+  largestStorage,
   type ProductContext,
   type View,
 } from "@flow/gpu/internal";
@@ -16,9 +17,7 @@ export function isInQuads({ storage, offset, strides: [down, across] }: View): b
 
 /** Whether the device could bind a `scratchMatrix` of so many rows. */
 export function fitsScratch({ traits }: ProductContext, like: View, rows: number): boolean {
-  const { maxStorageBufferBindingSize, maxBufferSize } = traits.limits;
-  const bytes = rows * (like.shape[1] + 3) * BYTES[like.storage.dtype];
-  return bytes <= Math.min(maxStorageBufferBindingSize, maxBufferSize);
+  return rows * (like.shape[1] + 3) * BYTES[like.storage.dtype] <= largestStorage(traits);
 }
 
 /** Scratch memory for rows like those of the view, each starting at a multiple of `alignment`. */

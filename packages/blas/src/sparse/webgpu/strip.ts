@@ -6,8 +6,8 @@ import {
   type KernelBuilder,
   type View,
 } from "@flow/gpu/internal";
+import { each, range } from "../../text.webgpu.js";
 import { stepsOf, type Structure } from "../structure.js";
-import { lines, range } from "./text.js";
 import type { Tiling } from "./tiling.js";
 import { vectorReader } from "./values.js";
 
@@ -93,7 +93,7 @@ function valueLoader(
       const at = (i: number, j: number): string => `${name}_${i}_${j}`;
       const load = (i: number, j: number): string =>
         `let ${at(i, j)} = ${read(`${slot} + ${down(i)} + ${j * columnStep}u`)};`;
-      return { at, statements: lines(stripRows, (i) => lines(stepWidth, (j) => load(i, j))) };
+      return { at, statements: each(stripRows, (i) => each(stepWidth, (j) => load(i, j))) };
     };
   }
   const vectors = builder.input("values", values.storage, `vec${perLoad}f`);
@@ -149,15 +149,15 @@ let slot${s} = block${s} * ${height * width}u + top * ${rowStep}u + left${s} * $
   };
   const addStep = (s: number, i: number): string => `{
 var next = sum${i};
-${lines(stepWidth, (j) => addTerm(s, i, j))}
+${each(stepWidth, (j) => addTerm(s, i, j))}
 sum${i} = ${s === 0 ? "next" : `select(sum${i}, next, live${s})`};
 }`;
 
   return `let stop = end * ${stepsPerBlock}u;
 for (var step = start * ${stepsPerBlock}u + lane; step < stop; step += ${stepsAtOnce * rowLanes}u) {
-${lines(stepsAtOnce, locate)}
-${lines(stepsAtOnce, (s) => values[s].statements)}
-${lines(stepsAtOnce, (s) => lines(stepWidth, (j) => loadRow(s, j)))}
-${lines(stepsAtOnce, (s) => lines(stripRows, (i) => addStep(s, i)))}
+${each(stepsAtOnce, locate)}
+${each(stepsAtOnce, (s) => values[s].statements)}
+${each(stepsAtOnce, (s) => each(stepWidth, (j) => loadRow(s, j)))}
+${each(stepsAtOnce, (s) => each(stripRows, (i) => addStep(s, i)))}
 }`;
 }

@@ -5,8 +5,8 @@ import {
   type KernelBody,
   type KernelBuilder,
 } from "@flow/gpu/internal";
+import { each } from "../../text.webgpu.js";
 import { accumulateStrip, type Factors, sumArithmetic } from "./strip.js";
-import { lines } from "./text.js";
 import { tileOf, type Tiling } from "./tiling.js";
 
 /** The rows that a kernel multiplies: those of the matrix, or the pieces of its long ones. */
@@ -33,7 +33,7 @@ function eachPass({ stripRows, passes, staged }: Tiling, statements: string): st
   if (passes === 1) return `let passColumn = 0u;\n${statements}`;
   return `for (var passColumn = 0u; passColumn < 4u; passColumn++) {
 ${statements}
-${lines(stripRows, (i) => `sum${i} = sum${i}.yzwx;`)}
+${each(stripRows, (i) => `sum${i} = sum${i}.yzwx;`)}
 ${staged ? "workgroupBarrier();" : ""}
 }`;
 }
@@ -44,9 +44,7 @@ function storeDirectly(tiling: Tiling, store: Store): string {
       { strip: "own", within: `${i}u`, column: `column + passColumn + ${j}u` },
       componentOf(tiling, i, j),
     );
-  return lines(tiling.stripRows, (i) =>
-    lines(tiling.vector / tiling.passes, (j) => storeOne(i, j)),
-  );
+  return each(tiling.stripRows, (i) => each(tiling.vector / tiling.passes, (j) => storeOne(i, j)));
 }
 
 /** Adds up the row lanes in a fixed order. Neighbouring threads then store neighbouring elements. */
@@ -69,7 +67,7 @@ function storeThroughStage(
     column: `firstColumn + j * ${passes}u + passColumn`,
   };
   return `let corner = lane * ${plane}u + own * ${stripRows * pitch}u + local % ${columnLanes}u * ${perThread}u;
-${lines(stripRows, (i) => lines(perThread, (j) => put(i, j)))}
+${each(stripRows, (i) => each(perThread, (j) => put(i, j)))}
 workgroupBarrier();
 for (var element = local; element < ${rows * columns}u; element += ${workgroupSize}u) {
   let i = ${columnMajor ? `element % ${rows}u` : `element / ${columns}u`};
@@ -93,7 +91,8 @@ export function multiplyTiles(
   const [height] = factors.structure.block;
   const tile = tileOf(tiling);
   const stripsPerBlock = Math.ceil(height / stripRows);
-  const strips = Math.ceil(rows.count / height) * stripsPerBlock;
+  const strips =
+    Math.floor(rows.count / height) * stripsPerBlock + Math.ceil((rows.count % height) / stripRows);
   const tilesDown = Math.ceil(strips / tile.strips);
   const tiles = tilesDown * Math.ceil(factors.B.shape[1] / tile.columns);
   const rowCount = builder.parameter("rows", rows.count);
@@ -119,7 +118,7 @@ export function multiplyTiles(
 let own = local / ${columnLanes * rowLanes}u;
 let lane = local / ${columnLanes}u % ${rowLanes}u;
 let column = firstColumn + local % ${columnLanes}u * ${vector}u;
-${lines(stripRows, (i) => `var sum${i} = ${sumArithmetic(factors, tiling).zero};`)}
+${each(stripRows, (i) => `var sum${i} = ${sumArithmetic(factors, tiling).zero};`)}
 if (firstStrip + own < ${builder.parameter("strips", strips)} && column < ${columnCount}) {
 let blockRow = (firstStrip + own) / ${stripsPerBlock}u;
 let top = (firstStrip + own) % ${stripsPerBlock}u * ${stripRows}u;

@@ -3,6 +3,7 @@ import { FlowError } from "@flow/core";
 import type { Plan } from "../../compiler/plan.js";
 import { shareScratch, type Slot } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, itemsOf, mapStretches } from "../../compiler/statement.js";
+import { roundUp } from "../../tensor/layout.js";
 import { Storage } from "../../tensor/storage.js";
 import type { Program, RunOptions } from "../backend.js";
 import { BindGroups } from "./runtime/bind-groups.js";
@@ -10,7 +11,6 @@ import { USAGE } from "./runtime/gpu.js";
 import { type Allocation, type Memory, paddedBytes } from "./runtime/memory.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import { type Command, Player } from "./runtime/player.js";
-import { roundUp } from "./runtime/transfers.js";
 import { storagesOf, translate, type Unlinked, type UnlinkedDispatch } from "./translate.js";
 
 function uniformBytes(words: number): number {

@@ -3,11 +3,12 @@ import type { Use } from "../../../compiler/plan.js";
 import { isWord } from "../../../compiler/statement.js";
 import { allInOrder } from "../../../promises.js";
 import { type HostArray, partsOf } from "../../../tensor/dtype.js";
+import { roundUp } from "../../../tensor/layout.js";
 import type { Interval, Replica, Storage } from "../../../tensor/storage.js";
 import { inTurn } from "../../../tensor/turns.js";
 import { type Gpu, STORAGE_USAGE } from "./gpu.js";
 import type { Recorder } from "./recorder.js";
-import { type Place, roundUp, type Transfers } from "./transfers.js";
+import type { Place, Transfers } from "./transfers.js";
 import { WORD_BYTES, type Words } from "./words.js";
 
 /** A buffer of its own, or else a word at `offset`. */

@@ -3,6 +3,7 @@
 import { FlowError } from "@flow/core";
 import { allInOrder } from "../../../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
+import { roundUp } from "../../../tensor/layout.js";
 import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
 import { narrowHalves, widenHalves } from "./halves.js";
 import { StagingPool } from "./staging.js";
@@ -15,10 +16,6 @@ const DIRECT_BYTES = 2 ** 20;
 
 /** Looked up anew for each chunk, since the buffer of words is replaced when it grows. */
 export type Place = () => { readonly buffer: GPUBuffer; readonly offset: number };
-
-export function roundUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
-}
 
 function bytesOf(array: HostArray): Uint8Array<ArrayBuffer> {
   return new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);

@@ -10,10 +10,6 @@ export function each(count: number, write: (index: number) => string): string {
   return range(count).map(write).join("\n");
 }
 
-export function roundUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
-}
-
 /** The row-major coordinates in `shape` of the u32 `index`. */
 export function coordinatesOf(builder: KernelBuilder, shape: Shape, index: string): string[] {
   const coordinates: string[] = [];
