@@ -47,7 +47,10 @@ async function latencies(device: Device, { x, work }: Pass, flagged: boolean): P
   await warmUp(device);
   const milliseconds: number[] = [];
   for (const delay of DELAYS_MS) {
-    const [signal, due] = [AbortSignal.timeout(delay), performance.now() + delay];
+    const signal = AbortSignal.timeout(delay);
+    let due = performance.now() + delay;
+    // Timers count whole milliseconds, so one may fire early.
+    signal.onabort = () => (due = Math.min(due, performance.now()));
     await capture.run({ signal }).catch((error: unknown) => {
       if (error !== signal.reason) throw error;
     });

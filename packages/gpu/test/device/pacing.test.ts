@@ -24,11 +24,11 @@ async function pausesDuring(milliseconds, { workMs = 0, waits = true } = {}) {
 }
 
 describe("the event loop, while a GPU is awaited,", () => {
-  it("turns ever more slowly, and is late by under 1% of the wait", async () => {
+  it("turns ever more slowly, and is late by under 2% of the wait", async () => {
     const pauses = await pausesDuring(100);
-    expect(pauses.length).to.be.below(2000);
+    expect(pauses.length).to.be.below(1000);
     expect(pauses.at(-1)).to.be.within(0.2, 0.3);
-    expect((await pausesDuring(2)).at(-1)).to.be.below(0.02);
+    expect((await pausesDuring(2)).at(-1)).to.be.below(0.04);
   });
 
   it("is not held up while it has work to do", async () => {

@@ -18,7 +18,7 @@ const IDLE_TURN_MS = 0.05;
 const LONGEST_PAUSE_MS = 0.25;
 /** What a pause may be of the time since anything happened, and of the time that the GPU has worked. */
 const SHARE_OF_LULL = 1 / 8;
-const SHARE_OF_WORK = 1 / 256;
+const SHARE_OF_WORK = 1 / 64;
 /** A thread wakes about this late, so the rest of a pause is spent awake. */
 const WAKING_MS = 0.07;
 
