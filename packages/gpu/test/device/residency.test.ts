@@ -14,6 +14,7 @@ import {
 import { getFloat16 } from "@petamoriken/float16";
 import { expect } from "chai";
 import { describeOn, GPU, GPUBufferUsage, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { CHUNK_BYTES } from "../../src/backends/webgpu/runtime/transfers.js";
 import { WatchedGpu } from "./watched-gpu.js";
 
 const increment = (x) => assign(x, math.add(x, 1));
@@ -184,9 +185,9 @@ describeOn([...GPU, ...PLAIN_GPU], "f16 transfers", (on) => {
 
 describeOn(GPU, "transfers of several chunks", (on) => {
   for (const [dtype, length, Kind] of [
-    ["u32", 2 ** 24 + 3, Uint32Array],
-    ["c128", 2 ** 20 + 5, Float64Array],
-    ["f16", 2 ** 23 + 7, Float32Array],
+    ["u32", CHUNK_BYTES / 4 + 3, Uint32Array],
+    ["c128", CHUNK_BYTES / 16 + 5, Float64Array],
+    ["f16", CHUNK_BYTES / 2 + 7, Float32Array],
   ] as const) {
     it(`are exact in ${dtype}, into a shared array at an offset`, async () => {
       const parts = dtype === "c128" ? 2 : 1;

@@ -12,7 +12,7 @@ import { StagingPool } from "./staging.js";
  * The host's copy is the slow part, and only large copies bypass the processor's cache. But V8
  * starts a full collection whenever 64 MiB are mapped.
  */
-const CHUNK_BYTES = 48 * 2 ** 20;
+export const CHUNK_BYTES = 48 * 2 ** 20;
 const LANES = 2;
 /** Below this, `writeBuffer` is quicker than mapping, and needs no submission. */
 const DIRECT_BYTES = 2 ** 20;
