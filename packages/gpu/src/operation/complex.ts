@@ -27,22 +27,41 @@ export function product(x: Parts, y: Parts): Parts {
   return [sub(mul(a, c), mul(b, d)), add(mul(a, d), mul(b, c))];
 }
 
+/** For each type: sizes beyond 2^±edge are brought back by 2^∓shift, and 2^top cannot be doubled. */
+function rangeOf({ type }: Value): { edge: number; shift: number; top: number } {
+  return type === "f64" ? { edge: 400, shift: 600, top: 1023 } : { edge: 40, shift: 90, top: 127 };
+}
+
+/**
+ * Gives powers of the factor that takes `parts` from either end of the range, where their products
+ * would underflow or their sum overflow. It shrinks by little, so that a small part keeps its digits.
+ */
+function leewayFor(parts: Parts): (power: number) => Value {
+  const largest = largestOf(parts);
+  const number = (value: number): Value => constant(largest.type, value);
+  const { edge, shift, top } = rangeOf(largest);
+  const isTiny = apply("lt", largest, number(2 ** -edge));
+  const isHuge = apply("le", number(2 ** top), largest);
+  return (power) =>
+    where(isHuge, number(4 ** -power), where(isTiny, number(2 ** (shift * power)), number(1)));
+}
+
 /** Smith's method: dividing by the larger part first avoids overflow in c² + d². */
 export function quotient(x: Parts, y: Parts): Parts {
   if (y.length === 1) return x.map((part) => div(part, y[0]));
-  const number = (value: number): Value => constant(y[0].type, value);
-  // Its sums of two parts would still overflow at the very top of the range.
-  const all = [...asComplex(x), ...y];
-  const isHuge = apply("le", number(y[0].type === "f64" ? 2 ** 1023 : 2 ** 127), largestOf(all));
-  const shrink = where(isHuge, number(0.5), number(1));
-  const [a, b, c, d] = all.map((part) => mul(part, shrink));
+  const [scaleX, scaleY] = [leewayFor(x), leewayFor(y)];
+  const [a, b] = product([scaleX(1)], asComplex(x));
+  const [c, d] = product([scaleY(1)], y);
   const realLeads = apply("le", abs(d), abs(c));
   const [large, small] = [where(realLeads, c, d), where(realLeads, d, c)];
   const [p, q] = [where(realLeads, a, b), where(realLeads, b, a)];
   const ratio = where(isZero(small), small, div(small, large));
   const scale = add(large, mul(small, ratio));
   const im = div(sub(q, mul(p, ratio)), scale);
-  return [div(add(p, mul(q, ratio)), scale), where(realLeads, im, apply("neg", im))];
+  const scaled = [div(add(p, mul(q, ratio)), scale), where(realLeads, im, apply("neg", im))];
+  // The factor that undoes both may itself be out of range, so its root is applied twice.
+  const root = mul(scaleX(-0.5), scaleY(0.5));
+  return scaled.map((part) => mul(mul(part, root), root));
 }
 
 /**
@@ -50,9 +69,8 @@ export function quotient(x: Parts, y: Parts): Parts {
  * rounding. `scaleTo` gives that factor to a power.
  */
 function scaledSizes(parts: Parts): { x: Value; length: Value; scaleTo: (power: number) => Value } {
-  const { type } = parts[0];
-  const number = (value: number): Value => constant(type, value);
-  const [edge, shift] = type === "f64" ? [400, 600] : [40, 90];
+  const number = (value: number): Value => constant(parts[0].type, value);
+  const { edge, shift } = rangeOf(parts[0]);
   const largest = largestOf(parts);
   const isTiny = apply("lt", largest, number(2 ** -edge));
   const isHuge = apply("lt", number(2 ** edge), largest);
@@ -77,8 +95,9 @@ export function squareRoot([re, im]: Parts): Parts {
   if (!im) return [apply("sqrt", re)];
   const number = (value: number): Value => constant(re.type, value);
   const { x, length, scaleTo } = scaledSizes([re, im]);
-  const large = mul(apply("sqrt", mul(add(x, length), number(0.5))), scaleTo(-0.5));
-  const height = abs(im);
+  const [width, height] = [abs(re), abs(im)];
+  const finite = mul(apply("sqrt", mul(add(x, length), number(0.5))), scaleTo(-0.5));
+  const large = where(isInfinite(width), width, finite);
   const small = where(isZero(large), large, div(height, add(large, large)));
   const isLeft = apply("lt", re, number(0));
   const [across, up] = [where(isLeft, small, large), where(isLeft, large, small)].map((part) =>

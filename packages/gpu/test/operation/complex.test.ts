@@ -48,6 +48,30 @@ describeOn(BOTH, "complex math", (on) => {
       await check(dtype, (z) => math.div(math.conj(z), z), cases);
     });
 
+    it(`divides ${dtype} numbers from any two places in the range`, async () => {
+      const scales = [least, 2 ** 20 * least, 2 ** -45, 1, 2 ** 45, top];
+      const pairs = scales.flatMap((s) => scales.map((t) => [s, t]));
+      const inRange = pairs.filter(([s, t]) => s / t < top && s / t > 1 / top);
+      const divisors = tensor(
+        inRange.flatMap(([, t]) => complex(12 * t, t)),
+        { dtype },
+      );
+      const cases = inRange.map(([s, t]) => [
+        complex(9 * s, 10 * s),
+        complex((118 / 145) * (s / t), (111 / 145) * (s / t)),
+      ]);
+      await check(dtype, (z) => math.div(z, divisors), cases);
+    });
+
+    it(`keeps a small part in ${dtype} division, and overflows to infinity`, async () => {
+      const divisors = tensor([1, 0, least, 0], { dtype });
+      const cases = [
+        [complex(15 * top, 1 / top), complex(15 * top, 1 / top)],
+        [complex(15 * top, 0), complex(Infinity, 0)],
+      ];
+      await check(dtype, (z) => math.div(z, divisors), cases, { isExact: true });
+    });
+
     it(`takes roots over the whole range of ${dtype}`, async () => {
       const cases = atEachScale((s) => {
         const root = Math.sqrt(s);
@@ -69,6 +93,8 @@ describeOn(BOTH, "complex math", (on) => {
         [complex(-Infinity, -1), complex(0, -Infinity)],
         [complex(1, Infinity), complex(Infinity, Infinity)],
         [complex(NaN, -Infinity), complex(Infinity, -Infinity)],
+        [complex(Infinity, NaN), complex(Infinity, NaN)],
+        [complex(-Infinity, NaN), complex(NaN, Infinity)],
         [complex(NaN, 1), complex(NaN, NaN)],
       ];
       await check(dtype, math.sqrt, cases, { isExact: true });
