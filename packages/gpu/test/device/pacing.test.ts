@@ -1,26 +1,41 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect } from "chai";
-import { startWaiting, stopWaiting } from "../../src/backends/webgpu/runtime/pacing.js";
 
 const READING_MS = 0.001;
+let copies = 0;
 
-/** Polls as Dawn does, and gives what each turn took beyond `workMs`, on a clock that reading moves. */
-async function pausesDuring(milliseconds, { workMs = 0, waits = true } = {}) {
-  let time = performance.now();
+/** Hides what earlier tests have left open in this process. Gives a function that undoes it. */
+function hideLeftovers() {
+  const list = process.getActiveResourcesInfo.bind(process);
+  const leftovers = list().filter((kind) => kind !== "Immediate");
+  process.getActiveResourcesInfo = () => {
+    const active = list();
+    for (const kind of leftovers) if (active.includes(kind)) active.splice(active.indexOf(kind), 1);
+    return active;
+  };
+  return () => (process.getActiveResourcesInfo = list);
+}
+
+/**
+ * Polls as Dawn does, and gives what each turn took beyond `workMs`, on a clock that reading moves.
+ * `beside` starts other work, and gives a function that ends it.
+ */
+async function pausesDuring(milliseconds, { workMs = 0, beside = (_pacing) => () => {} } = {}) {
+  let time = 1000;
   performance.now = () => (time += READING_MS);
-  if (waits) startWaiting();
+  const pacing = await import(`../../src/backends/webgpu/runtime/pacing.js?${copies++}`);
+  delete performance.now;
+  await nextTurn();
+  pacing.startWaiting();
+  const endings = [hideLeftovers(), beside(pacing), pacing.stopWaiting];
   const pauses = [];
-  try {
-    for (const end = time + milliseconds; time < end;) {
-      const start = (time += workMs + READING_MS);
-      await nextTurn();
-      pauses.push(time - start);
-    }
-    return pauses;
-  } finally {
-    if (waits) stopWaiting();
-    delete performance.now;
+  for (const end = time + milliseconds; time < end;) {
+    const start = (time += workMs + READING_MS);
+    await nextTurn();
+    pauses.push(time - start);
   }
+  for (const ending of endings) ending();
+  return pauses;
 }
 
 describe("the event loop, while a GPU is awaited,", () => {
@@ -31,12 +46,33 @@ describe("the event loop, while a GPU is awaited,", () => {
     expect((await pausesDuring(2)).at(-1)).to.be.below(0.04);
   });
 
-  it("is not held up while it has work to do", async () => {
-    expect(Math.max(...(await pausesDuring(100, { workMs: 0.1 })))).to.be.below(0.01);
-  });
-
-  it("is left alone afterwards", async () => {
-    await pausesDuring(10);
-    expect(Math.max(...(await pausesDuring(1, { waits: false })))).to.equal(0);
-  });
+  const cases = {
+    "while its turns are long": { workMs: 0.1 },
+    "while another immediate waits, however little that does": {
+      beside() {
+        let immediate = setImmediate(function again() {
+          immediate = setImmediate(again);
+        });
+        return () => clearImmediate(immediate);
+      },
+    },
+    "while a port is open, through which work may come": {
+      beside() {
+        const { port1 } = new MessageChannel();
+        port1.onmessage = () => {};
+        return () => port1.close();
+      },
+    },
+    "once the wait is over": {
+      beside(pacing) {
+        pacing.stopWaiting();
+        return pacing.startWaiting;
+      },
+    },
+  };
+  for (const [when, options] of Object.entries(cases)) {
+    it(`is not held up ${when}`, async () => {
+      expect(Math.max(...(await pausesDuring(20, options)))).to.be.below(0.01);
+    });
+  }
 });

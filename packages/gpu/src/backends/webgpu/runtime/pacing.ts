@@ -8,13 +8,22 @@ interface Immediate {
   unref?(): void;
 }
 
-const { setImmediate, document } = globalThis as {
+const { setImmediate, document, process } = globalThis as {
   setImmediate?: (callback: () => void) => Immediate;
   document?: unknown;
+  process?: { getActiveResourcesInfo?(): string[] };
 };
 
+/** Taken now, since a pause would never end on a clock that a test has stopped. */
+const readClock = /* @__PURE__ */ performance.now.bind(performance);
+
+/** Timers and the standard streams. Any other resource may be about to bring work. */
+const QUIET_RESOURCES = ["Timeout", "TTYWrap", "PipeWrap"];
+/** Listing a server's thousands of sockets is slow, so that is not done on every turn. */
+const BUSY_FOR_MS = 20;
 /** A longer turn did more than poll. */
 const IDLE_TURN_MS = 0.05;
+const SHORTEST_PAUSE_MS = 0.005;
 const LONGEST_PAUSE_MS = 0.25;
 /** What a pause may be of the time since anything happened, and of the time that the GPU has worked. */
 const SHARE_OF_LULL = 1 / 8;
@@ -22,25 +31,36 @@ const SHARE_OF_WORK = 1 / 64;
 /** A thread wakes about this late, so the rest of a pause is spent awake. */
 const WAKING_MS = 0.07;
 
-const clock = { waits: 0, isTicking: false, workStart: 0, lullStart: 0, lastTick: 0 };
+const clock = { waits: 0, isTicking: false, workStart: 0, lullStart: 0, lastTick: 0, busyUntil: 0 };
 let neverWoken: Int32Array | undefined;
+
+/** Whether the loop has no sockets, files, workers or immediates to see to, besides Dawn's poll. */
+function onlyPolls(now: number): boolean {
+  if (now < clock.busyUntil) return false;
+  const active = process?.getActiveResourcesInfo?.() ?? [];
+  const others = active.filter((kind) => !QUIET_RESOURCES.includes(kind));
+  if (others.length === 1 && others[0] === "Immediate") return true;
+  clock.busyUntil = now + BUSY_FOR_MS;
+  return false;
+}
 
 function pause(from: number, duration: number): void {
   if (duration > WAKING_MS) {
     neverWoken ??= new Int32Array(new SharedArrayBuffer(4));
     Atomics.wait(neverWoken, 0, 0, duration - WAKING_MS);
   }
-  while (performance.now() < from + duration);
+  while (readClock() < from + duration);
 }
 
 function tick(): void {
   clock.isTicking = clock.waits > 0;
   if (!clock.isTicking) return;
-  const now = performance.now();
+  const now = readClock();
   if (now - clock.lastTick > IDLE_TURN_MS) clock.lullStart = now;
   const [lull, work] = [now - clock.lullStart, now - clock.workStart];
-  pause(now, Math.min(SHARE_OF_LULL * lull, SHARE_OF_WORK * work, LONGEST_PAUSE_MS));
-  clock.lastTick = performance.now();
+  const duration = Math.min(SHARE_OF_LULL * lull, SHARE_OF_WORK * work, LONGEST_PAUSE_MS);
+  if (duration >= SHORTEST_PAUSE_MS && onlyPolls(now)) pause(now, duration);
+  clock.lastTick = readClock();
   tickOnNextTurn();
 }
 
@@ -52,7 +72,7 @@ function tickOnNextTurn(): void {
 /** Call `stopWaiting` once for each call of this. */
 export function startWaiting(): void {
   if (clock.waits++ > 0 || !setImmediate || document) return;
-  clock.workStart = performance.now();
+  clock.workStart = readClock();
   if (clock.isTicking) return;
   clock.isTicking = true;
   tickOnNextTurn();
