@@ -21,6 +21,9 @@ export interface Settings {
 
 export type Suite = (settings: Settings) => AsyncIterable<Row>;
 
+/** The exit code with which a peer says that this machine lacks its library or a GPU. */
+export const ABSENT = 77;
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [suite…] [--quick]: prints our figures beside the peers' from the same run.
+// Prints our figures beside the peers' from the same run.
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -7,14 +7,11 @@ import type { Row, Suite } from "./harness.js";
 
 const folder = new URL("suites/", import.meta.url);
 const known = readdirSync(folder).flatMap((file) => file.match(/^(.*)\.ts$/)?.[1] ?? []);
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { quick: { type: "boolean", default: false } },
-});
-const stranger = positionals.find((name) => !known.includes(name));
-if (stranger) {
-  console.error(`There is no suite "${stranger}". The suites are ${known.join(", ")}.`);
-  process.exit(2);
+const { values, positionals } = parseArgs({ allowPositionals: true, strict: false });
+const { quick: asksForQuick, ...unknown } = values;
+if (Object.keys(unknown).length > 0 || !positionals.every((name) => known.includes(name))) {
+  console.error(`Usage: npm run bench -- [suite…] [--quick]\nThe suites are ${known.join(", ")}.`);
+  process.exit(values.help ? 0 : 2);
 }
 
 function format(value: number): string {
@@ -48,7 +45,7 @@ function line(row: Row): string {
 }
 
 const gpu = (await listAdapters()).find(({ software }) => !software);
-const quick = values.quick || !gpu;
+const quick = !!asksForQuick || !gpu;
 console.log(`${gpu?.name ?? "No GPU"}; ${cpus()[0]?.model}; Node ${process.versions.node}`);
 if (quick)
   console.log("Small sizes on the device: those rows check the suites, and are no measure.");
@@ -59,7 +56,8 @@ for (const name of positionals.length > 0 ? positionals : known) {
     const suite: Suite = (await import(new URL(`${name}.ts`, folder).href)).default;
     // These run on the CPU, so their full sizes mean something on any machine.
     const onCpu = ["scheduler", "host", "reader"].includes(name);
-    for await (const row of suite({ quick: onCpu ? values.quick : quick })) console.log(line(row));
+    for await (const row of suite({ quick: onCpu ? !!asksForQuick : quick }))
+      console.log(line(row));
   } catch (error) {
     console.error(`The suite ${name} failed:`, error);
     process.exitCode = 1;

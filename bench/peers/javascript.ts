@@ -1,9 +1,7 @@
 // Runs a JavaScript GPU library in a process of its own, since each wants a browser's globals.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-
-/** The exit code with which a peer says that there is no WebGPU adapter here. */
-export const ABSENT = 77;
+import { ABSENT } from "../harness.js";
 
 export interface Request {
   /** The edge of a square product, and how many of those make one sample. */

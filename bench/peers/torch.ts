@@ -1,9 +1,7 @@
 // Runs a script of this folder under PyTorch, which stands for cuBLAS and CUDA graphs.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-
-/** The exit code with which timing.py says that there is no PyTorch with CUDA here. */
-const ABSENT = 77;
+import { ABSENT } from "../harness.js";
 
 /** Hands `request` to the script, and gives the figures that it prints; none if it cannot run here. */
 export function askTorch(script: string, request: object): Partial<Record<string, number>> {

@@ -1,7 +1,7 @@
 // What the JavaScript peers share. Import it before the library, which looks for `navigator.gpu`.
 import { create, globals } from "webgpu";
-import { fillRandom, medianSeconds, requireClose } from "../../harness.js";
-import { ABSENT, type Request } from "../javascript.js";
+import { ABSENT, fillRandom, medianSeconds, requireClose } from "../../harness.js";
+import type { Request } from "../javascript.js";
 
 const WARM_UP_MS = 600;
 

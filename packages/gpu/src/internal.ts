@@ -4,7 +4,12 @@ export * from "./arguments.js";
 export { type KernelBody, KernelBuilder } from "./backends/webgpu/kernels/builder.js";
 export type { Epilogue, ProductContext } from "./backends/webgpu/kernels/context.js";
 export * from "./backends/webgpu/kernels/elements.js";
-export { largestStorage, type Traits } from "./backends/webgpu/traits.js";
+export {
+  largestStorage,
+  mostThreads,
+  type Traits,
+  WORKGROUP_SIZE,
+} from "./backends/webgpu/traits.js";
 export type { Product } from "./compiler/statement.js";
 export { disposeSymbol } from "./disposal.js";
 export { assignTogether } from "./operation/assign.js";

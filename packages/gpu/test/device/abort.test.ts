@@ -1,4 +1,4 @@
-import { assign, kernel, math, repeat, tensor, zeros } from "@flow/gpu";
+import { assign, kernel, math, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
 
@@ -40,14 +40,35 @@ describeOn(BOTH, "an abort", (on) => {
 });
 
 describeOn(GPU, "a loop of a user's kernel, whose cost is unknown,", (on) => {
-  it("sends only a few passes before it first looks at the signal", async () => {
+  const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) { x[0] += 1; }";
+  const stepOn = (x) =>
+    kernel({ name: "step", writes: { x }, workgroupSize: 1, workgroups: 1, wgsl });
+
+  it("sends one pass before it first looks at the signal", async () => {
     const x = zeros([2]);
-    const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) { x[0] += 1; }";
-    const step = kernel({ name: "step", writes: { x }, workgroupSize: 1, workgroups: 1, wgsl });
     const signal = abortingAfterDispatch(on.device);
-    const running = on.device.run(repeat(step, { times: 500 }), { signal });
+    const running = on.device.run(repeat(stepOn(x), { times: 500 }), { signal });
     expect(await rejection(running)).to.equal("late");
-    expect(await x.at(0).item()).to.be.within(1, 8);
+    expect(await x.at(0).item()).to.equal(1);
+  });
+
+  it("starts a replay with the chunks that the run before found to be quick", async () => {
+    const x = zeros([2]);
+    const capture = on.device.capture(repeat(stepOn(x), { times: 40 }));
+    async function submitsOfRun() {
+      const before = on.device.stats.submits;
+      // On a clock that stands still, every chunk is quick.
+      performance.now = () => 0;
+      await capture.run().finally(() => delete performance.now);
+      return on.device.stats.submits - before;
+    }
+    expect([await submitsOfRun(), await submitsOfRun(), await x.at(0).item()]).to.eql([7, 2, 80]);
+  });
+
+  it("keeps its chunks short while a when hides the kernel", async () => {
+    const [x, before] = [zeros([2]), on.device.stats.submits];
+    await on.device.run(repeat(when(scalar(0), stepOn(x)), { times: 200 }));
+    expect(on.device.stats.submits - before).to.be.at.least(50);
   });
 });
 

@@ -83,6 +83,15 @@ describeOn(GPU, "with an adapter, openDevice", (on) => {
     expect(error.message).to.include(info.name);
   });
 
+  it("lets the process exit with its own code in the middle of a run", async () => {
+    const program = `const [device, x] = [await openDevice({ backend: "webgpu" }), zeros([100])];
+      const endless = device.capture(repeat(assign(x, math.add(x, 1)), { times: 1e12 }));
+      await endless.ready;
+      setTimeout(() => { console.log("leaving"); process.exit(0); }, 100);
+      await endless.run();`;
+    for (let round = 0; round < 4; round++) expect(await outputOf(program)).to.equal("leaving\n");
+  });
+
   it("lets the process end unaided and in silence, whatever has gone wrong", async () => {
     const program = `const open = () => openDevice({ backend: "webgpu" });
       const [unclosed, closed, x, y] = [await open(), await open(), zeros([9]), zeros([9])];

@@ -154,6 +154,7 @@ describe("kernel refuses", () => {
     "reads must be a record": { reads: [x] },
     "each name in params must be used once": { params: { x: 1 } },
     "each name in reads must be a WGSL name": { reads: { "a b": x } },
+    'do not need, but it is "storage"': { params: { storage: 1 } },
     "params.n must be exact as an f32": { params: { n: 2 ** 24 + 1 } },
     "workgroups must be an integer of 0 or more": { workgroups: 1.5 },
     "wgsl must be code with fn main": { wgsl: "fn other() {}" },

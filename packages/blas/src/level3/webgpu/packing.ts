@@ -10,13 +10,12 @@ import {
   type Shape,
   sizeOf,
   type Traits,
+  WORKGROUP_SIZE,
 } from "@flow/gpu/internal";
 import { each, range } from "../../text.webgpu.js";
 import { type Factor, grainOf, type Multiplication, type Side } from "../multiplication.js";
 import { Addresses, readerOf, runWidthOf } from "./reader.js";
 import { scratchFits } from "./sink.js";
-
-const THREADS = 256;
 
 /** A factor by itself, without the repeats of its batch. */
 export interface Distinct {
@@ -129,7 +128,7 @@ export function pack(
     let runs = ${builder.parameter("runs", runs)};
     let runsAbreast = ${builder.parameter("runsAbreast", pitch / runLength)};
     let majors = ${builder.parameter("majors", majors)};
-    let index = group * ${THREADS}u + local;
+    let index = group * ${WORKGROUP_SIZE}u + local;
     if (index >= runs) { return; }
     let minor = index % runsAbreast * ${runLength}u;
     let major = index / runsAbreast % majors;
@@ -140,7 +139,7 @@ export function pack(
     for (var slice = 0u; slice < ${slices}u; slice++) {
       ${builder.output("packed", storage, "vec4u")}[slice * runs + index] = ${run};
     }`;
-    return { workgroupSize: THREADS, groups: Math.ceil(runs / THREADS), body };
+    return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(runs / WORKGROUP_SIZE), body };
   });
   const [lineStride, depthStride] = alongLines ? [1, pitch] : [pitch, 1];
   const batchStrides = batchStridesOf(source, majors * pitch);

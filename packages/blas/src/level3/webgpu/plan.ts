@@ -1,6 +1,6 @@
 // Chooses a product's kernels from its shape, its layout and the device's traits, never by timing.
 import type { DType } from "@flow/gpu";
-import { isComplex, type Traits } from "@flow/gpu/internal";
+import { isComplex, mostThreads, type Traits } from "@flow/gpu/internal";
 import {
   grainOf,
   isDouble,
@@ -56,10 +56,11 @@ const LINES_TO_REPAY_PACKING = 512;
 /** A matrix with no more results than this would leave most of any tile empty. */
 const FEW_RESULTS = 64;
 
-function fitsWorkgroup({ limits }: Traits, threads: number, bytes: number): boolean {
-  const most = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+function fitsWorkgroup(traits: Traits, threads: number, bytes: number): boolean {
   // The flag of a loop takes a little more.
-  return threads <= most && bytes + 16 <= limits.maxComputeWorkgroupStorageSize;
+  return (
+    threads <= mostThreads(traits) && bytes + 16 <= traits.limits.maxComputeWorkgroupStorageSize
+  );
 }
 
 export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolean {

@@ -1,8 +1,6 @@
-import { arithmeticOf, type ProductContext, type View } from "@flow/gpu/internal";
+import { arithmeticOf, type ProductContext, type View, WORKGROUP_SIZE } from "@flow/gpu/internal";
 import type { ValueSource } from "../values.js";
 import { valueVector, vectorReader } from "./values.js";
-
-const WORKGROUP_SIZE = 256;
 
 /** A thread for each element adds up the values at its `slots`: one, but for repeated entries. */
 export function diagonalOnGpu(

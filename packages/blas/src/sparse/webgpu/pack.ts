@@ -6,9 +6,8 @@ import {
   largestStorage,
   type ProductContext,
   type View,
+  WORKGROUP_SIZE,
 } from "@flow/gpu/internal";
-
-const WORKGROUP_SIZE = 256;
 
 /** Whether four f32 elements of a row can be loaded as one. */
 export function isInQuads({ storage, offset, strides: [down, across] }: View): boolean {

@@ -5,10 +5,9 @@ import {
   type ProductContext,
   sizeOf,
   type View,
+  WORKGROUP_SIZE,
 } from "@flow/gpu/internal";
 import type { ValueSource } from "../values.js";
-
-const WORKGROUP_SIZE = 256;
 
 /** Adds a kernel that packs the values in the structure's order. */
 function gatherValues(context: ProductContext, { view, order }: ValueSource): View {

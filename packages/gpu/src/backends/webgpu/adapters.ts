@@ -3,7 +3,7 @@ import { FlowError } from "@flow/core";
 import { invalid, isRecord, messageOf } from "../../arguments.js";
 import type { DeviceInfo } from "../backend.js";
 import { admit } from "./admission.js";
-import { dawn } from "./dawn.js";
+import { dawn, destroyOnExit } from "./dawn.js";
 import { Gpu } from "./runtime/gpu.js";
 import { infoOf, SUBGROUP_MATRIX, traitsOf } from "./traits.js";
 
@@ -70,8 +70,10 @@ export async function openGpu({ adapter, info }: FoundAdapter): Promise<Gpu> {
     requiredFeatures: FEATURES.filter((name) => adapter.features.has(name)) as GPUFeatureName[],
     requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
   });
+  const isDawn = !browserGpu();
+  if (isDawn) destroyOnExit(device);
   // Not every browser takes a null in a pipeline's layout.
-  const bindGroupSlots = browserGpu() ? 1 : device.limits.maxBindGroups;
+  const bindGroupSlots = isDawn ? device.limits.maxBindGroups : 1;
   const traits = { ...traitsOf(device, adapter.info), bindGroupSlots };
   return admitted(new Gpu(device, info, traits, false)).catch((error: unknown) => {
     device.destroy();

@@ -1,10 +1,9 @@
 // Tries a device on what Flow's kernels count on and WebGPU does not promise. WGSL lets a device
 // round either way, give anything for NaN, infinity or an overflow, and flush f16 subnormals.
 import { FlowError } from "@flow/core";
-import { WORKGROUP_SIZE } from "./kernels/visit.js";
 import { type Gpu, STORAGE_USAGE } from "./runtime/gpu.js";
 import { Transfers } from "./runtime/transfers.js";
-import type { Traits } from "./traits.js";
+import { mostThreads, type Traits, WORKGROUP_SIZE } from "./traits.js";
 
 /** A WGSL expression of the f32s `a` and `b`, those two, and the result that it must have. */
 type Trial = readonly [expression: string, a: number, b: number, expected: number];
@@ -88,8 +87,7 @@ function unfit({ info }: Gpu, shortcoming: string): FlowError {
 
 /** A device in WebGPU's compatibility mode may have less than every kernel counts on. */
 function requireCoreLimits(gpu: Gpu): void {
-  const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = gpu.traits.limits;
-  const threads = Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
+  const threads = mostThreads(gpu.traits);
   if (threads >= WORKGROUP_SIZE) return;
   throw unfit(
     gpu,

@@ -2,7 +2,6 @@ import type { Plan } from "../../compiler/plan.js";
 import type { Limits } from "../../compiler/step.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import type { Backend, DeviceInfo, DeviceStats, Program, SubmissionReport } from "../backend.js";
-import { WORKGROUP_SIZE } from "./kernels/visit.js";
 import { WebGpuProgram } from "./program.js";
 import type { Gpu } from "./runtime/gpu.js";
 import { Memory } from "./runtime/memory.js";
@@ -10,6 +9,7 @@ import { Pipelines } from "./runtime/pipelines.js";
 import { Recorder } from "./runtime/recorder.js";
 import { Transfers } from "./runtime/transfers.js";
 import { Words } from "./runtime/words.js";
+import { WORKGROUP_SIZE } from "./traits.js";
 
 export class WebGpuBackend implements Backend {
   readonly info: DeviceInfo;

@@ -4,6 +4,7 @@ interface NodeProcess {
   readonly platform: string;
   readonly execPath: string;
   readonly env: Partial<Record<string, string>>;
+  once(event: "exit", listener: () => void): unknown;
 }
 
 interface Files {
@@ -97,4 +98,19 @@ export async function dawn(unchecked: boolean): Promise<GPU> {
     instances.set(unchecked, create(flags));
   }
   return instances.get(unchecked)!;
+}
+
+const opened = new Set<WeakRef<GPUDevice>>();
+let watchesExit = false;
+
+/** A driver whose threads are still at work crashes as the process unloads it. */
+export function destroyOnExit(device: GPUDevice): void {
+  for (const reference of opened) if (!reference.deref()) opened.delete(reference);
+  opened.add(new WeakRef(device));
+  if (watchesExit) return;
+  watchesExit = true;
+  const { process } = globalThis as unknown as { process: NodeProcess };
+  process.once("exit", () => {
+    for (const reference of opened) reference.deref()?.destroy();
+  });
 }

@@ -1,11 +1,18 @@
-// Guesses how long a command takes, to size a loop's first chunk. A guess too low delays an abort.
+// Guesses how long a command takes, where a loop cannot go by the clock. A guess too low delays an abort.
 import { elementRootsOf, type Kernel } from "../../compiler/forward.js";
 import { reachable } from "../../compiler/value.js";
+import type { Storage } from "../../tensor/storage.js";
 import type { Effort } from "../spans.js";
 import type { Traits } from "./traits.js";
 
-/** Nothing tells how long a user's own code takes. */
-export const USER_KERNEL_MS = 1;
+export interface Cost {
+  readonly estimatedMs: number;
+  /** While this word is 0, the command does nothing, and takes next to no time. */
+  readonly guard: Storage | undefined;
+}
+
+/** Nothing tells how long a user's own code takes, so a loop of it starts with single passes. */
+export const USER_KERNEL_MS = 8;
 
 /** Those of a modest GPU, and of an adapter that runs on the CPU. */
 const HARDWARE = { dispatchMs: 0.005, bytesPerMs: 2e8, flopsPerMs: 2e9 };

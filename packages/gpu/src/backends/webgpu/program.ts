@@ -152,8 +152,8 @@ export class WebGpuProgram implements Program {
           size: uniformBytes(block.length),
         })),
       ]);
-      const { grid, effort, estimatedMs } = command;
-      return { pipeline, slot, bindGroup, grid, effort, estimatedMs };
+      const { grid, effort, guard, estimatedMs } = command;
+      return { pipeline, slot, bindGroup, grid, effort, guard, estimatedMs };
     };
     const commands = await gpu.checked(() => {
       gpu.queue.writeBuffer(uniforms, 0, data);

@@ -47,6 +47,14 @@ export function largestStorage({ limits }: Traits): number {
   return room - (room % 16);
 }
 
+/** What every device with WebGPU's core limits allows in a workgroup, and what most kernels take. */
+export const WORKGROUP_SIZE = 256;
+
+/** In a workgroup of one axis. */
+export function mostThreads({ limits }: Traits): number {
+  return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+}
+
 export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): Traits {
   const features = new Set(device.features);
   const { subgroupMatrixConfigs } = (info ?? {}) as {

@@ -6,25 +6,20 @@ import { type Block, mapStretches } from "../../compiler/statement.js";
 import type { Step } from "../../compiler/step.js";
 import { Storage } from "../../tensor/storage.js";
 import { type Effort, effortOf } from "../spans.js";
-import { estimate, USER_KERNEL_MS } from "./estimate.js";
+import { type Cost, estimate, USER_KERNEL_MS } from "./estimate.js";
 import type { KernelSource } from "./kernels/builder.js";
 import type { PartialCounts } from "./kernels/frame.js";
 import { type BufferCopy, generate } from "./kernels/generate.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import { largestStorage, type Traits } from "./traits.js";
 
-export interface UnlinkedDispatch extends Pick<KernelSource, "bindings" | "uniforms" | "grid"> {
+export interface UnlinkedDispatch
+  extends Pick<KernelSource, "bindings" | "uniforms" | "grid">, Cost {
   readonly compiling: Promise<Pipeline>;
   readonly effort: Effort;
-  readonly estimatedMs: number;
 }
 
-export interface UnlinkedCopy extends BufferCopy {
-  readonly guard: Storage | undefined;
-  readonly estimatedMs: number;
-}
-
-export type Unlinked = UnlinkedDispatch | UnlinkedCopy;
+export type Unlinked = UnlinkedDispatch | (BufferCopy & Cost);
 
 export function storagesOf(command: Unlinked | KernelSource | BufferCopy): Storage[] {
   const mentioned =
@@ -74,10 +69,11 @@ export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Blo
     const name = nameOf(step, plan);
     const generated = generate(traits, kernel, counts);
     for (const command of generated) requireWithinLimits(name, command, traits);
+    const guard = step.statements.at(0)?.guard?.storage;
     return generated.map((command, index): Unlinked => {
       if (!("code" in command)) {
         const estimatedMs = estimate(kernel, { bytes: 2 * command.bytes, flops: 0 }, traits);
-        return { ...command, guard: step.statements[0].guard?.storage, estimatedMs };
+        return { ...command, guard, estimatedMs };
       }
       // A step's traffic and arithmetic are booked to one of its kernels.
       const isMain = index === (kernel.product ? generated.length - 1 : 0);
@@ -90,7 +86,7 @@ export function translate(plan: Plan, traits: Traits, pipelines: Pipelines): Blo
       compiling.catch(() => {});
       const { bindings, uniforms, grid } = command;
       const estimatedMs = estimate(kernel, effort, traits) + (kernel.routine ? USER_KERNEL_MS : 0);
-      return { bindings, uniforms, grid, compiling, effort, estimatedMs };
+      return { bindings, uniforms, grid, compiling, effort, guard, estimatedMs };
     });
   }
   return mapStretches(plan.steps, (steps: Step[], repeats) => {

@@ -21,7 +21,7 @@ import {
 } from "../../tensor/tensor.js";
 import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
-import { type CheckedKernel, type Triple, userKernel } from "./kernel.webgpu.js";
+import { type CheckedKernel, NAMES_IN_USE, type Triple, userKernel } from "./kernel.webgpu.js";
 
 type Tensors = Record<string, Tensor<"f32" | "i32" | "u32">>;
 type Arrays<T extends Tensors> = { [Name in keyof T]: DataOf<T[Name]["dtype"]> };
@@ -77,6 +77,9 @@ function entriesOf(
   for (const key of Object.keys(record)) {
     if (!/^(?!flow_|main$)\p{XID_Start}\p{XID_Continue}*$/u.test(key)) {
       throw invalid(caller, `each name in ${name}`, "a WGSL name other than main and flow_…", key);
+    }
+    if (NAMES_IN_USE.has(key)) {
+      throw invalid(caller, `each name in ${name}`, "one that WGSL's bindings do not need", key);
     }
     if (taken.has(key)) {
       throw invalid(caller, `each name in ${name}`, "used once (writes can be read too)", key);

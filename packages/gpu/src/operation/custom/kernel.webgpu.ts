@@ -1,6 +1,7 @@
 // Wraps a user's `main` in bindings and an entry point.
 import { FlowError } from "@flow/core";
 import type { RoutineContext } from "../../backends/webgpu/kernels/context.js";
+import { mostThreads, type Traits } from "../../backends/webgpu/traits.js";
 import { sizeOf } from "../../tensor/layout.js";
 import type { View } from "../../tensor/storage.js";
 
@@ -17,11 +18,25 @@ export interface CheckedKernel {
   readonly workgroups: Triple;
 }
 
-function requireWithinLimits(kernel: CheckedKernel, limits: GPUSupportedLimits): void {
-  const threads = Math.min(
-    limits.maxComputeInvocationsPerWorkgroup,
-    limits.maxComputeWorkgroupSizeX,
-  );
+/** WGSL lets a declaration hide these, and the code around `main` needs them. */
+export const NAMES_IN_USE: ReadonlySet<string> = /* @__PURE__ */ new Set([
+  "storage",
+  "uniform",
+  "private",
+  "workgroup",
+  "read",
+  "read_write",
+  "array",
+  "f32",
+  "i32",
+  "u32",
+  "vec3u",
+  "bitcast",
+  "workgroupUniformLoad",
+]);
+
+function requireWithinLimits(kernel: CheckedKernel, traits: Traits): void {
+  const { limits } = traits;
   const demands = [
     [
       "tensors in reads and writes",
@@ -29,7 +44,7 @@ function requireWithinLimits(kernel: CheckedKernel, limits: GPUSupportedLimits):
       limits.maxStorageBuffersPerShaderStage - 1,
     ],
     ["params", kernel.params.length, limits.maxUniformBuffersPerShaderStage - 1],
-    ["threads in workgroupSize", sizeOf(kernel.workgroupSize), threads],
+    ["threads in workgroupSize", sizeOf(kernel.workgroupSize), mostThreads(traits)],
     ["workgroups", sizeOf(kernel.workgroups), 2 ** 31 - 1],
     [
       "threads along an axis",
@@ -51,7 +66,7 @@ export function userKernel(
   operands: readonly View[],
   context: RoutineContext,
 ): void {
-  requireWithinLimits(kernel, context.traits.limits);
+  requireWithinLimits(kernel, context.traits);
   context.kernel((builder) => {
     builder.startWith(kernel.wgsl);
     for (const [i, { storage }] of operands.entries()) {

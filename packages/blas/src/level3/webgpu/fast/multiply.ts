@@ -7,6 +7,7 @@ import {
   type KernelBuilder,
   type ProductContext,
   sizeOf,
+  WORKGROUP_SIZE,
 } from "@flow/gpu/internal";
 import {
   type Factor,
@@ -29,8 +30,6 @@ import { Addresses, readerOf } from "../reader.js";
 import { allocateParts, type Launch, positionOf } from "../sink.js";
 import { teamsFor } from "../teams.js";
 import { type Splitting, SPLITTINGS } from "./splitting.js";
-
-const THREADS = 256;
 
 /** A line's largest exponent field, and the complement of its smallest besides 0. */
 const RANGE: Fold = {
@@ -126,7 +125,7 @@ function assemble(
       `(plane * parts + part) * ${builder.parameter("partLength", pieces.sums.depthStride)} + index`,
     );
     const body = /* wgsl */ `
-    let index = group * ${THREADS}u + local;
+    let index = group * ${WORKGROUP_SIZE}u + local;
     if (index >= ${builder.parameter("results", results)}) { return; }
     let matrix = ${position.matrix};
     let row = ${position.row};
@@ -148,7 +147,7 @@ function assemble(
       ${recompute(builder, multiplication)}
     }
     ${sink.emit({ part: "0u", matrix: "matrix", row: "row", column: "column" }, "value")}`;
-    return { workgroupSize: THREADS, groups: Math.ceil(results / THREADS), body };
+    return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(results / WORKGROUP_SIZE), body };
   });
 }
 

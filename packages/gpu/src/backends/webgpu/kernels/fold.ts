@@ -9,14 +9,14 @@ import type { Kernel } from "../../../compiler/forward.js";
 import type { Iteration } from "../../../compiler/iteration.js";
 import { Scratch } from "../../../compiler/statement.js";
 import { sizeOf } from "../../../tensor/layout.js";
-import type { Traits } from "../traits.js";
+import { type Traits, WORKGROUP_SIZE } from "../traits.js";
 import { Accumulator } from "./accumulators.js";
 import { KernelBuilder, type KernelSource } from "./builder.js";
 import { combineInTeams } from "./combine.js";
 import { elementFrom } from "./elements.js";
 import { computeScalars, guardOf } from "./frame.js";
 import { type Scope, unraveller } from "./printer.js";
-import { rootScope, unrollingFor, visitElements, WORKGROUP_SIZE } from "./visit.js";
+import { rootScope, unrollingFor, visitElements } from "./visit.js";
 
 const ENOUGH_GROUPS = { hardware: 1024, software: 4 };
 const ELEMENTS_PER_THREAD = 16;

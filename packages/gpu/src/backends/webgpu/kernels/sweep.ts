@@ -7,6 +7,7 @@
 import type { Kernel } from "../../../compiler/forward.js";
 import type { Iteration } from "../../../compiler/iteration.js";
 import { sizeOf } from "../../../tensor/layout.js";
+import { WORKGROUP_SIZE } from "../traits.js";
 import { Accumulator } from "./accumulators.js";
 import type { KernelBody, KernelBuilder } from "./builder.js";
 import {
@@ -19,7 +20,7 @@ import {
   savePartials,
 } from "./frame.js";
 import { unraveller } from "./printer.js";
-import { rootScope, unrollingFor, visitElements, WORKGROUP_SIZE } from "./visit.js";
+import { rootScope, unrollingFor, visitElements } from "./visit.js";
 
 const MIN_TILES = 256;
 

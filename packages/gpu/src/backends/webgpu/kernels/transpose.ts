@@ -6,10 +6,11 @@
 import type { Kernel } from "../../../compiler/forward.js";
 import type { Iteration } from "../../../compiler/iteration.js";
 import { sizeOf } from "../../../tensor/layout.js";
+import { WORKGROUP_SIZE } from "../traits.js";
 import type { KernelBody, KernelBuilder } from "./builder.js";
 import { computeScalars, guardOf, hasTotals } from "./frame.js";
 import { unraveller } from "./printer.js";
-import { rootScope, unrollingFor, visitElements, WORKGROUP_SIZE } from "./visit.js";
+import { rootScope, unrollingFor, visitElements } from "./visit.js";
 
 const TILE_COLUMNS = 32;
 const ROWS_AT_ONCE = WORKGROUP_SIZE / TILE_COLUMNS;

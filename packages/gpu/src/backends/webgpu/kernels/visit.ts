@@ -7,7 +7,6 @@ import type { Accumulator } from "./accumulators.js";
 import type { KernelBuilder } from "./builder.js";
 import { Addressing, Scope } from "./printer.js";
 
-export const WORKGROUP_SIZE = 256;
 const MAX_UNROLLED_COST = 48;
 
 export interface Visit {

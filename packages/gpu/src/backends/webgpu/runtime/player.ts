@@ -3,6 +3,7 @@
 import { type Block, isLoop, type Loop } from "../../../compiler/statement.js";
 import type { Storage } from "../../../tensor/storage.js";
 import type { RunOptions } from "../../backend.js";
+import type { Cost } from "../estimate.js";
 import type { Dispatch, Recorder } from "./recorder.js";
 
 /** A copy cannot read a guard by itself, so the host looks first. */
@@ -10,11 +11,9 @@ export interface Copy {
   readonly from: GPUBuffer;
   readonly to: GPUBuffer;
   readonly bytes: number;
-  readonly guard: Storage | undefined;
-  readonly estimatedMs: number;
 }
 
-export type Command = Dispatch | Copy;
+export type Command = (Dispatch | Copy) & Cost;
 
 const FIRST_PIECE = 64;
 const LARGEST_PIECE = 512;
@@ -23,6 +22,7 @@ const PIECES_BETWEEN_WAITS = 16;
 
 /** Two chunks are in flight when an abort comes, and both must end within 100 ms. */
 const CHUNK_MS = 8;
+const MOST_HIDDEN_MS = 32;
 /** Passes after the flag has turned do nothing, but still cost their dispatches. */
 const MOST_DISPATCHES_ON_SPECULATION = 128;
 const MOST_DISPATCHES_IN_CHUNK = 1024;
@@ -43,6 +43,27 @@ function looksAtFlags(block: Block<Command>): boolean {
     const isLong = loop.max > FIRST_CHUNK || dispatches > MOST_DISPATCHES_ON_SPECULATION;
     return (loop.proceed && isLong) || looksAtFlags(loop.body);
   });
+}
+
+/** The size that the clock last gave a loop's chunks, so that a replay need not grow them again. */
+const settledChunks = new WeakMap<Loop<Command>, number>();
+
+function firstChunkOf(loop: Loop<Command>): number {
+  const { body, proceed } = loop;
+  const affordable =
+    settledChunks.get(loop) ??
+    Math.ceil(CHUNK_MS / sumOver(body, ({ estimatedMs }) => estimatedMs));
+  return proceed ? Math.min(affordable, FIRST_CHUNK) : affordable;
+}
+
+function largestChunkOf({ body, proceed }: Loop<Command>): number {
+  const most = proceed ? MOST_DISPATCHES_ON_SPECULATION : MOST_DISPATCHES_IN_CHUNK;
+  const dispatches = sumOver(body, () => 1);
+  // The clock does not see work under a `when` that is off, yet it may come on at any pass.
+  const hiddenMs = sumOver(body, ({ guard, estimatedMs }) =>
+    guard && guard !== proceed?.storage ? estimatedMs : 0,
+  );
+  return Math.ceil(Math.min(most / Math.max(1, dispatches), MOST_HIDDEN_MS / hiddenMs));
 }
 
 export class Player {
@@ -89,14 +110,12 @@ export class Player {
    * Sends chunks of passes, and looks at the flag as one chunk left it while the next one runs.
    * False if the signal stopped it.
    */
-  async #repeat({ body, max, proceed }: Loop<Command>): Promise<boolean> {
-    const most = proceed ? MOST_DISPATCHES_ON_SPECULATION : MOST_DISPATCHES_IN_CHUNK;
-    const dispatches = sumOver(body, () => 1);
-    const largest = Math.ceil(most / Math.max(1, dispatches));
-    const affordable = Math.ceil(CHUNK_MS / sumOver(body, ({ estimatedMs }) => estimatedMs));
+  async #repeat(loop: Loop<Command>): Promise<boolean> {
+    const { body, max, proceed } = loop;
+    const largest = largestChunkOf(loop);
     // Speculating around a loop that speculates itself would multiply the waste at each level.
     const looksInside = !!proceed && looksAtFlags(body);
-    let chunk = looksInside ? 1 : Math.min(largest, affordable, proceed ? FIRST_CHUNK : Infinity);
+    let chunk = looksInside ? 1 : Math.min(largest, firstChunkOf(loop));
     let goesOn: Promise<boolean> | undefined;
     let lastAnswer = performance.now();
     // Each chunk is sent as it ends, so there is no call to cut it up as well.
@@ -121,6 +140,7 @@ export class Player {
       lastAnswer += elapsed;
       if (elapsed < CHUNK_MS / 2) chunk = Math.min(largest, 2 * chunk);
       else if (elapsed > 2 * CHUNK_MS) chunk = Math.ceil(chunk / 2);
+      settledChunks.set(loop, chunk);
     }
   }
 }

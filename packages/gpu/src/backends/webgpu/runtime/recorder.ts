@@ -11,8 +11,6 @@ export interface Dispatch {
   readonly bindGroup: GPUBindGroup;
   readonly grid: readonly [number, number];
   readonly effort: Effort;
-  /** It only sizes a loop's first chunk; the clock sizes the others. */
-  readonly estimatedMs: number;
 }
 
 class Submission {
