@@ -14,6 +14,11 @@ async function collect() {
   }
 }
 
+/** V8's background compiler holds the objects that it has seen, until it has finished. */
+async function collectUntil(isFreed) {
+  for (let i = 0; i < 100 && !isFreed(); i++) await collect();
+}
+
 const PARTS = 5;
 
 /**
@@ -61,9 +66,10 @@ describeOn(["host"], "a dropped tensor", (on) => {
     const use = () => on.device.run(increment(zeros([16 * MIB]).slice([0, 9])));
     await collect();
     const before = process.memoryUsage().arrayBuffers;
+    const growth = () => process.memoryUsage().arrayBuffers - before;
     await use();
-    await collect();
-    expect(process.memoryUsage().arrayBuffers - before).to.be.below(32 * MIB);
+    await collectUntil(() => growth() < 32 * MIB);
+    expect(growth()).to.be.below(32 * MIB);
   });
 });
 
@@ -92,7 +98,7 @@ describe("a GPU's memory", () => {
     const kept = zeros([4]);
     const use = (x) => device.capture([reduce(scalar(), "sum", x), assign(x, x.T)]).run();
     await Promise.all([device.run(increment(kept)), use(zeros([30, 30])), use(zeros([20, 20]))]);
-    for (let i = 0; i < 10 && device.stats.liveBytes > 16; i++) await collect();
+    await collectUntil(() => device.stats.liveBytes <= 16);
     expect(device.stats.liveBytes).to.equal(16);
     expect(await kept.at(0).item()).to.equal(1);
   });
