@@ -4,5 +4,6 @@ packages:
 allowBuilds:
   webgpu: true
   esbuild: false
+  koffi: false
 # The packages name each other as peers, and the public registry's @flow scope is not ours.
 autoInstallPeers: false
