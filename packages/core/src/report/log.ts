@@ -75,6 +75,7 @@ export class Log {
   }
 
   add(event: ProfiledEvent): void {
+    if (event.type === "refusal") return;
     if (event.type === "run-start") return this.#startRun(event);
     const run = this.#open.get(event.run);
     if (run === undefined) {

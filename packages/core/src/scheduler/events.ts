@@ -1,4 +1,5 @@
 import { Observable, Subject } from "rxjs";
+import type { Failure } from "../errors.js";
 import type { AnyFlow } from "../graph/graph.js";
 import type { Task } from "../graph/task.js";
 import type { BatchReport } from "../queue.js";
@@ -53,20 +54,29 @@ export type FlowEvent = RunStart | RunEnd | TaskStart | TaskEnd | BatchSubmit | 
 
 /**
  * What a recording needs beyond each public event. A task can be under way several times at once,
- * so each of its calls has a number. A batch's `calls` and its spans' positions follow its `tasks`.
+ * so each of its calls has a number. A batch's `calls` and its spans' positions follow its `tasks`,
+ * and `calls` is the same array in both its events.
  */
 interface Details {
   "run-start": { readonly parentCall: number | undefined };
   "run-end": object;
-  "task-start": { readonly call: number };
-  "task-end": { readonly call: number };
+  /** `index` is the task's place in its flow. */
+  "task-start": { readonly call: number; readonly index: number };
+  /** `stop` holds the reason, if the run has stopped. */
+  "task-end": { readonly call: number; readonly stop: Failure | undefined };
   "batch-submit": { readonly calls: readonly number[] };
-  "batch-end": Pick<BatchReport, "spans" | "droppedSpans">;
+  "batch-end": Pick<BatchReport, "spans" | "droppedSpans"> & { readonly calls: readonly number[] };
 }
 
 export type Profiled<E extends FlowEvent> = E extends unknown ? E & Details[E["type"]] : never;
 
-export type ProfiledEvent = Profiled<FlowEvent>;
+/** A run that never started, and so has no public event. */
+export interface Refusal extends Failure {
+  readonly type: "refusal";
+  readonly flow: AnyFlow;
+}
+
+export type ProfiledEvent = Profiled<FlowEvent> | Refusal;
 
 /** An executor's events. Callers test `observed` first, so that unheard events are never made. */
 export class EventHub {
@@ -85,6 +95,10 @@ export class EventHub {
   emit<E extends FlowEvent>(event: E, details: Details[E["type"]]): void {
     if (this.profiling) this.#profiled.next(Object.assign(details, event) as ProfiledEvent);
     this.#plain.next(event);
+  }
+
+  emitRefusal(flow: AnyFlow, error: unknown): void {
+    this.#profiled.next({ type: "refusal", flow, error });
   }
 
   #watch<T>(subject: Subject<T>): Observable<T> {

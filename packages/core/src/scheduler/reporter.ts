@@ -16,6 +16,7 @@ export class Reporter {
   readonly #run: number;
   readonly #graph: Graph;
   #calls = 0;
+  #stop: Failure | undefined = undefined;
 
   constructor(hub: EventHub, run: number, graph: Graph) {
     this.#hub = hub;
@@ -34,6 +35,11 @@ export class Reporter {
     this.#hub.emit(above === undefined ? event : { ...event, parent: above }, { parentCall });
   }
 
+  /** The run's signal is about to abort, for this reason. */
+  runStop(reason: Failure): void {
+    this.#stop = reason;
+  }
+
   runEnd(failure: Failure | undefined): void {
     if (!this.#hub.observed) return;
     this.#hub.emit({ ...this.#stamp("run-end"), flow: this.#graph.flow, ...failure }, {});
@@ -42,12 +48,15 @@ export class Reporter {
   /** Returns the number of this call within the run, or 0 if nobody listens. */
   taskStart(task: number): number {
     if (!this.#hub.observed) return 0;
-    this.#emitTask("task-start", task, ++this.#calls, undefined);
+    this.#hub.emit(this.#taskEvent("task-start", task), { call: ++this.#calls, index: task });
     return this.#calls;
   }
 
   taskEnd(task: number, call: number, failure: Failure | undefined): void {
-    if (this.#hub.observed) this.#emitTask("task-end", task, call, failure);
+    if (!this.#hub.observed) return;
+    const event = this.#taskEvent("task-end", task);
+    const details = { call, stop: this.#stop };
+    this.#hub.emit(failure === undefined ? event : { ...event, ...failure }, details);
   }
 
   /** Returns the function that reports this batch's end. */
@@ -62,18 +71,12 @@ export class Reporter {
       if (!this.#hub.observed) return;
       const ending = failure && { error: failure.error };
       const event = { ...this.#stamp("batch-end"), queue, tasks: tasks(), ...ending };
-      this.#hub.emit(event, { spans, droppedSpans });
+      this.#hub.emit(event, { spans, droppedSpans, calls: members.calls });
     };
   }
 
-  #emitTask(
-    type: "task-start" | "task-end",
-    index: number,
-    call: number,
-    failure: Failure | undefined,
-  ): void {
-    const event = { type, time: performance.now(), run: this.#run, task: this.#graph.tasks[index] };
-    this.#hub.emit(failure === undefined ? event : { ...event, ...failure }, { call });
+  #taskEvent<Type extends string>(type: Type, index: number) {
+    return { type, time: performance.now(), run: this.#run, task: this.#graph.tasks[index] };
   }
 
   #stamp<Type extends string>(type: Type): { type: Type; time: number; run: number } {
