@@ -1,0 +1,2 @@
+/** picture.css */
+export function pictureStyle(): string;
