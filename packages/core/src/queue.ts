@@ -23,8 +23,16 @@ export interface Access {
   readonly writes: boolean;
   readonly first: number;
   readonly last: number;
+  /** If known: each element is `first` plus, for each of these, a multiple of its stride. */
+  readonly strides?: readonly Stride[];
   /** True only when it is proven that this and `other`, of the same resource, share an element. */
   overlaps(other: Access): boolean;
+}
+
+/** `stride` times any count from 0 to `most`. */
+export interface Stride {
+  readonly stride: number;
+  readonly most: number;
 }
 
 export interface Queue {

@@ -46,7 +46,7 @@ function endSlice(): void {
 }
 
 /** Browsers slow nested timers down, and have no `setImmediate`. */
-function onNextTurn(callback: () => void): void {
+export function onNextTurn(callback: () => void): void {
   if (setImmediate !== undefined) {
     setImmediate(callback);
     return;

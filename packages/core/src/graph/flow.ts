@@ -1,7 +1,7 @@
 import { invalid, requireConcurrency, requireFunction, requireOptions } from "../arguments.js";
 import { type Queueable, queuedWork } from "../queue.js";
+import { markAsWork, noteUse } from "../unrun.js";
 import {
-  type AnyFlow,
   CAPTURE,
   CONDITION,
   FUNCTION,
@@ -23,6 +23,8 @@ type ModuleArguments<Outer, Inner> = undefined extends Inner
   ? [options?: TaskOptions & { readonly input?: (context: Context<Outer>) => Inner }]
   : [options: TaskOptions & { readonly input: (context: Context<Outer>) => Inner }];
 
+export type AnyFlow = Flow<any>;
+
 let readGraph: (flow: AnyFlow) => Graph;
 
 /** A graph of tasks. It holds no state of a run, so it can run many times, and at once. */
@@ -40,6 +42,7 @@ export class Flow<Input = void> {
     const { concurrency = 1 } = options;
     requireConcurrency("new Flow", concurrency);
     this.#graph = new Graph(this, name, concurrency);
+    markAsWork(this, "a flow");
   }
 
   get name(): string {
@@ -60,6 +63,7 @@ export class Flow<Input = void> {
     if (capture === undefined) {
       throw invalid("flow.task", "work", "a function, or a capture from device.capture", work);
     }
+    noteUse(work as Queueable);
     return this.#add("flow.task", name, CAPTURE, capture, options);
   }
 
@@ -127,6 +131,10 @@ export class Flow<Input = void> {
     }
     return graph.addTask(name, kind, work as Work, rules) as Task<T>;
   }
+}
+
+export function flowOf(graph: Graph): AnyFlow {
+  return graph.flow;
 }
 
 /** The inside of a flow. `where` names the caller, in case `flow` is something else. */

@@ -4,15 +4,19 @@
 import type { Subscriber } from "rxjs";
 import { forManyListeners, onAbort } from "../abort.js";
 import { invalid, isThenable } from "../arguments.js";
+import { currentScope } from "../async-scope.js";
 import type { Failure } from "../errors.js";
 import { ReadyQueue } from "../scheduler/ready-queue.js";
+import { type Accessor, setAccessor, type Sharer, SharingWatch } from "../sharing.js";
 import { afterTurn, turnIsDue } from "../turns.js";
+import { ReturnedWork } from "../unrun.js";
 import type { PipeContext, Stage } from "./pipe.js";
 import { openSource, type Source, type SourceIterator } from "./source.js";
 
-interface Line {
+interface Line extends Accessor {
   readonly context: PipeContext;
   item: number;
+  sharer: Sharer;
   value: unknown;
   /** The stage that the item enters next. After the last comes the exit. */
   stage: number;
@@ -20,7 +24,18 @@ interface Line {
   waiting: boolean;
 }
 
+function sharingMessage(label: string): string {
+  return (
+    `Items in flight in a pipeline share ${label} and write it, so one may get another's values. ` +
+    `Give each line its own tensors and captures, and pick them by the stage's context.line. ` +
+    `Or write, run and read within one serial stage.`
+  );
+}
+
 export class Conveyor {
+  readonly #scope = currentScope();
+  readonly #returnedWork = new ReturnedWork();
+  readonly #watch = new SharingWatch(sharingMessage);
   readonly #iterator: SourceIterator;
   readonly #lineCount: number;
   readonly #stages: readonly Stage[];
@@ -65,18 +80,21 @@ export class Conveyor {
     if (this.#failure !== undefined || this.#ended) return;
     this.#failure = { error };
     this.#wake();
-    this.#controller.abort(error);
+    this.#scope.runInAsyncScope(() => this.#controller.abort(error));
   }
 
   #wake(): void {
     if (this.#awake || this.#ended) return;
     this.#awake = true;
-    void Promise.resolve().then(this.#loop);
+    void Promise.resolve().then(this.#resume);
   }
+
+  /** An abort, or the event loop's turn, comes in anybody's context. */
+  readonly #resume = (): void => this.#scope.runInAsyncScope(this.#loop);
 
   readonly #loop = (): void => {
     while (this.#failure === undefined) {
-      if (turnIsDue()) return afterTurn(this.#loop);
+      if (turnIsDue()) return afterTurn(this.#resume);
       try {
         if (this.#movable.size > 0) this.#move(this.#lines[this.#movable.shift()]);
         else if (this.#source === "idle" && this.#inFlight < this.#lineCount) this.#pull();
@@ -122,14 +140,29 @@ export class Conveyor {
     const index = item % this.#lineCount;
     const line = (this.#lines[index] ??= this.#makeLine(index));
     line.item = item;
+    if (this.#watch.active) line.sharer = { inFlight: true };
     line.value = next.value;
     line.stage = 0;
     this.#movable.push(index);
   }
 
-  #makeLine(line: number): Line {
-    const context = { line, signal: this.#signal };
-    return { context, item: 0, value: undefined, stage: 0, waiting: false };
+  #makeLine(index: number): Line {
+    const line: Line = {
+      context: { line: index, signal: this.#signal },
+      item: 0,
+      value: undefined,
+      stage: 0,
+      waiting: false,
+      watch: this.#watch,
+      sharer: { inFlight: false },
+      locks: () => this.#locksAt(line.stage),
+    };
+    return line;
+  }
+
+  /** A serial stage keeps other items out. One pipe may stand at several places, so its place is the lock. */
+  #locksAt(stage: number): unknown[] {
+    return this.#stages[stage].serial ? [stage] : [];
   }
 
   #move(line: Line): void {
@@ -139,13 +172,22 @@ export class Conveyor {
     } else if (stage === undefined) {
       const { value } = line;
       line.value = undefined;
+      line.sharer.inFlight = false;
       this.#passTurn(line.stage);
       this.#subscriber.next(value);
     } else {
-      const { work } = stage;
-      const value = work(line.value, line.context);
+      const value = this.#call(stage, line);
       if (isThenable(value)) this.#await(line, value);
       else this.#leaveStage(line, value);
+    }
+  }
+
+  #call({ work }: Stage, line: Line): unknown {
+    setAccessor(line);
+    try {
+      return work(line.value, line.context);
+    } finally {
+      setAccessor(undefined);
     }
   }
 
@@ -169,6 +211,9 @@ export class Conveyor {
 
   #leaveStage(line: Line, value: unknown): void {
     if (this.#stages[line.stage].serial) this.#passTurn(line.stage);
+    if (typeof value === "object" && value !== line.value && this.#returnedWork.isUnused(value)) {
+      this.#returnedWork.add(`Stage ${line.stage + 1} of a pipeline`, value);
+    }
     line.value = value;
     line.stage++;
     this.#movable.push(line.context.line);
@@ -184,7 +229,10 @@ export class Conveyor {
   async #end(): Promise<void> {
     this.#ended = true;
     this.#stopListening?.();
-    if (this.#failure === undefined) return this.#subscriber.complete();
+    if (this.#failure === undefined) {
+      this.#returnedWork.warnOfUnused();
+      return this.#subscriber.complete();
+    }
     // A source that is stuck in `next` may never answer, so then the pipeline does not wait for it.
     if (this.#source === "pulling") void this.#closeSource();
     else if (this.#source === "idle") await this.#closeSource();

@@ -1,5 +1,6 @@
 import { Observable } from "rxjs";
 import { invalid, requireCount, requireOptions, requireSignal } from "../arguments.js";
+import { markAsWork, noteUse } from "../unrun.js";
 import { Conveyor } from "./conveyor.js";
 import { type Pipe, Stage } from "./pipe.js";
 import { isSource, type Source } from "./source.js";
@@ -106,8 +107,10 @@ export function pipeline(
     throw invalid("pipeline", `pipe ${position + 1}`, "serial(fn) or parallel(fn)", pipe);
   });
 
-  return new Observable((subscriber) => {
+  const results = new Observable((subscriber) => {
+    noteUse(results);
     const conveyor = new Conveyor(source, lines, stages, subscriber, signal);
     return () => conveyor.cancel();
   });
+  return markAsWork(results, "a pipeline");
 }

@@ -19,6 +19,7 @@ import {
 } from "../graph/graph.js";
 import { validPlan } from "../graph/validate.js";
 import type { BatchReport, Queue, QueuedWork } from "../queue.js";
+import { noteAccesses } from "../sharing.js";
 import { turnIsDue } from "../turns.js";
 import { Batches, type BatchOwner } from "./batches.js";
 import { refuseReentry } from "./deadlock.js";
@@ -236,6 +237,10 @@ export class Dispatcher implements BatchOwner {
     if (child !== undefined) {
       const graph = graphOf(child, "flow.subflow");
       graph.spent = true;
+      const { returnedWork } = this.#run;
+      if (value !== child && returnedWork.isUnused(value)) {
+        returnedWork.add(`Subflow "${graph.name}" of flow "${this.#graph.name}"`, value);
+      }
       this.#nest(task, call, graph, this.context.input);
     } else if (isCondition(kind)) {
       if (kind === CONDITION) this.#frontier.followChoice(task, value);
@@ -250,6 +255,7 @@ export class Dispatcher implements BatchOwner {
     const work = this.#works[task] as QueuedWork;
     const call = this.report.taskStart(task);
     try {
+      noteAccesses(() => work.accesses);
       this.#batches!.add(task, call, work);
       this.#frontier.followCapture(task, work.queue, true);
     } catch (error) {

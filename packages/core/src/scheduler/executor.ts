@@ -11,6 +11,7 @@ import {
 import { FlowError } from "../errors.js";
 import { type Flow, graphOf } from "../graph/flow.js";
 import type { AnyFlow } from "../graph/graph.js";
+import type { Plan } from "../graph/plan.js";
 import type { RunResult } from "../graph/task.js";
 import { validPlan } from "../graph/validate.js";
 import type { FlowEvent, ProfiledEvent } from "./events.js";
@@ -68,11 +69,8 @@ export class Executor {
   run(flow: AnyFlow, options: RunOptions & { input?: unknown } = {}): Promise<RunResult> {
     let run: Run | undefined;
     const promise = new Promise<RunResult>((resolve, reject) => {
-      const graph = graphOf(flow, "executor.run");
-      checkRunOptions(options);
+      const plan = this.#admit(flow, options);
       const { input, signal, until, times = until === undefined ? 1 : Infinity } = options;
-      const plan = validPlan(graph);
-      if (signal?.aborted) throw signal.reason;
 
       const noteEnd = this.#scheduler.noteRun();
       const stopListening = signal && onAbort(signal, () => run!.stop(signal.reason));
@@ -91,6 +89,20 @@ export class Executor {
     });
     if (run !== undefined) runsByPromise.set(promise, run);
     return promise;
+  }
+
+  /** Throws if the run cannot start, and lets a recording know why. */
+  #admit(flow: AnyFlow, options: RunOptions): Plan {
+    const graph = graphOf(flow, "executor.run");
+    try {
+      checkRunOptions(options);
+      const plan = validPlan(graph);
+      if (options.signal?.aborted) throw options.signal.reason;
+      return plan;
+    } catch (error) {
+      this.#scheduler.hub.emitRefusal(flow, error);
+      throw error;
+    }
   }
 }
 

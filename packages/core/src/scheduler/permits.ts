@@ -24,8 +24,8 @@ export class Permits {
       this.#take(pools);
       return true;
     }
-    const claim = { run: this.#run, task, priority, ticket: nextTicket() };
-    addTo(this.awaited, Demand.join(claim, pools, lacking), 1);
+    const claim = { run: this.#run, task, pools, priority, ticket: nextTicket() };
+    addTo(this.awaited, Demand.join(claim, lacking), 1);
     return false;
   }
 
@@ -42,6 +42,11 @@ export class Permits {
     const held = [...this.#held];
     for (const [pool, count] of held) this.#giveBack(pool, count);
     for (const [pool] of held) Permits.#serve(pool);
+  }
+
+  /** What the run holds that keeps other runs out. */
+  locks(): Pool[] {
+    return [...this.#held.keys()].filter((pool) => pool.isLock);
   }
 
   /** The run's tasks that wait for a permit. */
@@ -80,23 +85,34 @@ export class Permits {
   static #serve(pool: Pool): void {
     const unmet: [Demand, Pool][] = [];
     while (pool.free > 0 && pool.waiting.size > 0) {
-      const demand = pool.waiting.shift();
+      const place = pool.waiting.shift();
+      const { demand } = place;
+      if (demand.place !== place) continue;
       const lacking = findLacking(demand.pools);
-      if (lacking !== undefined) {
-        unmet.push([demand, lacking]);
-        continue;
-      }
-      const { run, task } = demand.takeClaim();
-      if (run.stopped) continue;
-      addTo(run.permits.awaited, demand, -1);
-      run.permits.#take(demand.pools);
-      run.granted(task);
+      if (lacking === undefined) Permits.#serveFirstClaim(demand);
+      else unmet.push([demand, lacking]);
     }
     for (const [demand, lacking] of unmet) {
       demand.waitAt(lacking);
       // If this closes a deadlock, all the pool's holders are in it, so any one of them finds it.
       const [holder] = lacking.holders;
       holder.wake();
+    }
+  }
+
+  static #serveFirstClaim(demand: Demand): void {
+    const claim = demand.takeClaim();
+    const { run, task, pools } = claim;
+    if (run.stopped) return;
+    addTo(run.permits.awaited, demand, -1);
+    const lacking = findLacking(pools);
+    if (lacking === undefined) {
+      run.permits.#take(pools);
+      run.granted(task);
+    } else {
+      addTo(run.permits.awaited, Demand.join(claim, lacking, demand.pools), 1);
+      // Its new wait may close a deadlock.
+      run.wake();
     }
   }
 }

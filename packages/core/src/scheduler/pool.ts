@@ -2,7 +2,7 @@
 // way, as permits that whole runs take, so that one search finds a deadlock through either.
 
 import type { Graph } from "../graph/graph.js";
-import { Semaphore } from "../graph/semaphore.js";
+import { isLock, Semaphore } from "../graph/semaphore.js";
 import { Heap, nextTicket, type Ranked } from "./heap.js";
 import type { Run } from "./run.js";
 
@@ -10,13 +10,19 @@ export class Pool {
   readonly id = nextTicket();
   free: number;
   readonly holders = new Set<Run>();
-  /** The demands that wait here, each ranked as its first claim. */
-  readonly waiting = new Heap<Demand>();
+  readonly waiting = new Heap<Place>((place) => place.demand.place === place);
   /** The demands that name this pool first, wherever they wait. */
   readonly demands = new Map<string, Demand>();
 
-  constructor(permits: number) {
-    this.free = permits;
+  readonly #limit: Semaphore | Graph;
+
+  constructor(limit: Semaphore | Graph) {
+    this.#limit = limit;
+    this.free = limit instanceof Semaphore ? limit.permits : limit.concurrency;
+  }
+
+  get isLock(): boolean {
+    return this.#limit instanceof Semaphore ? isLock(this.#limit) : this.#limit.concurrency === 1;
   }
 }
 
@@ -25,7 +31,7 @@ const poolsByLimit = new WeakMap<Semaphore | Graph, Pool>();
 export function poolOf(limit: Semaphore | Graph): Pool {
   let pool = poolsByLimit.get(limit);
   if (pool === undefined) {
-    pool = new Pool(limit instanceof Semaphore ? limit.permits : limit.concurrency);
+    pool = new Pool(limit);
     poolsByLimit.set(limit, pool);
   }
   return pool;
@@ -42,44 +48,49 @@ export function findLacking(pools: readonly Pool[]): Pool | undefined {
 export interface Claim extends Ranked {
   readonly run: Run;
   readonly task: number;
+  readonly pools: readonly Pool[];
+}
+
+/** A demand's place in a pool's queue, ranked as its first claim. A newer place makes it void. */
+interface Place extends Ranked {
+  readonly demand: Demand;
 }
 
 /**
- * All the claims for the same permits at the same priority. They wait as one, at a pool that they
- * lack: moving thousands of them one by one, at each release, would take quadratic time.
+ * All the claims that have been found to lack the same permits, whatever else they ask for. They
+ * wait as one: moving thousands of them from pool to pool, at each release, would take quadratic time.
  */
-export class Demand implements Ranked {
+export class Demand {
   readonly pools: readonly Pool[];
-  readonly priority: number;
   readonly claims = new Heap<Claim>(({ run }) => !run.stopped);
   waitsAt: Pool;
+  place: Place | undefined = undefined;
   readonly #key: string;
 
-  /** Adds a claim to the demand that it belongs to, which is made if there is none. */
-  static join(claim: Claim, pools: readonly Pool[], lacking: Pool): Demand {
-    const key = `${claim.priority} ${pools.map((pool) => pool.id).join()}`;
-    const known = pools[0].demands.get(key);
-    const demand = known ?? new Demand(key, pools, claim.priority, lacking);
+  /** Adds a claim that lacks `lacking` now, and has lacked the pools `before`, to its demand. */
+  static join(claim: Claim, lacking: Pool, before: readonly Pool[] = []): Demand {
+    const pools = claim.pools.filter((pool) => pool === lacking || before.includes(pool));
+    const key = pools
+      .sort((a, b) => a.id - b.id)
+      .map((pool) => pool.id)
+      .join();
+    const demand = pools[0].demands.get(key) ?? new Demand(key, pools, lacking);
     demand.claims.push(claim);
-    if (known === undefined) demand.waitAt(lacking);
+    if (demand.claims.items[0] === claim) demand.waitAt(demand.waitsAt);
     return demand;
   }
 
-  private constructor(key: string, pools: readonly Pool[], priority: number, lacking: Pool) {
+  private constructor(key: string, pools: readonly Pool[], lacking: Pool) {
     this.#key = key;
     this.pools = pools;
-    this.priority = priority;
     this.waitsAt = lacking;
     pools[0].demands.set(key, this);
   }
 
-  get ticket(): number {
-    return this.claims.items[0].ticket;
-  }
-
   waitAt(pool: Pool): void {
+    const { priority, ticket } = this.claims.items[0];
     this.waitsAt = pool;
-    pool.waiting.push(this);
+    pool.waiting.push((this.place = { demand: this, priority, ticket }));
   }
 
   /** Removes the first claim of a demand that was just taken off its pool, and puts back the rest. */

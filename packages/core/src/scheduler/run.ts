@@ -2,11 +2,16 @@
 // it started has settled. Its tasks are started and finished in dispatcher.ts.
 
 import { isThenable } from "../arguments.js";
+import { type AsyncScope, currentScope } from "../async-scope.js";
 import type { Failure } from "../errors.js";
+import { flowOf } from "../graph/flow.js";
 import type { Plan } from "../graph/plan.js";
 import type { RunResult } from "../graph/task.js";
+import { type Accessor, setAccessor } from "../sharing.js";
+import { noteUse, ReturnedWork } from "../unrun.js";
 import { breakDeadlock } from "./deadlock.js";
 import { Dispatcher } from "./dispatcher.js";
+import { watchOverlaps } from "./overlaps.js";
 import { Permits, WHOLE_RUN } from "./permits.js";
 import { poolOf } from "./pool.js";
 import { Reporter } from "./reporter.js";
@@ -43,6 +48,11 @@ export class Run implements Runnable {
   readonly report: Reporter;
   /** The first error, or the abort's reason. Once it is set, nothing new starts. */
   failure: Failure | undefined = undefined;
+  /** Shared with the runs inside it, as the scope is. */
+  readonly returnedWork: ReturnedWork;
+  readonly #scope: AsyncScope;
+  /** Set if this run, or one above it, may overlap others of its flow. */
+  readonly #accessor: Accessor | undefined;
   readonly #settings: RunSettings;
   readonly #controller = new AbortController();
   /** Made when the run starts, so that runs which wait for their turn are small. */
@@ -60,6 +70,10 @@ export class Run implements Runnable {
     this.values = new Values(plan, this.parent?.values);
     this.context = new RunContext(settings.input, this.values.result, this.#controller);
     this.report = new Reporter(scheduler.hub, ++scheduler.runCount, plan.graph);
+    this.returnedWork = this.parent?.returnedWork ?? new ReturnedWork();
+    this.#scope = this.parent === undefined ? currentScope() : this.parent.#scope;
+    this.#accessor = watchOverlaps(plan.graph, this.permits, this.parent && this.parent.#accessor);
+    noteUse(plan.graph.flow);
     this.#settings = settings;
     this.#passesLeft = settings.times;
     if (this.parent !== undefined) this.#placeInParent = this.parent.children.push(this) - 1;
@@ -84,6 +98,26 @@ export class Run implements Runnable {
   }
 
   advance(): void {
+    this.#asCaller(this.#advance);
+  }
+
+  takeSlot(task: number): void {
+    this.#asCaller(() => this.#dispatcher!.takeSlot(task));
+    this.wake();
+  }
+
+  submitBatches(): void {
+    this.#asCaller(() => this.#dispatcher!.submitBatches());
+  }
+
+  /** The scheduler's loop may be running in any caller's context. */
+  #asCaller(action: () => void): void {
+    setAccessor(this.#accessor);
+    this.#scope.runInAsyncScope(action);
+    setAccessor(undefined);
+  }
+
+  readonly #advance = (): void => {
     // A failure that is found on the way to the end wakes the run once more.
     if (this.#state === "ended") return;
     if (this.#state === "admitted" && !this.stopped) {
@@ -100,16 +134,7 @@ export class Run implements Runnable {
     this.#awake = false;
     if (finished) this.#settle();
     else this.wake();
-  }
-
-  takeSlot(task: number): void {
-    this.#dispatcher!.takeSlot(task);
-    this.wake();
-  }
-
-  submitBatches(): void {
-    this.#dispatcher!.submitBatches();
-  }
+  };
 
   /** The permits that `task` waited for are now held. */
   granted(task: number): void {
@@ -147,11 +172,14 @@ export class Run implements Runnable {
     const family = [outermost(this)];
     for (const run of family) {
       run.failure = { error };
+      run.report.runStop(run.failure);
       run.wake();
       for (const child of run.children) family.push(child);
     }
     // Listeners are the user's code, so they come last.
-    for (const run of family) run.#controller.abort(error);
+    this.#scope.runInAsyncScope(() => {
+      for (const run of family) run.#controller.abort(error);
+    });
   }
 
   /** Nothing is ready: goes on to wait, to the next pass, or to the end. */
@@ -197,7 +225,12 @@ export class Run implements Runnable {
   #end(): void {
     this.#state = "ended";
     this.permits.releaseAll();
+    if (this.plan.graph.concurrency > 1) this.#accessor!.sharer.inFlight = false;
+    if (!this.stopped) this.values.listUnusedWork(this.returnedWork);
+    if (!this.stopped && this.parent === undefined) this.returnedWork.warnOfUnused();
     if (this.#dispatcher !== undefined) this.report.runEnd(this.failure);
+    else if (this.parent === undefined)
+      this.scheduler.hub.emitRefusal(flowOf(this.plan.graph), this.failure!.error);
     if (this.parent !== undefined) {
       const last = this.parent.children.pop()!;
       if (last !== this) this.parent.children[(last.#placeInParent = this.#placeInParent)] = last;

@@ -4,6 +4,11 @@ import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import type { Plan } from "../graph/plan.js";
 import { type Context, type RunResult, type Task, TaskHandle } from "../graph/task.js";
+import type { ReturnedWork } from "../unrun.js";
+
+const FINISHED = 1;
+/** Finished, and `get` has given its value to somebody, now or in an earlier pass. */
+const TAKEN = 2;
 
 /** The latest value of each task in a run. The runs above it can be read through it too. */
 export class Values {
@@ -13,25 +18,40 @@ export class Values {
   };
   readonly #graph: Graph;
   readonly #above: Values | undefined;
-  readonly #finished: Uint8Array;
+  readonly #states: Uint8Array;
   /** Made when the first task returns something. */
   #latest: unknown[] | undefined = undefined;
 
   constructor(plan: Plan, above: Values | undefined) {
     this.#graph = plan.graph;
     this.#above = above;
-    this.#finished = new Uint8Array(plan.size);
+    this.#states = new Uint8Array(plan.size);
   }
 
   set(task: number, value: unknown): void {
-    this.#finished[task] = 1;
+    this.#states[task] |= FINISHED;
     if (this.#latest !== undefined) this.#latest[task] = value;
-    else if (value !== undefined) (this.#latest = new Array(this.#finished.length))[task] = value;
+    else if (value !== undefined) (this.#latest = new Array(this.#states.length))[task] = value;
+  }
+
+  /** Adds the values that are work which nobody has run or taken. */
+  listUnusedWork(into: ReturnedWork): void {
+    const latest = this.#latest;
+    if (latest === undefined) return;
+    for (let task = 0; task < latest.length; task++) {
+      if (typeof latest[task] !== "object" || this.#states[task] >= TAKEN) continue;
+      if (into.isUnused(latest[task])) this.#suspect(task, into);
+    }
+  }
+
+  #suspect(task: number, into: ReturnedWork): void {
+    const who = `Task "${this.#graph.tasks[task].name}" of flow "${this.#graph.name}"`;
+    into.add(who, this.#latest![task], () => this.#states[task] >= TAKEN);
   }
 
   #has(task: Task): boolean {
     const owner = Values.#ownerOf(this, task, "has");
-    return owner !== undefined && owner.#finished[TaskHandle.indexIn(owner.#graph, task)] === 1;
+    return owner !== undefined && owner.#states[TaskHandle.indexIn(owner.#graph, task)] >= FINISHED;
   }
 
   #get(task: Task): unknown {
@@ -44,7 +64,10 @@ export class Values {
       );
     }
     const index = TaskHandle.indexIn(owner.#graph, task);
-    if (owner.#finished[index] === 1) return owner.#latest?.[index];
+    if (owner.#states[index] >= FINISHED) {
+      owner.#states[index] |= TAKEN;
+      return owner.#latest?.[index];
+    }
     throw new FlowError(
       "NOT_RUN",
       `get: "${task.name}" has not finished in this run of flow "${owner.#graph.name}". ` +

@@ -1,5 +1,6 @@
 import { Executor, Flow, Semaphore } from "@flow/core";
 import { expect } from "chai";
+import { Heap } from "../../src/scheduler/heap.js";
 import { deferred, gauge, names, nothing, quiet, rejection, turn } from "../helpers/waiting.js";
 
 const run = (flow, options) => new Executor().run(flow, options);
@@ -62,6 +63,30 @@ describe("semaphores", () => {
     await run(flow);
     expect([meals, most]).to.eql([20_000, 1]);
   });
+
+  const crowds = {
+    "of distinct priorities": (i, pair) => ({ ...holding(...pair), priority: i }),
+    "of falling priorities": (i, pair) => ({ ...holding(...pair), priority: -i }),
+    "with a semaphore of their own too": (_, pair) => holding(new Semaphore(1), ...pair),
+  };
+  for (const [name, optionsOf] of Object.entries(crowds)) {
+    it(`queue each of 2,000 tasks ${name} a few times, when each holds two of three`, async () => {
+      const [flow, load] = [new Flow("crowd"), gauge()];
+      const three = [1, 1, 1].map((permits) => new Semaphore(permits));
+      for (let i = 0; i < 2000; i++) {
+        flow.task("t", load.work, optionsOf(i, [three[i % 3], three[(i + 1) % 3]]));
+      }
+      const push = Reflect.get(Heap.prototype, "push");
+      let pushes = 0;
+      Heap.prototype.push = function (item) {
+        pushes++;
+        push.call(this, item);
+      };
+      await run(flow).finally(() => (Heap.prototype.push = push));
+      expect(load.most).to.equal(1);
+      expect(pushes).to.be.within(2000, 20 * 2000);
+    });
+  }
 
   it("come back when four chains fail between acquire and release", async () => {
     const [flow, one, cause] = [new Flow("chains"), new Semaphore(1), new Error("boom")];

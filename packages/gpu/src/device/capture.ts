@@ -1,6 +1,9 @@
 import { FlowError } from "@flow/core";
 import {
   type Access,
+  markAsWork,
+  noteAccesses,
+  noteUse,
   type Queueable,
   queuedWork,
   requireSignal,
@@ -24,35 +27,58 @@ export interface Capture extends Queueable {
   [Symbol.dispose](): void;
 }
 
+function refuseDisposed(): never {
+  throw new FlowError("DISPOSED", "run: the capture has been disposed. Capture it again.");
+}
+
+const NO_OUTLINE: WorkOutline = { operations: [], edges: [], scopes: [] };
+
 class Work implements CompiledWork {
+  /** Set once a flow has it, as that may be drawn after the capture is disposed. */
+  isInFlow = false;
+  /** Dropped with the last holder, so that a disposed capture keeps no tensor alive. */
+  #compiled: { readonly plan: Plan; readonly program: Program } | undefined;
   #accesses: readonly Access[] | undefined;
+  #lastOutline = NO_OUTLINE;
   #disposed = false;
   /** The capture itself, and each job. */
   #holders = 1;
 
   constructor(
     readonly queue: DeviceQueue,
-    readonly plan: Plan,
-    readonly program: Program,
-  ) {}
+    plan: Plan,
+    program: Program,
+  ) {
+    this.#compiled = { plan, program };
+  }
+
+  get plan(): Plan {
+    return (this.#compiled ?? refuseDisposed()).plan;
+  }
+
+  get program(): Program {
+    return (this.#compiled ?? refuseDisposed()).program;
+  }
 
   get accesses(): readonly Access[] {
     return (this.#accesses ??= accessesOf(this.plan));
   }
 
   outline(): WorkOutline {
-    return outlineOf(this.plan);
+    return this.#compiled ? outlineOf(this.plan) : this.#lastOutline;
   }
 
   retain(): void {
-    if (this.#disposed) {
-      throw new FlowError("DISPOSED", "run: the capture has been disposed. Capture it again.");
-    }
+    if (this.#disposed) refuseDisposed();
     this.#holders++;
   }
 
   release(): void {
-    if (--this.#holders === 0) this.program.dispose();
+    if (--this.#holders > 0) return;
+    if (this.isInFlow) this.#lastOutline = this.outline();
+    this.program.dispose();
+    this.#compiled = undefined;
+    this.#accesses = [];
   }
 
   dispose(): void {
@@ -62,28 +88,36 @@ class Work implements CompiledWork {
 }
 
 export class DeviceCapture implements Capture {
-  readonly [queuedWork]: Work;
+  readonly #work: Work;
   readonly ready: Promise<void>;
 
   constructor(queue: DeviceQueue, plan: Plan, program: Program) {
-    this[queuedWork] = new Work(queue, plan, program);
+    this.#work = new Work(queue, plan, program);
     this.ready = program.ready;
+    markAsWork(this, "a capture");
     // Each run reports a failure to compile, so nobody has to look here.
     this.ready.catch(() => {});
+  }
+
+  get [queuedWork](): Work {
+    this.#work.isInFlow = true;
+    return this.#work;
   }
 
   async run(options: { signal?: AbortSignal } = {}): Promise<void> {
     requireOptions("run", options, ["signal"]);
     requireSignal("run", options.signal);
+    noteUse(this);
     options.signal?.throwIfAborted();
-    const batch = this[queuedWork].queue.openBatch(options);
-    batch.add(this[queuedWork]);
+    noteAccesses(() => this.#work.accesses);
+    const batch = this.#work.queue.openBatch(options);
+    batch.add(this.#work);
     const { failure } = await batch.submit();
     if (failure) throw failure.error;
   }
 
   dispose(): void {
-    this[queuedWork].dispose();
+    this.#work.dispose();
   }
 
   [disposeSymbol](): void {

@@ -1,8 +1,10 @@
 // Moves a view's elements between its storage and the user's arrays, each in its turn.
+import { noteAccesses } from "@flow/core/internal";
 import { allocateHost, BYTES, type HostArray, partsOf } from "./dtype.js";
 import { extentOf, forEachRow, isPacked, mergeAxes, packed, sizeOf } from "./layout.js";
 import type { View } from "./storage.js";
 import { inTurn, Turn } from "./turns.js";
+import { ViewAccess } from "./view-access.js";
 
 const MIB = 2 ** 20;
 
@@ -38,6 +40,7 @@ function skipsHostCopy(view: View): boolean {
 export function readView(view: View, into?: HostArray): Promise<HostArray> {
   const { storage, offset } = view;
   const size = sizeOf(view.shape);
+  if (size > 0) noteAccesses(() => [new ViewAccess(view, false)]);
   return inTurn(storage.line, false, async () => {
     const result = into ?? allocateHost(storage.dtype, size);
     if (size === 0) return result;
@@ -57,6 +60,7 @@ export function readView(view: View, into?: HostArray): Promise<HostArray> {
 export async function writeView(view: View, values: HostArray): Promise<void> {
   const { storage } = view;
   if (values.length === 0) return;
+  noteAccesses(() => [new ViewAccess(view, true)]);
   const needsOldValue = (): boolean =>
     sizeOf(view.shape) < storage.length && !storage.hostIsCurrent;
   const scatter = (source: HostArray): void => {

@@ -1,14 +1,9 @@
 // Whether strided views share an element. That is a bounded integer equation, hard in general, so
 // the search has a budget and may answer "maybe". Slices of ordinary arrays take a few steps.
+import type { Stride } from "@flow/core/internal";
 import { extentOf, type Layout, sizeOf } from "./layout.js";
 
 export type Overlap = "yes" | "no" | "maybe";
-
-/** `stride` times any count from 0 to `most`. */
-interface Term {
-  stride: number;
-  most: number;
-}
 
 const SEARCH_BUDGET = 4096;
 
@@ -16,14 +11,14 @@ function gcd(a: number, b: number): number {
   return b === 0 ? a : gcd(b, a % b);
 }
 
-function termsOf({ shape, strides }: Layout): Term[] {
+export function termsOf({ shape, strides }: Layout): Stride[] {
   return shape
     .map((length, axis) => ({ stride: Math.abs(strides[axis]), most: length - 1 }))
     .filter(({ most }) => most > 0);
 }
 
 /** Widest first, with equal strides joined. */
-function simplify(terms: readonly Term[]): Term[] {
+function simplify(terms: readonly Stride[]): Stride[] {
   const most = new Map<number, number>();
   for (const term of terms) most.set(term.stride, (most.get(term.stride) ?? 0) + term.most);
   most.delete(0);
@@ -32,11 +27,11 @@ function simplify(terms: readonly Term[]): Term[] {
   );
 }
 
-function reachOf(terms: readonly Term[]): number {
+function reachOf(terms: readonly Stride[]): number {
   return terms.reduce((reach, { stride, most }) => reach + stride * most, 0);
 }
 
-function canSumTo(given: readonly Term[], total: number): Overlap {
+function canSumTo(given: readonly Stride[], total: number): Overlap {
   const terms = simplify(given);
   const reach = terms.map((_, i) => reachOf(terms.slice(i + 1)));
   const divisor = terms.map((_, i) => terms.slice(i).reduce((d, t) => gcd(d, t.stride), 0));
@@ -66,7 +61,7 @@ export function overlapOf(a: Layout, b: Layout): Overlap {
 }
 
 /** Marks every element: slow, but sure. */
-function repeatsAnElement(terms: readonly Term[]): boolean {
+function repeatsAnElement(terms: readonly Stride[]): boolean {
   const seen = new Uint8Array((reachOf(terms) >>> 3) + 1);
   function visit(level: number, position: number): boolean {
     if (level === terms.length) {

@@ -1,11 +1,12 @@
 // Finds two accesses to one resource that race, without comparing every pair. Accesses with the
-// same range form a group, and only groups whose ranges meet are compared. A group's accesses fall
+// same range form a group, and only groups that may meet are compared. A group's accesses fall
 // into chains that edges put in order, and only the stretch of a chain beside an access can race it.
 
-import type { Access } from "../../queue.js";
+import type { Access, Stride } from "../../queue.js";
 import type { Budget } from "./budget.js";
 import { type Locks, shareLock } from "./locks.js";
 import type { Paths } from "./paths.js";
+import { type Region, sweep } from "./sweep.js";
 
 export interface Touch {
   readonly access: Access;
@@ -19,9 +20,9 @@ export interface Touch {
 export type Race = readonly [Touch, Touch];
 type Chain = readonly Touch[];
 
-interface Group {
-  readonly first: number;
-  readonly last: number;
+interface Group extends Region {
+  written: boolean;
+  readonly layouts: (readonly Stride[] | undefined)[];
   readonly writes: Touch[];
   readonly reads: Touch[];
   writeChains?: Chain[];
@@ -41,7 +42,18 @@ export class ConflictSearch {
   }
 
   /** `touches` are those of one resource, by position. */
-  findRace(touches: Touch[]): Race | undefined {
+  findRace(touches: readonly Touch[]): Race | undefined {
+    const phaseAt = (i: number): number => this.#paths.phases[touches[i].position];
+    for (let start = 0, end = 1; end <= touches.length; end++) {
+      if (end < touches.length && phaseAt(end) === phaseAt(start)) continue;
+      const race = this.#findInPhase(touches.slice(start, end));
+      if (race !== undefined) return race;
+      start = end;
+    }
+    return undefined;
+  }
+
+  #findInPhase(touches: Touch[]): Race | undefined {
     if (touches[0].position === touches[touches.length - 1].position) return undefined;
     this.#budget.allow(touches.length);
     if (this.#inOrder(touches)) return undefined;
@@ -50,7 +62,11 @@ export class ConflictSearch {
     const groups = groupByRange(touches);
     let verdict: Verdict;
     for (const group of groups) verdict ??= this.#within(group);
-    verdict ??= this.#across(groups);
+    verdict ??= sweep<Group, Verdict>(
+      groups,
+      (a, b) => this.#between(a, b),
+      () => (this.#budget.spend() ? undefined : "gave up"),
+    );
     return verdict === "gave up" ? undefined : verdict;
   }
 
@@ -80,23 +96,6 @@ export class ConflictSearch {
       }
     }
     return verdict;
-  }
-
-  /** Sweeps along the resource, keeping the groups whose ranges are still open. */
-  #across(groups: readonly Group[]): Verdict {
-    let writing: Group[] = [];
-    let reading: Group[] = [];
-    for (const group of groups) {
-      const writes = group.writes.length > 0;
-      writing = writing.filter((other) => other.last >= group.first);
-      if (writes) reading = reading.filter((other) => other.last >= group.first);
-      for (const other of writes ? writing.concat(reading) : writing) {
-        const verdict = this.#between(group, other);
-        if (verdict !== undefined) return verdict;
-      }
-      (writes ? writing : reading).push(group);
-    }
-    return undefined;
   }
 
   #between(a: Group, b: Group): Verdict {
@@ -167,11 +166,13 @@ function groupByRange(touches: Touch[]): Group[] {
   touches.sort((a, b) => a.access.first - b.access.first || a.access.last - b.access.last);
   const groups: Group[] = [];
   for (const touch of touches) {
-    const { first, last, writes } = touch.access;
+    const { first, last, writes, strides } = touch.access;
     let group = groups.at(-1);
     if (group?.first !== first || group.last !== last) {
-      groups.push((group = { first, last, writes: [], reads: [] }));
+      groups.push((group = { first, last, written: false, layouts: [], writes: [], reads: [] }));
     }
+    group.written ||= writes;
+    group.layouts.push(strides);
     (writes ? group.writes : group.reads).push(touch);
   }
   return groups;

@@ -9,6 +9,8 @@ import type { Budget } from "./budget.js";
 import { positionsIn } from "./order.js";
 
 export class Paths {
+  /** By place. Each task of a phase leads to each task of every later one. */
+  readonly phases: Int32Array;
   readonly #last: number;
   readonly #forward: Search;
   /** The same search on the mirrored graph, where place p is `last - p`. */
@@ -30,7 +32,9 @@ export class Paths {
     const last = order.length - 1;
     const mirrored = (list: IntList): Int32Array => list.items.map((position) => last - position);
     this.#last = last;
-    this.#forward = new Search(groupBy(order.length, from.length, from.items, to.items));
+    const edges = groupBy(order.length, from.length, from.items, to.items);
+    this.phases = findPhases(edges);
+    this.#forward = new Search(edges);
     this.#backward = new Search(groupBy(order.length, from.length, mirrored(to), mirrored(from)));
     this.#budget = budget;
     budget.allow(order.length + from.length);
@@ -49,6 +53,26 @@ export class Paths {
     }
     return undefined;
   }
+}
+
+/** A phase ends at a task that all before it lead to, and that leads to all after it. */
+function findPhases({ start, items }: Adjacency): Int32Array {
+  const size = start.length - 1;
+  const phases = new Int32Array(size);
+  const isTarget = new Uint8Array(size);
+  for (const target of items) isTarget[target] = 1;
+  const lastSource = isTarget.lastIndexOf(0);
+  let [phase, farthest] = [0, 0];
+  for (let node = 0; node < size; node++) {
+    phases[node] = phase;
+    if (node >= lastSource && farthest <= node) phase++;
+    // A task with no successor leads to no later one.
+    if (start[node] === start[node + 1]) farthest = size;
+    for (let edge = start[node]; edge < start[node + 1]; edge++) {
+      farthest = Math.max(farthest, items[edge]);
+    }
+  }
+  return phases;
 }
 
 /** A depth-first search, one edge at a time. A spanning forest lets it skip long paths at once. */

@@ -1,0 +1,72 @@
+// Warns when the overlapping runs of a flow, or the items in a pipeline, use what another of them
+// has written. It sees captures that are tasks, and what a function does before its first `await`.
+
+import type { Access } from "./queue.js";
+import { warnOnce } from "./warn.js";
+
+/** One run, or one item. It is remembered after its end, so it holds nothing. */
+export interface Sharer {
+  inFlight: boolean;
+}
+
+/** A sharer at the moment of an access. */
+export interface Accessor {
+  readonly watch: SharingWatch;
+  readonly sharer: Sharer;
+  /** What it holds that keeps others out. */
+  locks(): readonly unknown[];
+}
+
+interface Write {
+  readonly access: Access;
+  readonly sharer: Sharer;
+  readonly locks: readonly unknown[];
+}
+
+/** The mistake shows at once, so a long-lived flow stops paying for the watch. */
+const MOST_ACCESSES = 10_000;
+const WRITES_KEPT = 8;
+
+export class SharingWatch {
+  readonly #messageFor: (label: string) => string;
+  readonly #writes = new WeakMap<object, Write[]>();
+  #accessesLeft = MOST_ACCESSES;
+
+  constructor(messageFor: (label: string) => string) {
+    this.#messageFor = messageFor;
+  }
+
+  get active(): boolean {
+    return this.#accessesLeft > 0;
+  }
+
+  check(accesses: readonly Access[], sharer: Sharer, locks: readonly unknown[]): void {
+    this.#accessesLeft -= accesses.length;
+    const isRival = (write: Write): boolean =>
+      write.sharer !== sharer &&
+      write.sharer.inFlight &&
+      !write.locks.some((lock) => locks.includes(lock));
+    for (const access of accesses) {
+      const writes = this.#writes.get(access.resource) ?? [];
+      if (writes.some((write) => isRival(write) && write.access.overlaps(access))) {
+        this.#accessesLeft = 0;
+        return warnOnce("SHARED_TENSOR", this.#messageFor(access.label));
+      }
+      if (!access.writes) continue;
+      const write = { access, sharer, locks };
+      this.#writes.set(access.resource, [...writes.slice(1 - WRITES_KEPT), write]);
+    }
+  }
+}
+
+let accessor: Accessor | undefined = undefined;
+
+/** Says whose functions are being called, until the next call. */
+export function setAccessor(next: Accessor | undefined): void {
+  accessor = next;
+}
+
+/** Whatever reads or writes a resource says so here. `list` is called only while a watch is on. */
+export function noteAccesses(list: () => readonly Access[]): void {
+  if (accessor?.watch.active) accessor.watch.check(list(), accessor.sharer, accessor.locks());
+}
