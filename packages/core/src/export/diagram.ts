@@ -1,9 +1,14 @@
 // What every picture of a flow shows: boxes within boxes, and edges between them.
 
 import type { AnyFlow } from "../graph/graph.js";
-import { type FlowDescription, inspect, type TaskKind } from "../graph/inspect.js";
-import type { Task } from "../graph/task.js";
-import type { QueuedWork, WorkOutline } from "../queue.js";
+import type { TaskKind } from "../graph/inspect.js";
+import type { WorkOutline } from "../queue.js";
+import {
+  type CaptureSnapshot,
+  type FlowSnapshot,
+  Snapshots,
+  type TaskSnapshot,
+} from "./snapshot.js";
 
 export type BoxKind = TaskKind | "flow" | "operation" | "fused" | "repeat" | "when";
 
@@ -27,28 +32,36 @@ export interface Edge {
 
 export const ROOT = 0;
 
-/** The flows that a subflow task has built. Only a recording knows any. */
-type BuiltBy = (task: Task) => readonly AnyFlow[];
+/** A flow in one place. A recording makes one of each run. */
+export interface Instance {
+  readonly flow: FlowSnapshot;
+  /** The runs of its subflows and modules, each with the index of its task. */
+  readonly nested: readonly { readonly task: number; readonly instance: Instance }[];
+}
+
+/** `where` names the caller, in case `flow` is something else. */
+export function diagramOf(flow: AnyFlow, where: string): Diagram {
+  return new Diagram([{ flow: new Snapshots().of(flow, where), nested: [] }]);
+}
 
 /**
- * The inside of a flow or a capture is drawn once, at its first use, so a diagram is never larger
- * than the program. Flows that look the same and stand in the same place share their boxes.
+ * A flow's inside is drawn wherever it ran. Otherwise it is drawn once, at its first use, as a
+ * capture's is, so a diagram is never larger than the program and its runs. Instances that look the
+ * same and stand in the same place share their boxes.
  */
 export class Diagram {
   readonly boxes: Box[] = [];
   readonly edges: Edge[] = [];
-  readonly boxOf = new Map<Task, number>();
-  readonly #builtBy: BuiltBy;
-  readonly #homes = new Map<AnyFlow | QueuedWork, number>();
-  readonly #outlines = new Map<QueuedWork, WorkOutline>();
-  readonly #unfilled: { box: number; twins: FlowDescription[] }[] = [];
+  /** The box of each of an instance's tasks. */
+  readonly boxesOf = new Map<Instance, readonly number[]>();
+  readonly #drawn = new Set<FlowSnapshot>();
+  readonly #homes = new Map<CaptureSnapshot, number>();
+  readonly #unfilled: { box: number; twins: Instance[] }[] = [];
 
-  /** `where` names the caller, in case a flow is something else. */
-  constructor(where: string, flows: readonly AnyFlow[], builtBy: BuiltBy = () => []) {
-    this.#builtBy = builtBy;
-    const names = new Set(flows.map((flow) => flow?.name));
-    this.#add("flow", names.size === 1 ? flows[0]?.name : "", ROOT);
-    this.#place(flows, ROOT, where);
+  constructor(outermost: readonly Instance[]) {
+    const names = new Set(outermost.map(({ flow }) => flow.name));
+    this.#add("flow", names.size === 1 ? outermost[0].flow.name : "", ROOT);
+    this.#place(outermost, ROOT);
     for (const { box, twins } of this.#unfilled) this.#fill(box, twins);
   }
 
@@ -74,64 +87,59 @@ export class Diagram {
     return box;
   }
 
-  #place(flows: readonly AnyFlow[], parent: number, where?: string): void {
-    const looks = new Map<string, FlowDescription[]>();
+  #place(instances: readonly Instance[], parent: number): void {
+    const flows = new Set(instances.map(({ flow }) => flow));
+    const looks = new Map<string, Instance[]>();
+    const twinsOf = new Map<FlowSnapshot, Instance[]>();
     for (const flow of flows) {
-      if (this.#homes.has(flow)) continue;
-      const description = inspect(flow, where);
-      const look = flows.length > 1 ? this.#lookOf(description) : "";
-      if (looks.has(look)) looks.get(look)!.push(description);
-      else looks.set(look, [description]);
-      this.#homes.set(flow, parent);
+      const look = flows.size > 1 ? lookOf(flow) : "";
+      if (!looks.has(look)) looks.set(look, []);
+      twinsOf.set(flow, looks.get(look)!);
+      this.#drawn.add(flow);
     }
+    for (const instance of instances) twinsOf.get(instance.flow)!.push(instance);
     for (const twins of looks.values()) {
-      const box = looks.size > 1 ? this.#add("flow", twins[0].name, parent) : parent;
+      const box = looks.size > 1 ? this.#add("flow", twins[0].flow.name, parent) : parent;
       this.#unfilled.push({ box, twins });
     }
   }
 
-  #lookOf({ name, tasks, edges }: FlowDescription): string {
-    const looks = tasks.map(({ name, kind, work }) => [name, kind, work && this.#outlineOf(work)]);
-    return JSON.stringify([name, looks, edges]);
-  }
-
-  #outlineOf(work: QueuedWork): WorkOutline {
-    if (!this.#outlines.has(work)) this.#outlines.set(work, work.outline());
-    return this.#outlines.get(work)!;
-  }
-
-  #fill(parent: number, twins: readonly FlowDescription[]): void {
-    const boxes = twins[0].tasks.map(({ kind, name, flow, work }, index) => {
+  #fill(parent: number, twins: readonly Instance[]): void {
+    const ran: Instance[][] = [];
+    for (const { task, instance } of twins.flatMap(({ nested }) => nested)) {
+      (ran[task] ??= []).push(instance);
+    }
+    const { tasks, edges } = twins[0].flow;
+    const boxes = tasks.map((task, index) => {
+      const { kind, name, flow, capture } = task;
       const box = this.#add(kind, name, parent);
-      const tasks = twins.map((twin) => twin.tasks[index]);
-      for (const { task } of tasks) this.boxOf.set(task, box);
-      this.boxes[box].note = this.#noteOn(kind, flow, work);
-      if (work !== undefined) this.#fillCapture(box, work);
-      else if (kind === "module" || kind === "subflow") {
-        const inner = tasks.flatMap((twin) => twin.flow ?? this.#builtBy(twin.task));
-        this.#place(inner, box);
-      }
+      this.boxes[box].note = this.#noteOn(task);
+      if (capture !== undefined) this.#fillCapture(box, capture);
+      else if (index in ran) this.#place(ran[index], box);
+      else if (flow !== undefined && !this.#drawn.has(flow))
+        this.#place([{ flow, nested: [] }], box);
       return box;
     });
-    for (const { from, to, choice } of twins[0].edges) {
+    for (const twin of twins) this.boxesOf.set(twin, boxes);
+    for (const { from, to, choice } of edges) {
       const kind = choice === undefined ? "strong" : "weak";
       this.edges.push({ from: boxes[from], to: boxes[to], kind, label: `${choice ?? ""}` });
     }
   }
 
-  #noteOn(kind: TaskKind, flow: AnyFlow | undefined, work: QueuedWork | undefined): string {
+  #noteOn({ kind, flow, capture }: TaskSnapshot): string {
     if (flow !== undefined) return `module ${flow.name}`;
-    if (work === undefined) return kind === "subflow" ? kind : "";
-    const home = this.#homes.get(work);
+    if (capture === undefined) return kind === "subflow" ? kind : "";
+    const home = this.#homes.get(capture);
     return home === undefined ? "" : `same capture as ${this.boxes[home].name}`;
   }
 
-  #fillCapture(capture: number, work: QueuedWork): void {
-    if (this.#homes.has(work)) return;
-    this.#homes.set(work, capture);
-    const { operations, edges, scopes } = this.#outlineOf(work);
+  #fillCapture(home: number, capture: CaptureSnapshot): void {
+    if (this.#homes.has(capture)) return;
+    this.#homes.set(capture, home);
+    const { operations, edges, scopes } = capture.outline;
     const fusions = fusionsOf(operations);
-    const scopeBoxes = new Map<number | undefined, number>([[undefined, capture]]);
+    const scopeBoxes = new Map<number | undefined, number>([[undefined, home]]);
     const fusedBoxes = new Map<string, number>();
 
     const boxes = operations.map(({ name: routine, writes, scope, step }) => {
@@ -154,6 +162,11 @@ export class Diagram {
       this.edges.push({ from: boxes[from], to: boxes[to], kind: "data", label });
     }
   }
+}
+
+function lookOf({ name, tasks, edges }: FlowSnapshot): string {
+  const looks = tasks.map((task) => [task.name, task.kind, task.flow?.name, task.capture?.outline]);
+  return JSON.stringify([name, looks, edges]);
 }
 
 /** Names each step of several operations. One that spans scopes has a box in each, so a number. */

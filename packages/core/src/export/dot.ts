@@ -1,5 +1,5 @@
 import type { AnyFlow } from "../graph/graph.js";
-import { type BoxKind, captionOf, Diagram, type Edge, ROOT } from "./diagram.js";
+import { type BoxKind, captionOf, type Diagram, diagramOf, type Edge, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
 
 const NODE_STYLES: Partial<Record<BoxKind, string>> = {
@@ -22,7 +22,7 @@ const FLOW_STYLE = 'style="rounded,filled", fillcolor="#f6f7f9"';
 
 /** The flow in Graphviz's language, with the inside of its modules and captures. */
 export function toDot(flow: AnyFlow): string {
-  const diagram = new Diagram("toDot", [flow]);
+  const diagram = diagramOf(flow, "toDot");
   const { boxes } = diagram;
   const lines = [
     "digraph {",

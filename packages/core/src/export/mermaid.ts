@@ -1,5 +1,5 @@
 import type { AnyFlow } from "../graph/graph.js";
-import { type BoxKind, captionOf, Diagram, ROOT } from "./diagram.js";
+import { type BoxKind, captionOf, diagramOf, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
 
 const BRACKETS: Partial<Record<BoxKind, readonly [string, string]>> = {
@@ -21,7 +21,7 @@ const STYLES: Partial<Record<BoxKind, string>> = {
 
 /** The flow as a Mermaid flowchart, with the inside of its modules and captures. */
 export function toMermaid(flow: AnyFlow): string {
-  const diagram = new Diagram("toMermaid", [flow]);
+  const diagram = diagramOf(flow, "toMermaid");
   const { boxes } = diagram;
   // The flow is a subgraph, since Mermaid would strip what looks like HTML from a title.
   const lines = ["flowchart TB", `subgraph n${ROOT}[${quote(boxes[ROOT].name)}]`, "  direction TB"];

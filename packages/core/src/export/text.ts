@@ -13,6 +13,14 @@ export function linesOf(text: string): string[] {
   );
 }
 
+/** Cuts the middle out of a long text, since paths and URLs differ at their ends. */
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const letters = Array.from(text);
+  if (letters.length > most) letters.splice(most / 2, letters.length - most + 1, "…");
+  return letters.join("");
+}
+
 function emsOf(character: string): number {
   if (/[ !'(),./:;I[\]fijlrt|-]/.test(character)) return 0.38;
   if (/[%&@MWmw]|[^ -\u10ff]/.test(character)) return 1.02;

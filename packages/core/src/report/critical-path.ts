@@ -1,7 +1,6 @@
 // The chain of executions, each waiting for the one before, that took the longest in all.
 
-import { inspect } from "../graph/inspect.js";
-import type { Task } from "../graph/task.js";
+import type { FlowSnapshot } from "../export/snapshot.js";
 import type { CallEntry, Log, RunEntry } from "./log.js";
 import type { Timeline } from "./timeline.js";
 
@@ -26,7 +25,7 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   const callsIn = new Map(log.runs.map((run): [RunEntry, CallEntry[]] => [run, []]));
   for (const call of log.calls.toSorted(byStart)) callsIn.get(call.run)!.push(call);
   const runs = log.runs.toSorted(byStart);
-  const edges = new Map<RunEntry["flow"], Map<Task, Task[]>>();
+  const edges = new Map<FlowSnapshot, number[][]>();
   const longest = new Map<RunEntry | undefined, Chain | undefined>();
 
   // A subflow's own time goes on building it, and a module's on waiting for its flow to be free.
@@ -40,7 +39,7 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   };
   // A run starts after the one around it, so this goes from the inside out.
   for (const run of runs.toReversed()) {
-    if (!edges.has(run.flow)) edges.set(run.flow, predecessorsIn(run));
+    if (!edges.has(run.flow)) edges.set(run.flow, predecessorsIn(run.flow));
     const extend = (before: Chain | undefined, call: CallEntry): Chain => {
       const inside = longest.get(call.child);
       const time = (before?.time ?? 0) + ownTime(call) + (inside?.time ?? 0);
@@ -78,24 +77,23 @@ function longer<T extends { time: number }>(a: T | undefined, b: T | undefined):
   return a === undefined || (b !== undefined && b.time >= a.time) ? b : a;
 }
 
-function predecessorsIn({ flow }: RunEntry): Map<Task, Task[]> {
-  const { tasks, edges } = inspect(flow);
-  const predecessors = new Map(tasks.map(({ task }): [Task, Task[]] => [task, []]));
-  for (const { from, to } of edges) predecessors.get(tasks[to].task)!.push(tasks[from].task);
+function predecessorsIn({ tasks, edges }: FlowSnapshot): number[][] {
+  const predecessors = tasks.map((): number[] => []);
+  for (const { from, to } of edges) predecessors[to].push(from);
   return predecessors;
 }
 
 function longestChain(
   calls: readonly CallEntry[],
-  predecessors: ReadonlyMap<Task, readonly Task[]>,
+  predecessors: readonly (readonly number[])[],
   couldAwait: (call: CallEntry, earlier: CallEntry) => boolean,
   extend: (before: Chain | undefined, call: CallEntry) => Chain,
 ): Chain | undefined {
-  const latest = new Map<Task, Chain>();
+  const latest = new Map<number, Chain>();
   let earlierPasses: Chain | undefined;
   let best: Chain | undefined;
   for (const call of calls) {
-    const awaited = predecessors.get(call.task)!;
+    const awaited = predecessors[call.task];
     // Only a new pass starts a source again, and it waits for all of the last one.
     if (awaited.length === 0 && latest.has(call.task)) {
       earlierPasses = best;

@@ -1,6 +1,5 @@
 import { ROOT } from "../export/diagram.js";
 import { Analysis } from "./analysis.js";
-import type { RunEntry } from "./log.js";
 import { escapeMarkup } from "./markup.js";
 import { pageDataOf } from "./page/data.js";
 import { decorationOf, hottestTime } from "./page/decoration.js";
@@ -11,7 +10,6 @@ import type { Table } from "./page/tables.js";
 import { logOf, type Recording } from "./recording.js";
 import { arrowhead, DEFINITIONS } from "./svg-style.js";
 import { draw } from "./svg.js";
-import { explain } from "./timeline.js";
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
@@ -110,19 +108,15 @@ const MOST_FAILURES = 5;
 function failuresOf(analysis: Analysis): string[] {
   const { calls, runs } = analysis.log;
   const notices = new Set<string>();
-  const explained = new Set<RunEntry | undefined>();
   for (const call of calls.filter(({ failure }) => failure).sort((a, b) => a.endTick - b.endTick)) {
-    // The others only passed on the reason why their run had stopped.
-    if (call.run.failure && call.run.failure.error === call.failure!.error) continue;
+    if (call.failure!.status === "cancelled" || call.child) continue;
     const box = analysis.boxOf(call);
-    const task = `<button value="${box}">${escapeMarkup(analysis.titleOf(box))}</button>`;
-    notices.add(`${task} failed. ${escapeMarkup(explain(call.failure!.error))}`);
-    let run: RunEntry | undefined = call.run;
-    for (; run !== undefined && !explained.has(run); run = run.parent?.run) explained.add(run);
+    const task = `<button value="${box}">${escapeMarkup(analysis.titles.get(box)!)}</button>`;
+    notices.add(`${task} failed. ${escapeMarkup(call.failure!.summary)}`);
   }
   for (const run of runs) {
-    if (run.failure === undefined || run.parent !== undefined || explained.has(run)) continue;
-    notices.add(escapeMarkup(`A run of ${run.flow.name} stopped. ${explain(run.failure.error)}`));
+    if (run.failure === undefined || run.parent !== undefined || run.culprit) continue;
+    notices.add(escapeMarkup(`A run of ${run.flow.name} stopped. ${run.failure.summary}`));
   }
   const shown = [...notices].slice(0, MOST_FAILURES);
   const more = notices.size - shown.length;

@@ -1,19 +1,22 @@
 // Pairs an executor's events into things with a start and an end. It runs inside the scheduler's
-// loop, so it only takes notes; all analysis waits for an export.
+// loop, so it only takes notes; all analysis waits for an export. The notes are plain data: a flow, a
+// task or an error would keep the user's closures and tensors alive.
 
 import type { Failure } from "../errors.js";
-import type { AnyFlow } from "../graph/graph.js";
-import type { Task } from "../graph/task.js";
+import { type FlowSnapshot, Snapshots, type TaskSnapshot } from "../export/snapshot.js";
 import type { Span } from "../queue.js";
 import type {
   BatchEnd,
   BatchSubmit,
   Profiled,
   ProfiledEvent,
+  Refusal,
+  RunEnd,
   RunStart,
   TaskEnd,
   TaskStart,
 } from "../scheduler/events.js";
+import { caused, FailureReader, type RecordedFailure } from "./failures.js";
 
 interface Interval {
   readonly start: number;
@@ -22,19 +25,22 @@ interface Interval {
   /** The places of its two events among all events. The clock is too coarse to order them. */
   readonly startTick: number;
   endTick: number;
-  failure: Failure | undefined;
+  failure: RecordedFailure | undefined;
   kept: boolean;
 }
 
 export interface RunEntry extends Interval {
   readonly number: number;
-  readonly flow: AnyFlow;
+  readonly flow: FlowSnapshot;
   readonly parent: CallEntry | undefined;
+  /** The call that stopped it by failing, however deep inside. */
+  culprit: CallEntry | undefined;
 }
 
 /** One execution of a task. */
 export interface CallEntry extends Interval {
-  readonly task: Task;
+  /** An index into the tasks of its run's flow. */
+  readonly task: number;
   readonly run: RunEntry;
   /** The run of a subflow or a module. */
   child: RunEntry | undefined;
@@ -49,33 +55,47 @@ export interface BatchEntry extends Interval {
   droppedSpans: number;
 }
 
+/** A run that never started. */
+export interface RefusalEntry {
+  readonly flow: FlowSnapshot;
+  readonly failure: RecordedFailure;
+}
+
+export function taskOf({ run, task }: CallEntry): TaskSnapshot {
+  return run.flow.tasks[task];
+}
+
 interface OpenRun {
   readonly entry: RunEntry;
   /** Those under way, by number. */
   readonly calls: Map<number, CallEntry>;
-  readonly batches: Map<readonly Task[], BatchEntry>;
+  /** Those under way, by the numbers of their calls. */
+  readonly batches: Map<readonly number[], BatchEntry>;
 }
 
-/** A full log still takes this many failed tasks, which are what one looks for. */
+/** A full log still takes this many failed tasks and refusals, which are what one looks for. */
 const SPARE_FOR_FAILURES = 16;
 
 export class Log {
   readonly runs: RunEntry[] = [];
   readonly calls: CallEntry[] = [];
   readonly batches: BatchEntry[] = [];
+  readonly refusals: RefusalEntry[] = [];
   dropped = 0;
   stoppedAt: number | undefined;
   #room: number;
   #spare = SPARE_FOR_FAILURES;
   #tick = 0;
   readonly #open = new Map<number, OpenRun>();
+  readonly #snapshots = new Snapshots();
+  readonly #failures = new FailureReader();
 
   constructor(limit: number) {
     this.#room = limit;
   }
 
   add(event: ProfiledEvent): void {
-    if (event.type === "refusal") return;
+    if (event.type === "refusal") return this.#refuse(event);
     if (event.type === "run-start") return this.#startRun(event);
     const run = this.#open.get(event.run);
     if (run === undefined) {
@@ -90,8 +110,7 @@ export class Log {
     } else if (event.type === "batch-end") {
       this.#endBatch(run, event);
     } else if (event.type === "run-end") {
-      this.#end(run.entry, event);
-      this.#open.delete(event.run);
+      this.#endRun(run, event);
     }
   }
 
@@ -100,12 +119,27 @@ export class Log {
     this.#open.clear();
   }
 
-  #startRun({ run: number, time, flow, parent: above, parentCall }: Profiled<RunStart>): void {
+  #refuse({ flow, error }: Refusal): void {
+    if (this.#room > 0) this.#room--;
+    else if (this.#spare-- <= 0) return void this.dropped++;
+    const failure = this.#failures.read(error);
+    this.refusals.push({ flow: this.#snapshots.of(flow, "record"), failure });
+  }
+
+  #startRun(event: Profiled<RunStart>): void {
+    const { run: number, time, parent: above, parentCall } = event;
+    const flow = this.#snapshots.of(event.flow, "record");
     const parent = above && this.#open.get(above.run)?.calls.get(parentCall!);
-    const entry: RunEntry = { ...this.#begin(time), number, flow, parent };
+    const entry: RunEntry = { ...this.#begin(time), number, flow, parent, culprit: undefined };
     if (parent !== undefined) parent.child = entry;
     if (entry.kept) this.runs.push(entry);
     this.#open.set(number, { entry, calls: new Map(), batches: new Map() });
+  }
+
+  #endRun({ entry }: OpenRun, event: Profiled<RunEnd>): void {
+    this.#open.delete(event.run);
+    this.#end(entry, event);
+    if (entry.culprit !== undefined) entry.failure = entry.culprit.failure;
   }
 
   #startCall({ entry: run, calls }: OpenRun, event: Profiled<TaskStart>): void {
@@ -117,7 +151,7 @@ export class Log {
       endTick: Infinity,
       failure: undefined,
       kept: this.#takeRoom(),
-      task: event.task,
+      task: event.index,
       run,
       child: undefined,
       batch: undefined,
@@ -130,7 +164,13 @@ export class Log {
     const call = calls.get(event.call)!;
     calls.delete(event.call);
     this.#end(call, event);
-    if (call.failure !== undefined && !call.kept && this.#spare-- > 0) this.#rescue(call);
+    if (call.failure === undefined) return;
+    if (call.child?.culprit !== undefined) {
+      call.failure = call.child.culprit.failure;
+    } else if (call.failure.status !== "cancelled") {
+      if (!call.kept && this.#spare-- > 0) this.#rescue(call);
+      if (call.kept && (event.stop === undefined || caused(event.error, event.stop))) blame(call);
+    }
   }
 
   /** Keeps a dropped call after all, with the runs and calls around it. */
@@ -148,24 +188,24 @@ export class Log {
     this.dropped--;
   }
 
-  #startBatch(run: OpenRun, { tasks, time, calls: numbers }: Profiled<BatchSubmit>): void {
+  #startBatch(run: OpenRun, { time, calls: numbers }: Profiled<BatchSubmit>): void {
     const interval = this.#begin(time);
     if (!interval.kept) return;
     const calls = numbers.map((number) => run.calls.get(number)!);
     const batch = { ...interval, run: run.entry, calls, spans: [], droppedSpans: 0 };
     for (const call of calls) call.batch = batch;
     this.batches.push(batch);
-    run.batches.set(tasks, batch);
+    run.batches.set(numbers, batch);
   }
 
   #endBatch({ batches }: OpenRun, event: Profiled<BatchEnd>): void {
-    const batch = batches.get(event.tasks);
+    const batch = batches.get(event.calls);
     const spans = event.spans.slice(0, this.#room);
     const droppedSpans = event.droppedSpans + event.spans.length - spans.length;
     this.#room -= spans.length;
     this.dropped += droppedSpans;
     if (batch === undefined) return;
-    batches.delete(event.tasks);
+    batches.delete(event.calls);
     this.#end(Object.assign(batch, { spans, droppedSpans }), event);
   }
 
@@ -181,14 +221,19 @@ export class Log {
     };
   }
 
-  #end(entry: Interval, event: { time: number; error?: unknown }): void {
+  #end(entry: Interval, event: { time: number; error?: unknown; stop?: Failure }): void {
     entry.end = event.time;
     entry.endTick = this.#tick++;
-    if ("error" in event) entry.failure = { error: event.error };
+    if ("error" in event) entry.failure = this.#failures.read(event.error, event.stop);
   }
 
   #takeRoom(): boolean {
     if (this.#room === 0) this.dropped++;
     return this.#room > 0 && this.#room-- > 0;
   }
+}
+
+function blame(call: CallEntry): void {
+  let run: RunEntry | undefined = call.run;
+  for (; run !== undefined && run.culprit === undefined; run = run.parent?.run) run.culprit = call;
 }

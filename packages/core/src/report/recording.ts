@@ -22,13 +22,14 @@ export function record(executor: Executor, options: { readonly limit?: number } 
   requireCount("record", "limit", limit, 1);
 
   const log = new Log(limit);
-  const subscription = events.subscribe((event) => log.add(event));
+  // The executor holds its subscriptions. Holding one would keep its other subscribers alive.
+  const subscription = new WeakRef(events.subscribe((event) => log.add(event)));
   const recording: Recording = {
     get dropped() {
       return log.dropped;
     },
     stop() {
-      subscription.unsubscribe();
+      subscription.deref()?.unsubscribe();
       log.stop();
       return recording;
     },

@@ -1,4 +1,4 @@
-import { type Box, Diagram, ROOT } from "../export/diagram.js";
+import { type Box, type Diagram, diagramOf, ROOT } from "../export/diagram.js";
 import type { AnyFlow } from "../graph/graph.js";
 import {
   type Caption,
@@ -17,7 +17,7 @@ import { DEFINITIONS } from "./svg-style.js";
 
 /** The flow as a picture, with the inside of its modules and captures. It needs no Graphviz. */
 export function toSvg(flow: AnyFlow): string {
-  const { frames, pieces } = draw(new Diagram("toSvg", [flow]));
+  const { frames, pieces } = draw(diagramOf(flow, "toSvg"));
   const [width, height] = [frames[ROOT].width, frames[ROOT].height].map(Math.ceil);
   const start =
     `<svg xmlns="http://www.w3.org/2000/svg" class="flow-graph" xml:space="preserve" ` +

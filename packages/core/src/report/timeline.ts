@@ -1,11 +1,10 @@
 // A log as bars on lanes, which both the trace and the page draw. Times are in milliseconds from
 // the start of the first run.
 
-import { describe, readError } from "../describe.js";
-import { inspect } from "../graph/inspect.js";
-import type { Task } from "../graph/task.js";
-import type { Queue, Span } from "../queue.js";
-import type { BatchEntry, CallEntry, Log } from "./log.js";
+import type { QueueSnapshot } from "../export/snapshot.js";
+import type { Span } from "../queue.js";
+import type { RecordedFailure } from "./failures.js";
+import { type BatchEntry, type CallEntry, type Log, taskOf } from "./log.js";
 
 export interface Bar {
   readonly kind: "run" | "task" | "nested" | "batch" | "capture" | Span["kind"];
@@ -18,7 +17,7 @@ export interface Bar {
   readonly span?: Span;
   /** For a capture, the name of its device's lanes. */
   readonly queue?: string;
-  readonly error?: string;
+  readonly failure?: RecordedFailure;
   /** Why the duration is not a measurement. */
   readonly caveat?: "unfinished" | "estimated" | "not timed";
 }
@@ -55,7 +54,7 @@ export function timelineOf(log: Log): Timeline {
   }: Pick<CallEntry, "start" | "end" | "failure">): Timing => ({
     start: start - origin,
     duration: (end ?? now) - start,
-    error: failure && explain(failure.error),
+    failure,
     caveat: end === undefined ? "unfinished" : undefined,
   });
 
@@ -67,7 +66,7 @@ export function timelineOf(log: Log): Timeline {
   for (const call of log.calls) {
     if (call.batch) continue;
     const kind = call.child ? "nested" : "task";
-    host.push({ kind, name: call.task.name, run: call.run.number, call, ...timing(call) });
+    host.push({ kind, name: taskOf(call).name, run: call.run.number, call, ...timing(call) });
   }
 
   const queues = new Map<string, Bar[]>();
@@ -87,7 +86,7 @@ export function timelineOf(log: Log): Timeline {
       const { estimated, ...share } = shares[position];
       const caveat = timing(batch).caveat ?? (estimated ? "estimated" : undefined);
       const times = { ...timing({ ...share, failure: call.failure }), caveat };
-      bars.push({ kind: "capture", name: call.task.name, run, call, queue, ...times });
+      bars.push({ kind: "capture", name: taskOf(call).name, run, call, queue, ...times });
     }
     for (const span of spans) {
       const { kind, name, position, start, duration = 0 } = span;
@@ -110,13 +109,9 @@ export function timelineOf(log: Log): Timeline {
 
 /** Names each batch's device. Devices of the same name are numbered, and get lanes of their own. */
 function queueNamesOf({ batches }: Log): Map<BatchEntry, string> {
-  const queueOf = new Map<Task, Queue | undefined>();
-  for (const flow of new Set(batches.map((batch) => batch.run.flow))) {
-    for (const { task, work } of inspect(flow).tasks) queueOf.set(task, work?.queue);
-  }
-  const namesakes = new Map<string, Queue[]>();
+  const namesakes = new Map<string, QueueSnapshot[]>();
   const nameOf = ({ calls }: BatchEntry): string => {
-    const queue = queueOf.get(calls[0].task)!;
+    const { queue } = taskOf(calls[0]).capture!;
     const known = namesakes.get(queue.name) ?? [];
     namesakes.set(queue.name, known);
     const number = known.indexOf(queue) + 1 || known.push(queue);
@@ -125,7 +120,7 @@ function queueNamesOf({ batches }: Log): Map<BatchEntry, string> {
   return new Map(batches.map((batch) => [batch, nameOf(batch)]));
 }
 
-type Timing = Pick<Bar, "start" | "duration" | "error" | "caveat">;
+type Timing = Pick<Bar, "start" | "duration" | "failure" | "caveat">;
 
 interface Share {
   readonly start: number;
@@ -187,12 +182,4 @@ function pack(bars: Bar[]): Bar[][] {
     ends[row] = bar.start + bar.duration;
   }
   return rows;
-}
-
-const LONGEST_ERROR = 4000;
-
-export function explain(thrown: unknown): string {
-  const error = readError(thrown);
-  if (error === undefined) return `It threw ${describe(thrown).slice(0, LONGEST_ERROR)}.`;
-  return `${error.name}: ${error.message.slice(0, LONGEST_ERROR)}`;
 }

@@ -1,3 +1,4 @@
+import { taskOf } from "./log.js";
 import { logOf, type Recording } from "./recording.js";
 import { type Bar, timelineOf } from "./timeline.js";
 
@@ -32,6 +33,10 @@ export function toChromeTrace(recording: Recording): string {
       }
     }
   }
+  for (const { flow, failure } of log.refusals) {
+    const name = `${flow.name} did not start`;
+    events.push({ ph: "i", s: "g", name, ts: 0, pid: 1, tid: 1, args: { error: failure.summary } });
+  }
   if (log.dropped > 0) {
     const name = `${log.dropped} entries were dropped`;
     events.push({ ph: "i", s: "g", name, ts: nanoseconds(duration) / 1000, pid: 1, tid: 1 });
@@ -44,7 +49,8 @@ function nanoseconds(milliseconds: number): number {
   return Math.round(milliseconds * 1e6);
 }
 
-function detailsOf({ run, call, span, error, caveat }: Bar): object {
-  const work = span && { task: call?.task.name, bytes: span.bytes, flops: span.flops };
-  return { run, flow: call?.run.flow.name, ...work, error, caveat };
+function detailsOf({ run, call, span, failure, caveat }: Bar): object {
+  const work = span && { task: call && taskOf(call).name, bytes: span.bytes, flops: span.flops };
+  const ending = failure && { status: failure.status, error: failure.summary };
+  return { run, flow: call?.run.flow.name, ...work, ...ending, caveat };
 }

@@ -52,6 +52,11 @@ export interface BatchEnd extends Event<"batch-end">, Ending {
 /** More types may come, so ignore those that you do not know. */
 export type FlowEvent = RunStart | RunEnd | TaskStart | TaskEnd | BatchSubmit | BatchEnd;
 
+interface Stop {
+  /** The reason, if the run has stopped. */
+  readonly stop: Failure | undefined;
+}
+
 /**
  * What a recording needs beyond each public event. A task can be under way several times at once,
  * so each of its calls has a number. A batch's `calls` and its spans' positions follow its `tasks`,
@@ -62,10 +67,10 @@ interface Details {
   "run-end": object;
   /** `index` is the task's place in its flow. */
   "task-start": { readonly call: number; readonly index: number };
-  /** `stop` holds the reason, if the run has stopped. */
-  "task-end": { readonly call: number; readonly stop: Failure | undefined };
+  "task-end": Stop & { readonly call: number };
   "batch-submit": { readonly calls: readonly number[] };
-  "batch-end": Pick<BatchReport, "spans" | "droppedSpans"> & { readonly calls: readonly number[] };
+  "batch-end": Stop &
+    Pick<BatchReport, "spans" | "droppedSpans"> & { readonly calls: readonly number[] };
 }
 
 export type Profiled<E extends FlowEvent> = E extends unknown ? E & Details[E["type"]] : never;

@@ -71,7 +71,7 @@ export class Reporter {
       if (!this.#hub.observed) return;
       const ending = failure && { error: failure.error };
       const event = { ...this.#stamp("batch-end"), queue, tasks: tasks(), ...ending };
-      this.#hub.emit(event, { spans, droppedSpans, calls: members.calls });
+      this.#hub.emit(event, { spans, droppedSpans, calls: members.calls, stop: this.#stop });
     };
   }
 

@@ -2,7 +2,7 @@ import { Flow } from "@flow/core";
 import { toSvg } from "@flow/core/report";
 import { expect } from "chai";
 import fc from "fast-check";
-import { Diagram } from "../../src/export/diagram.js";
+import { diagramOf } from "../../src/export/diagram.js";
 import { shownCaption, labelSize } from "../../src/report/layout/boxes.js";
 import { layOut } from "../../src/report/layout/layout.js";
 import { chainFlow, solverFlow } from "../helpers/pictures.js";
@@ -21,7 +21,7 @@ function overlap(a, b) {
 
 /** Lays the flow out, and checks what must hold of every layout. */
 function soundLayout(flow) {
-  const diagram = new Diagram("test", [flow]);
+  const diagram = diagramOf(flow, "test");
   const { boxes } = diagram;
   const { frames, edges } = layOut(
     diagram,

@@ -1,7 +1,7 @@
 // The text of boxes and edges, and the room that it takes.
 
 import type { Box } from "../../export/diagram.js";
-import { linesOf, widthOf } from "../../export/text.js";
+import { linesOf, shorten, widthOf } from "../../export/text.js";
 import type { Size } from "./geometry.js";
 
 export const LINE_HEIGHT = 15;
@@ -26,15 +26,7 @@ export function isDiamond({ kind }: Box): boolean {
 export function shownLines(text: string): string[] {
   const lines = linesOf(text);
   if (lines.length > MOST_LINES) lines.splice(MOST_LINES - 1, Infinity, "…");
-  return lines.map((line) => {
-    if (line.length <= LONGEST_LINE) return line;
-    // Paths and URLs differ at their ends, so the middle goes.
-    const letters = Array.from(line);
-    if (letters.length > LONGEST_LINE) {
-      letters.splice(LONGEST_LINE / 2, letters.length - LONGEST_LINE + 1, "…");
-    }
-    return letters.join("");
-  });
+  return lines.map((line) => shorten(line, LONGEST_LINE));
 }
 
 /** `remark` is added to the box's note. */

@@ -2,6 +2,7 @@
 
 import type { Analysis, Totals } from "../analysis.js";
 import type { Frame } from "../layout/geometry.js";
+import { taskOf } from "../log.js";
 import type { Picture } from "../svg.js";
 import type { Bar } from "../timeline.js";
 import { sketchColours } from "./decoration.js";
@@ -57,7 +58,7 @@ export function pageDataOf(analysis: Analysis, { frames, pieces }: Picture): Pag
     trim(bar.start),
     trim(bar.duration),
     analysis.boxOf(bar.call),
-    bar.error === undefined ? bar.kind : "failed",
+    bar.failure === undefined ? bar.kind : "failed",
     bar.call && !bar.span && critical.has(bar.call) ? 1 : 0,
     intern(bar.name),
     intern(remarkOn(bar)),
@@ -82,9 +83,9 @@ function trim(ms: number): number {
   return Math.round(ms * 1e6) / 1e6;
 }
 
-function remarkOn({ span, call, caveat, error }: Bar): string {
-  const work = span && `${span.kind} of ${call?.task.name}, ${formatBytes(span.bytes)}`;
-  return [work, caveat && CAVEATS[caveat], error].filter(Boolean).join("\n");
+function remarkOn({ span, call, caveat, failure }: Bar): string {
+  const work = span && `${span.kind} of ${taskOf(call!).name}, ${formatBytes(span.bytes)}`;
+  return [work, caveat && CAVEATS[caveat], failure?.summary].filter(Boolean).join("\n");
 }
 
 function pageFrame({ x, y, width, height }: Frame): PageFrame {
@@ -93,14 +94,13 @@ function pageFrame({ x, y, width, height }: Frame): PageFrame {
 
 function boxesOf(analysis: Analysis, frames: readonly Frame[]): PageBox[] {
   const colourOf = sketchColours(analysis);
-  const { boxes, boxOf } = analysis.diagram;
-  const tasks = new Set(boxOf.values());
+  const { boxes } = analysis.diagram;
   const critical = new Set(analysis.path.map((step) => analysis.boxOf(step.call)));
   const absent = analysis.log.dropped > 0 ? "did not run, or was dropped" : "did not run";
   const result: PageBox[] = [];
   for (const [id, { kind, parent }] of boxes.entries()) {
     const frame = pageFrame(frames[id]);
-    if (!tasks.has(id)) {
+    if (!analysis.titles.has(id)) {
       result.push({ frame, task: result[parent]?.task ?? id });
       continue;
     }
@@ -110,8 +110,8 @@ function boxesOf(analysis: Analysis, frames: readonly Frame[]): PageBox[] {
       totals === undefined ? absent : timesIn(totals),
       critical.has(id) && "on the critical path",
     ];
-    const title = analysis.titleOf(id);
-    const error = totals?.error;
+    const title = analysis.titles.get(id);
+    const error = totals?.failure?.summary;
     result.push({
       frame,
       colour: colourOf(id),

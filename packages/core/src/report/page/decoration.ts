@@ -28,8 +28,7 @@ export function sketchColours(analysis: Analysis): (box: number) => string {
 }
 
 export function decorationOf(analysis: Analysis): Decoration {
-  const { totals, path, diagram } = analysis;
-  const tasks = new Set(diagram.boxOf.values());
+  const { totals, path, titles } = analysis;
   const hottest = hottestTime(analysis);
   const criticalBoxes = new Set(path.map(({ call }) => analysis.boxOf(call)));
   const criticalEdges = new Set(
@@ -41,15 +40,15 @@ export function decorationOf(analysis: Analysis): Decoration {
       if (own === undefined) return "";
       const calls = own.calls > 1 && `×${formatCount(own.calls)}`;
       const time = (own.caveat === "estimated" ? "≈ " : "") + formatTime(own.time);
-      return [own.error !== undefined && "failed", time, calls].filter(Boolean).join(" · ");
+      return [own.failure?.status, time, calls].filter(Boolean).join(" · ");
     },
     boxClasses(box) {
       const own = totals.get(box);
-      if (own === undefined) return tasks.has(box) ? "absent" : "";
+      if (own === undefined) return titles.has(box) ? "absent" : "";
       const classes = [
         !own.nested && `heat-${heatOf(own.time, hottest)}`,
         criticalBoxes.has(box) && "critical",
-        own.error !== undefined && "failed",
+        own.failure && (own.failure.status === "cancelled" ? "cancelled" : "failed"),
       ];
       return classes.filter(Boolean).join(" ");
     },

@@ -52,7 +52,7 @@ function pathTable(analysis: Analysis): Table {
     rows: Array.from(visits, ([box, times]) => {
       const time = sum(times);
       const share = `${Math.round((100 * time) / (total || 1))}%`;
-      const cells = [analysis.titleOf(box), formatCount(times.length), formatTime(time), share];
+      const cells = [analysis.titles.get(box)!, formatCount(times.length), formatTime(time), share];
       return { box, time, cells };
     }),
   };
@@ -61,7 +61,7 @@ function pathTable(analysis: Analysis): Table {
 function taskTable(analysis: Analysis): Table {
   const rows = Array.from(analysis.totals, ([box, { calls, time, longest }]) => {
     const cells = [
-      analysis.titleOf(box),
+      analysis.titles.get(box)!,
       formatCount(calls),
       formatTime(time),
       formatTime(longest),
@@ -118,7 +118,7 @@ function kernelTable(analysis: Analysis): Table {
     const mean = durations.length > 0 ? time / durations.length : undefined;
     const times = mean === undefined ? [NOTHING, NOTHING] : [time, mean].map(formatTime);
     const rates = [bytes, flops].map((amount) => rate(amount, mean, conditional ? "≤ " : ""));
-    const cells = [name, analysis.titleOf(box), formatCount(spans.length), ...times, ...rates];
+    const cells = [name, analysis.titles.get(box)!, formatCount(spans.length), ...times, ...rates];
     return { box, time, cells };
   });
   const notes = [
@@ -143,7 +143,7 @@ function transferTable(analysis: Analysis): Table {
   const bytesIn = (spans: readonly Span[]): number => sum(spans.map((span) => span.bytes));
   const rows = groups.map(({ box, spans }): Row => {
     const time = sum(spans.map((span) => span.duration ?? 0));
-    const names = [`${spans[0].kind} ${spans[0].name}`, analysis.titleOf(box)];
+    const names = [`${spans[0].kind} ${spans[0].name}`, analysis.titles.get(box)!];
     const numbers = [formatCount(spans.length), formatTime(time), formatBytes(bytesIn(spans))];
     return { box, time, cells: [...names, ...numbers] };
   });

@@ -1,0 +1,129 @@
+// What was thrown, as text. An error may hold anything, even through its stack, so none is kept.
+// Nothing here throws, whatever getters or proxies do.
+
+import { describe, readError } from "../describe.js";
+import type { Failure } from "../errors.js";
+
+export interface ErrorText {
+  /** The error's name and message, and those of the errors inside it. */
+  readonly summary: string;
+  /** The same, with each one's stack. */
+  readonly details: string;
+}
+
+export type Status = "failed" | "timed out" | "cancelled";
+
+export interface RecordedFailure extends ErrorText {
+  readonly status: Status;
+}
+
+const MOST_ERRORS = 16;
+const LONGEST_TEXT = 4000;
+
+export class FailureReader {
+  /** Hundreds of tasks may end with one error. */
+  readonly #texts = new WeakMap<object, ErrorText>();
+
+  /** `stop` holds the reason, if the run had stopped by then. */
+  read(error: unknown, stop?: Failure): RecordedFailure {
+    if (stop !== undefined && !caused(error, stop) && obeys(error, stop)) {
+      return { status: "cancelled", ...this.#textOf(stop.error) };
+    }
+    return { status: isTimeout(error) ? "timed out" : "failed", ...this.#textOf(error) };
+  }
+
+  #textOf(error: unknown): ErrorText {
+    if (typeof error !== "object" || error === null) return textOf(error);
+    if (!this.#texts.has(error)) this.#texts.set(error, textOf(error));
+    return this.#texts.get(error)!;
+  }
+}
+
+/** Whether a task's error is what stopped its run. */
+export function caused(error: unknown, stop: Failure): boolean {
+  return (
+    field(stop.error, "code") === "TASK_FAILED" && Object.is(field(stop.error, "cause"), error)
+  );
+}
+
+/** Whether a task only did what its signal asked. */
+function obeys(error: unknown, stop: Failure): boolean {
+  return chainOf(error).some((each) => each === stop.error || field(each, "name") === "AbortError");
+}
+
+function isTimeout(error: unknown): boolean {
+  return chainOf(error).some((each) => field(each, "name") === "TimeoutError");
+}
+
+/** An error, its cause, the cause of that, and so on. */
+function chainOf(error: unknown): unknown[] {
+  const chain = [error];
+  while (chain.length < MOST_ERRORS) {
+    const cause = field(chain.at(-1), "cause");
+    if (cause === undefined) break;
+    chain.push(cause);
+  }
+  return chain;
+}
+
+function field(value: unknown, key: string | number): unknown {
+  try {
+    return (value as Record<string, unknown> | undefined)?.[key];
+  } catch {
+    return undefined;
+  }
+}
+
+function textOf(thrown: unknown): ErrorText {
+  const summary: string[] = [];
+  const details: string[] = [];
+  const seen = new Set<unknown>();
+  const visit = (error: unknown, label: string, indent: string): void => {
+    const headline = indent + label + headlineOf(error, label === "");
+    summary.push(headline);
+    details.push(headline, ...framesOf(error).map((frame) => `${indent}    ${frame}`));
+    seen.add(error);
+    for (const [innerLabel, inner] of errorsInside(error)) {
+      if (typeof inner === "object" && seen.has(inner)) continue;
+      if (summary.length >= MOST_ERRORS) {
+        for (const lines of [summary, details]) lines.push(`${indent}  …`);
+        break;
+      }
+      visit(inner, innerLabel, `${indent}  `);
+    }
+  };
+  visit(thrown, "", "");
+  return { summary: summary.join("\n"), details: details.join("\n") };
+}
+
+function headlineOf(thrown: unknown, isOutermost: boolean): string {
+  const error = readError(thrown);
+  const text = (error?.message ?? describe(thrown)).slice(0, LONGEST_TEXT);
+  // `join` copies, where a slice of a string would keep all of it alive.
+  if (error !== undefined) return [error.name, text].join(": ");
+  return (isOutermost ? ["It threw ", text, "."] : [text, "."]).join("");
+}
+
+/** Those of `cause`, of an AggregateError and of a SuppressedError, each with a label. */
+function errorsInside(error: unknown): [string, unknown][] {
+  const list = field(error, "errors");
+  const length = typeof list === "object" && field(list, "length");
+  const count = typeof length === "number" ? length : 0;
+  const inside = Array.from(
+    { length: Math.min(count, MOST_ERRORS) },
+    (_, at): [string, unknown] => [`${at + 1} of ${count}: `, field(list, at)],
+  );
+  inside.push(["Caused by ", field(error, "cause")]);
+  if (field(error, "name") === "SuppressedError") {
+    inside.push(["Caused by ", field(error, "error")], ["After ", field(error, "suppressed")]);
+  }
+  return inside.filter(([, inner]) => inner !== undefined);
+}
+
+/** V8 starts a stack with the message, and each frame with "at". Other engines write name@place. */
+function framesOf(error: unknown): string[] {
+  const stack = field(error, "stack");
+  if (typeof stack !== "string") return [];
+  const frames = stack.slice(-LONGEST_TEXT).match(/(?<=^ +)at .*|^[^\s@]*@.*:\d+$/gm);
+  return frames ?? [];
+}
