@@ -120,8 +120,8 @@ export class Log {
   }
 
   #refuse({ flow, error }: Refusal): void {
-    if (this.#room > 0) this.#room--;
-    else if (this.#spare-- <= 0) return void this.dropped++;
+    if (this.#room === 0 && this.#spare-- > 0) this.#room++;
+    if (!this.#takeRoom()) return;
     const failure = this.#failures.read(error);
     this.refusals.push({ flow: this.#snapshots.of(flow, "record"), failure });
   }
