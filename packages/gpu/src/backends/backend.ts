@@ -1,4 +1,5 @@
 // What a back end provides. The device's queue does the ordering and the bookkeeping of failures.
+import { FlowError } from "@flow/core";
 import type { BatchReport } from "@flow/core/internal";
 import type { Plan } from "../compiler/plan.js";
 import type { Limits } from "../compiler/step.js";
@@ -11,6 +12,13 @@ export interface DeviceInfo {
   readonly software: boolean;
   /** Why `"auto"` fell back to the host. */
   readonly reason?: string;
+}
+
+export function deviceClosed({ name }: DeviceInfo, caller = "capture"): FlowError {
+  return new FlowError(
+    "DEVICE_CLOSED",
+    `${caller}: the device "${name}" is closed. Open another, and capture on that one.`,
+  );
 }
 
 /** Running counts. */
@@ -39,10 +47,10 @@ export interface Program {
   readonly ready: Promise<void>;
   /**
    * Adds a run to the open submission. Every value that it needs is within the back end's reach.
-   * If the signal stops a loop, it resolves to that loop's index among the plan's steps.
+   * If the signal stops it, it resolves to the index of the last of the plan's steps that it began.
    */
   run(options: RunOptions): Promise<number | undefined>;
-  /** Called after its last run has ended. */
+  /** Frees its scratch memory, though the object may be kept. Called after its last run has ended. */
   dispose(): void;
 }
 

@@ -82,6 +82,14 @@ export function lossAfter(method) {
   };
 }
 
+/** The next kernel goes on compiling until `finish` is called. */
+export function slowCompiler() {
+  let finish;
+  const finished = new Promise((resolve) => (finish = resolve));
+  const strike = (call, parameters) => finished.then(() => call(...parameters));
+  return { method: "createComputePipelineAsync", strike, finish };
+}
+
 /** A plain copy, which a test may lower. */
 function copyOf(limits) {
   const copy: Record<string, number> = {};

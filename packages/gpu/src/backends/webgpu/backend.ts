@@ -58,6 +58,7 @@ export class WebGpuBackend implements Backend {
     await this.#memory.evacuate();
     words.destroy();
     transfers.destroy();
-    if (!gpu.isBorrowed) gpu.device.destroy();
+    this.#pipelines.clear();
+    gpu.close();
   }
 }

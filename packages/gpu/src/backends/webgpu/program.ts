@@ -46,6 +46,7 @@ export class WebGpuProgram implements Program {
     for (const allocation of this.#places?.values() ?? []) this.#memory.free(allocation);
     if (this.#uniforms) this.#memory.free(this.#uniforms);
     this.#linked = undefined;
+    this.#pipelines.clear();
   }
 
   /** Captures share pipelines, and their failures, so each adds its own name to those. */

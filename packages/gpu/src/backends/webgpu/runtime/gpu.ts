@@ -2,7 +2,7 @@
 // goes on after a device is lost, with every promise resolving and every read giving zeros.
 import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
-import { type DeviceInfo, emptyStats } from "../../backend.js";
+import { deviceClosed, type DeviceInfo, emptyStats } from "../../backend.js";
 import type { Traits } from "../traits.js";
 import { startWaiting, stopWaiting } from "./pacing.js";
 
@@ -25,6 +25,7 @@ const FILTERS = ["internal", "validation", "out-of-memory"] as const;
 export class Gpu {
   readonly stats = emptyStats();
   readonly queue: GPUQueue;
+  #isClosed = false;
   #loss: GPUDeviceLostInfo | undefined;
 
   constructor(
@@ -43,7 +44,14 @@ export class Gpu {
     if (gpu) gpu.#loss = loss;
   }
 
+  /** What is still awaited, such as a kernel that compiles, then fails as closed, and not as lost. */
+  close(): void {
+    this.#isClosed = !this.#loss;
+    if (!this.isBorrowed) this.device.destroy();
+  }
+
   requireNotLost(): void {
+    if (this.#isClosed) throw deviceClosed(this.info);
     if (!this.#loss) return;
     throw new FlowError(
       "DEVICE_LOST",
@@ -66,9 +74,11 @@ export class Gpu {
       Promise.allSettled([working]),
       ...scopes,
     ]);
+    // A loss makes work fail before it is announced, which wgpu does only once the queue is empty.
+    if (outcome.status === "rejected" || others.some(Boolean)) {
+      await this.queue.onSubmittedWorkDone().catch(() => {});
+    }
     stopWaiting();
-    // A loss makes mapping fail a moment before it is announced.
-    if (outcome.status === "rejected") await this.checked(() => {});
     this.requireNotLost();
     if (outOfMemory) {
       throw new FlowError(

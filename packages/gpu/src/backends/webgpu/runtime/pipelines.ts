@@ -13,17 +13,19 @@ export interface Pipeline {
   readonly slot: number;
 }
 
-/** Dawn would print this warning about a user's code. It takes the first line of the module. */
-const QUIET = "diagnostic(off, chromium.unreachable_code);\n";
+/** Dawn would print this warning about a user's code. It shares the first line, so that the numbers hold. */
+const QUIET = "diagnostic(off, chromium.unreachable_code); ";
 
 /** Quotes the line at fault if it is the user's own. */
 function describeError(error: GPUCompilationMessage, source: KernelSource): string {
-  const { message, linePos } = error;
-  const lineNum = error.lineNum - 1;
+  const [{ lineNum }, message] = [error, error.message.trim()];
+  const linePos = lineNum === 1 ? error.linePos - QUIET.length : error.linePos;
   const lines = source.preamble?.split("\n") ?? [];
   if (lineNum < 1 || lineNum > lines.length) return message;
-  const pointer = `${" ".repeat(Math.max(0, linePos - 1))}^`;
-  return `line ${lineNum}, column ${linePos} of wgsl: ${message}\n${lines[lineNum - 1]}\n${pointer}`;
+  const located = `line ${lineNum}, column ${linePos} of wgsl: ${message}`;
+  // Naga's messages come with an excerpt.
+  if (message.includes("┌─")) return located;
+  return `${located}\n${lines[lineNum - 1]}\n${" ".repeat(Math.max(0, linePos - 1))}^`;
 }
 
 export class Pipelines {
@@ -34,6 +36,10 @@ export class Pipelines {
   compile(source: KernelSource, slot: number): Promise<Pipeline> {
     const code = `${source.code}\nconst flow_slot = ${slot};`;
     return this.#cache.get(code, () => this.#compile({ ...source, code }, slot));
+  }
+
+  clear(): void {
+    this.#cache.clear();
   }
 
   async #compile(source: KernelSource, slot: number): Promise<Pipeline> {
