@@ -4,3 +4,11 @@ export async function allInOrder(promises: readonly Promise<unknown>[]): Promise
     if (result.status === "rejected") throw result.reason;
   }
 }
+
+/** Starts each item's work when that of the one before has ended. */
+export async function oneByOne<T>(
+  items: readonly T[],
+  work: (item: T) => Promise<void>,
+): Promise<void> {
+  for (const item of items) await work(item);
+}

@@ -1,14 +1,23 @@
 // A batch's record of its jobs, from which it makes its report.
-import type { BatchReport, Span } from "@flow/core/internal";
+import { type BatchReport, currentScope, onAbort, type Span } from "@flow/core/internal";
 import type { SubmissionReport } from "../backends/backend.js";
+import { allInOrder, oneByOne } from "../promises.js";
 import type { Storage } from "../tensor/storage.js";
 
 export class BatchState {
+  /** The async context of whoever opened the batch, which a user's host function should see. */
+  readonly scope = currentScope();
   failure: BatchReport["failure"];
   /** Set when the device or a kernel failed, as opposed to an abort or a refusal. */
   fault: { readonly error: unknown } | undefined;
+  /** Set when an abort has ended the batch, while the queue still holds jobs that will never start. */
+  isAbandoned = false;
   #size = 0;
   #unsettled = 0;
+  #running = 0;
+  #firstUnstarted = 0;
+  #stopWatching: (() => void) | undefined;
+  #stopWaiting: (() => void) | undefined;
   #spans: readonly Span[] = [];
   #droppedSpans = 0;
   #onSettled: (() => void) | undefined;
@@ -22,6 +31,36 @@ export class BatchState {
   join(): number {
     this.#unsettled++;
     return this.#size++;
+  }
+
+  refuse(error: unknown, position: number): void {
+    this.fail(error, [position]);
+    this.settleOne(false);
+  }
+
+  start(position: number): void {
+    this.#running++;
+    this.#firstUnstarted = position + 1;
+  }
+
+  /** For a batch that must wait. One that starts at once saves the cost of listening. */
+  watchSignal(): void {
+    if (!this.signal || this.#stopWatching || this.isAbandoned) return;
+    this.#stopWatching = onAbort(this.signal, () => {
+      this.#stopWaiting?.();
+      this.#endIfOver();
+    });
+    this.#endIfOver();
+  }
+
+  /** Waits for `promise`, or until the signal aborts. */
+  unlessAborted(promise: Promise<unknown>): Promise<unknown> {
+    if (!this.signal) return promise;
+    this.watchSignal();
+    return new Promise((resolve, reject) => {
+      this.#stopWaiting = () => resolve(undefined);
+      promise.then(resolve, reject);
+    });
   }
 
   /** The earliest work's failure is the cause of the others, even if it is found last. */
@@ -43,23 +82,45 @@ export class BatchState {
     this.#droppedSpans += droppedSpans;
   }
 
-  /** Brings a value from another device to the host, for the job at `position`. */
-  async fetch(storage: Storage, position: number): Promise<void> {
-    const start = performance.now();
-    await storage.fetch();
-    if (!this.profile) return;
-    const { label: name, bytes } = storage;
-    const duration = performance.now() - start;
-    const span: Span = { kind: "download", name, position, start, duration, bytes, flops: 0 };
-    this.record({ spans: [span], droppedSpans: 0 });
+  /** Brings values from other devices to the host, for the job at `position`. */
+  fetch(storages: readonly Storage[], position: number): Promise<void> {
+    if (!this.profile) return allInOrder(storages.map((storage) => storage.fetch()));
+    // Transfers that overlap would each be charged for the others' time.
+    return oneByOne(storages, async (storage) => {
+      await storage.outcome?.pending;
+      const start = performance.now();
+      await storage.fetch();
+      const { label: name, bytes } = storage;
+      const duration = performance.now() - start;
+      const span: Span = { kind: "download", name, position, start, duration, bytes, flops: 0 };
+      this.record({ spans: [span], droppedSpans: 0 });
+    });
   }
 
-  settleOne(): void {
-    if (--this.#unsettled === 0) this.#onSettled?.();
+  settleOne(hadStarted: boolean): void {
+    this.#unsettled--;
+    if (hadStarted) this.#running--;
+    this.#endIfOver();
   }
 
   async report(): Promise<BatchReport> {
-    if (this.#unsettled > 0) await new Promise<void>((resolve) => (this.#onSettled = resolve));
+    if (this.#unsettled > 0) {
+      await new Promise<void>((resolve) => {
+        this.#onSettled = resolve;
+        this.#endIfOver();
+      });
+    }
+    this.#stopWatching?.();
     return { failure: this.failure, spans: this.#spans, droppedSpans: this.#droppedSpans };
+  }
+
+  #endIfOver(): void {
+    if (!this.#onSettled) return;
+    if (this.#unsettled > 0) {
+      if (this.#running > 0 || !this.signal?.aborted) return;
+      this.fail(this.signal.reason, [this.#firstUnstarted]);
+      this.isAbandoned = true;
+    }
+    this.#onSettled();
   }
 }

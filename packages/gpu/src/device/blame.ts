@@ -8,6 +8,8 @@ const FAULTS_OF_THE_DEVICE = [
   "DEVICE_LOST",
   "SPOILED",
 ];
+/** Their messages tell how to make the same work succeed. */
+const RETRIED = ["OUT_OF_MEMORY", "LIMIT_EXCEEDED", "DEVICE_LOST"];
 const MOST_NAMES = 6;
 
 /** A device does not say which command it failed on, so its error names all the candidates. */
@@ -15,6 +17,10 @@ export function blame(plans: readonly Plan[], error: unknown): unknown {
   if (!(error instanceof FlowError) || !FAULTS_OF_THE_DEVICE.includes(error.code)) return error;
   const names = [...new Set(plans.flatMap(({ origins }) => origins.map(({ name }) => name)))];
   const shown = names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), "…"] : names;
-  const message = `${shown.join(", ") || "run"}: ${error.message}`;
+  // Mending the cause is not enough for a run that updates a tensor.
+  const then = RETRIED.includes(error.code)
+    ? " Before you run it again, overwrite the tensors that it updates."
+    : "";
+  const message = `${shown.join(", ") || "run"}: ${error.message}${then}`;
   return new FlowError(error.code, message, { cause: error.cause });
 }

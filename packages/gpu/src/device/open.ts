@@ -73,9 +73,10 @@ export async function openDevice(options: OpenOptions = {}): Promise<Device> {
     if (backend === "auto" && adapter === undefined) {
       return new BackendDevice(new HostBackend({ ...HOST_INFO, reason }));
     }
+    const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
     throw new FlowError(
       "NO_ADAPTER",
-      `openDevice: ${reason}. Check the GPU's driver and listAdapters(), or use backend: "host".`,
+      `openDevice: ${reason}. Check the GPU's driver and listAdapters(), or use ${host}.`,
       { cause },
     );
   }

@@ -1,15 +1,19 @@
 // A device's queue. Jobs are issued one at a time, in the order in which they joined, each once it
 // has its turn on every storage that it uses. Neighbours from one batch share a submission; jobs
 // from different batches never do, so they cannot get each other's errors.
-import { FlowError } from "@flow/core";
 import type { Batch, Queue, QueuedWork } from "@flow/core/internal";
-import type { Backend, Program, SubmissionReport } from "../backends/backend.js";
+import {
+  type Backend,
+  deviceClosed,
+  type Program,
+  type SubmissionReport,
+} from "../backends/backend.js";
 import { type Plan, unfinishedAt } from "../compiler/plan.js";
-import { allInOrder } from "../promises.js";
-import { type Outcome, spoiled, type Storage } from "../tensor/storage.js";
+import type { Outcome } from "../tensor/storage.js";
 import { Turn } from "../tensor/turns.js";
 import { BatchState } from "./batch.js";
 import { blame } from "./blame.js";
+import { damageAfter, type Input } from "./repair.js";
 
 export interface CompiledWork extends QueuedWork {
   readonly plan: Plan;
@@ -24,20 +28,21 @@ interface Job {
   readonly batch: BatchState;
   readonly position: number;
   readonly turn: Turn;
+  hasStarted: boolean;
   next?: Job;
 }
 
-/** A job in a submission, and the values that it used before they were known to be sound. */
+/** A job in a submission, and the values that it used while they were not known to be sound. */
 interface Issued {
   readonly job: Job;
   readonly outcome: Outcome;
-  readonly assumed: readonly { storage: Storage; outcome: Outcome }[];
+  readonly assumed: readonly Input[];
 }
 
 interface Submission {
   readonly batch: BatchState;
   /** Every job that may have commands in it, and those of them that got to their end. */
-  readonly entered: Job[];
+  readonly entered: { readonly plan: Plan; readonly position: number }[];
   readonly issued: Issued[];
   readonly settled: Promise<void>;
   readonly resolve: () => void;
@@ -48,6 +53,7 @@ const MOST_UNSETTLED = 128;
 
 export class DeviceQueue implements Queue {
   readonly #backend: Backend;
+  readonly #compiled = new WeakSet<Program>();
   #head: Job | undefined;
   #tail: Job | undefined;
   #draining: Promise<void> | undefined;
@@ -65,11 +71,7 @@ export class DeviceQueue implements Queue {
   }
 
   requireOpen(caller: string): void {
-    if (!this.#closing) return;
-    throw new FlowError(
-      "DEVICE_CLOSED",
-      `${caller}: the device "${this.name}" is closed. Open another, and capture on that one.`,
-    );
+    if (this.#closing) throw deviceClosed(this.#backend.info, caller);
   }
 
   openBatch({ signal, profile = false }: { signal?: AbortSignal; profile?: boolean }): Batch {
@@ -93,14 +95,19 @@ export class DeviceQueue implements Queue {
     const position = batch.join();
     try {
       this.requireOpen("run");
-      for (const { storage } of work.plan.uses) storage.requireAlive("run");
       work.retain();
     } catch (error) {
-      batch.fail(error, [position]);
-      return batch.settleOne();
+      return batch.refuse(error, position);
     }
+    try {
+      for (const { storage } of work.plan.uses) storage.requireAlive("run");
+    } catch (error) {
+      work.release();
+      return batch.refuse(error, position);
+    }
+    if (this.#tail && this.#tail.batch !== batch) batch.watchSignal();
     const claims = work.plan.uses.map(({ storage, writes }) => ({ line: storage.line, writes }));
-    const job: Job = { work, batch, position, turn: new Turn(claims) };
+    const job: Job = { work, batch, position, turn: new Turn(claims), hasStarted: false };
     if (this.#tail) this.#tail.next = job;
     else this.#head = job;
     this.#tail = job;
@@ -115,6 +122,7 @@ export class DeviceQueue implements Queue {
     for (let job = this.#head; job; job = this.#head = job.next) {
       // Whoever we wait for may be waiting for what is in the open submission.
       if (this.#open?.batch !== job.batch || !job.turn.ready) this.#submit();
+      if (this.#unsettled >= MOST_UNSETTLED || !job.turn.ready) job.batch.watchSignal();
       if (this.#unsettled >= MOST_UNSETTLED) await this.#lastSettled;
       if (!job.turn.ready) await job.turn.wait();
       await this.#issue(job);
@@ -129,6 +137,8 @@ export class DeviceQueue implements Queue {
     try {
       if (batch.admits(position)) return await this.#run(job);
     } catch (thrown) {
+      // Its caller has been told that it never started.
+      if (batch.isAbandoned && !batch.fault) return this.#finish(job);
       const { error } = (batch.fault ??= { error: blame([work.plan], thrown) });
       batch.fail(error, [position]);
       for (const { storage, writes } of work.plan.uses) if (writes) storage.spoil(error);
@@ -139,30 +149,41 @@ export class DeviceQueue implements Queue {
   async #run(job: Job): Promise<void> {
     const { batch, position } = job;
     const { plan, program } = job.work;
-    await program.ready;
+    await (this.#compiled.has(program) ? program.ready : this.#compile(program, batch));
+    if (!batch.admits(position)) return this.#finish(job);
     const { inputs } = plan;
     const distant = inputs.filter((storage) => !this.#backend.reaches(storage));
     if (distant.length > 0) {
       this.#submit();
-      await allInOrder(distant.map((storage) => batch.fetch(storage, position)));
+      batch.watchSignal();
+      await batch.fetch(distant, position);
+      if (!batch.admits(position)) return this.#finish(job);
     }
-    // Compiling and fetching take time, in which the batch may have been aborted.
-    if (!batch.admits(position)) return this.#finish(job);
-    for (const storage of inputs) storage.requireUnspoiled();
-    const assumed = inputs
-      .filter(({ outcome }) => outcome?.pending)
+    const doubtful = inputs
+      .filter(({ outcome }) => outcome && (outcome.pending ?? outcome.failure ?? outcome.damage))
       .map((storage) => ({ storage, outcome: storage.outcome! }));
+    const damage = damageAfter(plan, doubtful);
+    const assumed = doubtful.some(({ outcome }) => outcome.pending) ? doubtful : [];
 
     const submission = (this.#open ??= this.#begin(batch));
-    submission.entered.push(job);
-    const stoppedAt = await program.run({ signal: batch.signal, position });
-    const outcome: Outcome = { pending: submission.settled };
+    submission.entered.push({ plan, position });
+    job.hasStarted = true;
+    batch.start(position);
+    const stoppedAt = await batch.scope.runInAsyncScope(() =>
+      program.run({ signal: batch.signal, position }),
+    );
+    const outcome: Outcome = { pending: submission.settled, damage };
     for (const { storage, writes } of plan.uses) if (writes) this.#backend.wrote(storage, outcome);
     if (stoppedAt !== undefined) {
       batch.fail(batch.signal!.reason, [position]);
       for (const storage of unfinishedAt(plan, stoppedAt)) storage.spoil(batch.signal!.reason);
     }
     submission.issued.push({ job, outcome, assumed });
+  }
+
+  /** An abort ends the wait, so that the jobs behind need not sit through it. */
+  async #compile(program: Program, batch: BatchState): Promise<void> {
+    await batch.unlessAborted(program.ready.then(() => this.#compiled.add(program)));
   }
 
   #begin(batch: BatchState): Submission {
@@ -186,7 +207,7 @@ export class DeviceQueue implements Queue {
 
   #settle({ batch, entered, issued, resolve }: Submission, report: SubmissionReport): void {
     batch.record(report);
-    const plans = entered.map(({ work }) => work.plan);
+    const plans = entered.map(({ plan }) => plan);
     const failure = report.failure && { error: blame(plans, report.failure.error) };
     if (failure && issued.length > 0) {
       batch.fail(
@@ -195,11 +216,11 @@ export class DeviceQueue implements Queue {
       );
     }
     for (const { job, outcome, assumed } of issued) {
-      const unsound = assumed.find((input) => input.outcome.failure);
       outcome.pending = undefined;
       outcome.failure = failure;
-      if (unsound && !failure) {
-        const error = spoiled(unsound.storage.label, unsound.outcome.failure!.error);
+      try {
+        if (!failure && assumed.length > 0) outcome.damage = damageAfter(job.work.plan, assumed);
+      } catch (error) {
         outcome.failure = { error: blame([job.work.plan], error) };
         batch.fail(outcome.failure.error, [job.position]);
       }
@@ -210,8 +231,8 @@ export class DeviceQueue implements Queue {
     resolve();
   }
 
-  #finish({ work, batch }: Job): void {
+  #finish({ work, batch, hasStarted }: Job): void {
     work.release();
-    batch.settleOne();
+    batch.settleOne(hasStarted);
   }
 }

@@ -1,7 +1,7 @@
 // Moves a view's elements between its storage and the user's arrays, each in its turn.
 import { noteAccesses } from "@flow/core/internal";
 import { allocateHost, BYTES, type HostArray, partsOf } from "./dtype.js";
-import { extentOf, forEachRow, isPacked, mergeAxes, packed, sizeOf } from "./layout.js";
+import { forEachRow, isPacked, mergeAxes, packed, sizeOf } from "./layout.js";
 import type { View } from "./storage.js";
 import { inTurn, Turn } from "./turns.js";
 import { ViewAccess } from "./view-access.js";
@@ -49,7 +49,7 @@ export function readView(view: View, into?: HostArray): Promise<HostArray> {
     if (skipsHostCopy(view)) {
       await storage.download({ start: offset, end: offset + size }, result);
     } else {
-      await storage.fetch();
+      await storage.fetch(view);
       copyElements(view, result, "gather");
     }
     return result;
@@ -64,9 +64,8 @@ export async function writeView(view: View, values: HostArray): Promise<void> {
   const needsOldValue = (): boolean =>
     sizeOf(view.shape) < storage.length && !storage.hostIsCurrent;
   const scatter = (source: HostArray): void => {
-    const { first, last } = extentOf(view);
     copyElements(view, source, "scatter");
-    storage.wroteOnHost({ start: first, end: last + 1 });
+    storage.wroteView(view);
   };
   const isImmediate = storage.line.idle && !needsOldValue();
   const turn = isImmediate ? undefined : new Turn([{ line: storage.line, writes: true }]);

@@ -2,8 +2,9 @@
 // that moves or changes data expects its caller to hold a turn on `line`.
 import { FlowError } from "@flow/core";
 import { messageOf } from "../arguments.js";
+import { Damage } from "./damage.js";
 import { allocateHost, BYTES, type DType, type HostArray } from "./dtype.js";
-import type { Layout } from "./layout.js";
+import { extentOf, type Layout, packed } from "./layout.js";
 import { inTurn, Line } from "./turns.js";
 
 export interface View extends Layout {
@@ -27,14 +28,22 @@ export interface Replica {
 /** How the work that made a value ended. A GPU reports its errors late, hence `pending`. */
 export interface Outcome {
   pending?: Promise<void>;
+  /** Spoils all that the work wrote. */
   failure?: { readonly error: unknown };
+  /** What an earlier failure spoiled, and this work has not overwritten. */
+  damage?: WeakMap<Storage, Damage>;
+}
+
+export function damageOf(storage: Storage, outcome: Outcome | undefined): Damage | undefined {
+  if (outcome?.failure) return new Damage(outcome.failure.error, storage.length);
+  return outcome?.damage?.get(storage);
 }
 
 export class Storage {
   readonly line = new Line();
   /** Keyed by the device's memory. */
   readonly replicas = new Map<object, Replica>();
-  /** Undefined when the value came from the user. */
+  /** Undefined when the value is known to be sound, and on the host. */
   outcome: Outcome | undefined;
   disposed = false;
   /** Allocated at first need. While it is current and absent, every element is zero. */
@@ -68,7 +77,7 @@ export class Storage {
   }
 
   get isUntouchedZeros(): boolean {
-    return this.#hostIsCurrent && this.#host === undefined;
+    return this.#hostIsCurrent && this.#host === undefined && !this.outcome;
   }
 
   /** The same array for the storage's whole life, current or not. */
@@ -77,7 +86,7 @@ export class Storage {
   }
 
   /** For scratch storages, which share memory. */
-  liveIn(array: HostArray): void {
+  liveIn(array: HostArray | undefined): void {
     this.#host = array;
   }
 
@@ -90,40 +99,39 @@ export class Storage {
     );
   }
 
-  requireUnspoiled(): void {
-    if (this.outcome?.failure) throw spoiled(this.label, this.outcome.failure.error);
-  }
-
-  /** Copies from the device that holds the current value, once that is known to be sound. */
+  /** Copies elements from the device that holds the current value, once they are known to be sound. */
   async download(interval: Interval, into: HostArray): Promise<void> {
     await this.outcome?.pending;
-    this.requireUnspoiled();
-    const holder = [...this.replicas.values()].find(({ stale }) => !stale);
-    try {
-      await holder!.download(interval, into);
-    } catch (error) {
-      if (!(error instanceof FlowError)) throw error;
-      const { code, message, cause } = error;
-      if (code !== "DEVICE_LOST") {
-        throw new FlowError(code, `Reading ${this.label} back failed. ${message}`, { cause });
-      }
-      this.spoil(error);
-      throw spoiled(this.label, error);
-    }
+    this.#requireSound({ ...packed([interval.end - interval.start]), offset: interval.start });
+    await this.#download(interval, into);
   }
 
-  /** Makes the host's array current. Readers that ask together share one download. */
-  async fetch(): Promise<void> {
-    if (this.#hostIsCurrent) return this.requireUnspoiled();
-    this.#fetching ??= this.download(this.whole, this.host)
+  /**
+   * Makes the host's array current. Readers that ask together share one download.
+   * @param needed the elements that must be sound, if any
+   */
+  async fetch(needed?: Layout): Promise<void> {
+    if (this.outcome?.pending) await this.outcome.pending;
+    if (needed) this.#requireSound(needed);
+    if (this.#hostIsCurrent) return;
+    // Where nothing is valid, what the host has is as good as what the device has.
+    if (this.outcome?.failure) return this.spoil(this.outcome.failure.error);
+    this.#fetching ??= this.#download(this.whole, this.host)
       .then(() => void (this.#hostIsCurrent = true))
       .finally(() => (this.#fetching = undefined));
     return this.#fetching;
   }
 
-  wroteOnHost({ start, end }: Interval = this.whole): void {
+  /** Records that the user has overwritten these elements of the host's array. */
+  wroteView(layout: Layout): void {
+    const { first, last } = extentOf(layout);
+    const damage = damageOf(this, this.outcome)?.without(layout);
+    this.wroteOnHost(damage && new WeakMap([[this, damage]]), { start: first, end: last + 1 });
+  }
+
+  wroteOnHost(damage: Outcome["damage"], { start, end }: Interval = this.whole): void {
     this.#hostIsCurrent = true;
-    this.outcome = undefined;
+    this.outcome = damage?.has(this) ? { damage } : undefined;
     for (const replica of this.replicas.values()) {
       const old = replica.stale ?? { start, end };
       replica.stale = { start: Math.min(start, old.start), end: Math.max(end, old.end) };
@@ -138,10 +146,10 @@ export class Storage {
     }
   }
 
-  /** Refuses reads until the storage is overwritten whole. */
+  /** Refuses to give any element until it has been overwritten. */
   spoil(error: unknown): void {
     this.outcome = { failure: { error } };
-    this.#hostIsCurrent = false;
+    this.#hostIsCurrent = true;
     for (const replica of this.replicas.values()) replica.stale = this.whole;
   }
 
@@ -152,8 +160,28 @@ export class Storage {
     void inTurn(this.line, true, () => {
       for (const replica of this.replicas.values()) replica.release();
       this.replicas.clear();
-      this.#host = undefined;
+      this.#host = this.outcome = undefined;
     });
+  }
+
+  #requireSound(layout: Layout): void {
+    const damage = damageOf(this, this.outcome);
+    if (damage?.affects(layout)) throw spoiled(this.label, damage.error);
+  }
+
+  async #download(interval: Interval, into: HostArray): Promise<void> {
+    const holder = [...this.replicas.values()].find(({ stale }) => !stale);
+    try {
+      await holder!.download(interval, into);
+    } catch (error) {
+      if (!(error instanceof FlowError)) throw error;
+      const { code, message, cause } = error;
+      if (code !== "DEVICE_LOST") {
+        throw new FlowError(code, `Reading ${this.label} back failed. ${message}`, { cause });
+      }
+      this.spoil(error);
+      throw spoiled(this.label, error);
+    }
   }
 }
 

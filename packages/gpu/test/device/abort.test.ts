@@ -1,6 +1,9 @@
-import { assign, kernel, math, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
+import { getEventListeners } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { assign, kernel, math, openDevice, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
+import { slowCompiler, WatchedGpu } from "./watched-gpu.js";
 
 const increment = (x) => assign(x, math.add(x, 1));
 const listOf = async (t) => [...(await t.read())];
@@ -36,6 +39,71 @@ describeOn(BOTH, "an abort", (on) => {
     const signal = abortingAfterDispatch(on.device);
     expect(await rejection(capture.run({ signal }))).to.equal("late");
     expect(await listOf(x)).to.deep.equal([7, 7, 7]);
+  });
+});
+
+describeOn(["host"], "an abort in a long list", (on) => {
+  const lists = { steps: (step) => step, "short loops": (step) => repeat(step, { times: 1 }) };
+  for (const [kind, wrap] of Object.entries(lists)) {
+    it(`of ${kind} stops it there, and spoils what the rest should have written`, async () => {
+      const outputs = Array.from({ length: 100 }, () => zeros([2]));
+      const [signal, before] = [abortingAfterDispatch(on.device), on.device.stats.dispatches];
+      const capture = on.device.capture(
+        outputs.map((x) => wrap(increment(x))),
+        { fuse: false },
+      );
+      expect(await rejection(capture.run({ signal }))).to.equal("late");
+      expect(on.device.stats.dispatches - before).to.equal(1);
+      expect(await listOf(outputs[0])).to.deep.equal([1, 1]);
+      for (const x of outputs.slice(1))
+        expect((await rejection(x.read())).code).to.equal("SPOILED");
+    });
+  }
+
+  it("comes too late once the last step has run", async () => {
+    const x = zeros([2]);
+    await on.device.run(increment(x), { signal: abortingAfterDispatch(on.device) });
+    expect(await listOf(x)).to.deep.equal([1, 1]);
+  });
+});
+
+describe("an abort while a kernel compiles", () => {
+  let gpu, device, compiler, controller;
+  beforeEach(async function () {
+    gpu = await WatchedGpu.request(this);
+    [device, compiler, controller] = [await gpu.open(), slowCompiler(), new AbortController()];
+    gpu.arm(compiler);
+  });
+  afterEach(() => gpu?.real.destroy());
+
+  async function abortSoon(...runs) {
+    await nextTurn();
+    controller.abort("enough");
+    for (const run of runs) expect(await rejection(run)).to.equal("enough");
+  }
+
+  it("rejects without it, holds up nothing, and leaves the capture fit to run", async () => {
+    const [x, y] = [tensor([1, 2]), zeros([2])];
+    const capture = device.capture(increment(x));
+    await abortSoon(capture.run({ signal: controller.signal }));
+    await device.run(assign(y, math.mul(x, x)));
+    expect(await listOf(y)).to.deep.equal([1, 4]);
+    compiler.finish();
+    await capture.run();
+    expect(await listOf(x)).to.deep.equal([2, 3]);
+  });
+
+  it("rejects the runs that wait behind it, on its device or for its tensor", async () => {
+    const [x, y, { signal }] = [tensor([1, 2]), tensor([5, 6]), controller];
+    const host = await openDevice({ backend: "host" });
+    const first = device.run(increment(x));
+    const behind = Array.from({ length: 20 }, () => device.run(increment(y), { signal }));
+    expect(getEventListeners(signal, "abort")).to.have.length(1);
+    await abortSoon(...behind, host.run(assign(x, 9), { signal }));
+    compiler.finish();
+    await first;
+    expect([...(await x.read()), ...(await y.read())]).to.deep.equal([2, 3, 5, 6]);
+    expect(getEventListeners(signal, "abort")).to.have.length(0);
   });
 });
 

@@ -2,7 +2,7 @@ import { FlowError } from "@flow/core";
 import { assign, kernel, math, openDevice, reduce, repeat, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
-import { FAULTS, lossAfter, WatchedGpu } from "./watched-gpu.js";
+import { FAULTS, lossAfter, slowCompiler, WatchedGpu } from "./watched-gpu.js";
 
 const increment = (x) => assign(x, math.add(x, 1));
 const listOf = async (t) => [...(await t.read())];
@@ -104,6 +104,19 @@ describe("a fault at any call to the device", () => {
     await device.close();
   });
 
+  it("says how to go on after memory has run out, and that works", async () => {
+    const [device, x] = [await gpu.open(), tensor([1, 2, 3])];
+    const capture = device.capture(increment(x));
+    gpu.arm(FAULTS["no memory for a buffer"]);
+    const { message } = await rejection(capture.run());
+    expect(message).to.match(/Dispose of tensors.*overwrite the tensors that it updates/);
+    gpu.arm();
+    await x.write([1, 2, 3]);
+    await capture.run();
+    expect(await listOf(x)).to.deep.equal([2, 3, 4]);
+    await device.close();
+  });
+
   it("keeps the scalars when the buffer that holds them fails to grow", async () => {
     const device = await gpu.open();
     const kept = scalar(41);
@@ -169,6 +182,30 @@ describe("a lost device", () => {
     await fresh.run(assign(held, math.add(fetched, 1)));
     expect(await listOf(held)).to.deep.equal([2, 2, 2]);
     await fresh.close();
+  });
+});
+
+describeOn(GPU, "a device that is closed", () => {
+  it("while a kernel compiles says so, and first finishes the runs that it has", async () => {
+    const [device, x] = [await openDevice({ backend: "webgpu" }), tensor([1, 2])];
+    const { ready } = device.capture(assign(x, math.exp(x)));
+    await device.close();
+    expect(await codeOf(ready)).to.equal("DEVICE_CLOSED");
+
+    const next = await openDevice({ backend: "webgpu" });
+    const [, values] = await Promise.all([next.run(increment(x)), listOf(x), next.close()]);
+    expect(values).to.deep.equal([2, 3]);
+  });
+
+  it("says so too if it was borrowed", async function () {
+    const gpu = await WatchedGpu.request(this);
+    const [device, compiler] = [await gpu.open(), slowCompiler()];
+    gpu.arm(compiler);
+    const { ready } = device.capture(increment(zeros([2])));
+    await device.close();
+    compiler.finish();
+    expect(await codeOf(ready)).to.equal("DEVICE_CLOSED");
+    gpu.real.destroy();
   });
 });
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { assign, math, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn } from "../../../../test/support/devices.js";
+import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
 import { WatchedGpu } from "./watched-gpu.js";
 
 const MIB = 2 ** 20;
@@ -71,6 +71,31 @@ describeOn(["host"], "a dropped tensor", (on) => {
     await collectUntil(() => growth() < 32 * MIB);
     expect(growth()).to.be.below(32 * MIB);
   });
+});
+
+describe("the scratch arrays of a host capture that is kept", () => {
+  const endings = {
+    "it is disposed of": (_device, capture) => capture.dispose(),
+    "its device is closed": (device) => device.close(),
+  };
+  for (const [when, end] of Object.entries(endings)) {
+    it(`are freed when ${when}`, async () => {
+      const [device, x] = [
+        await openDevice({ backend: "host" }),
+        tensor(new Float32Array(4 * MIB)),
+      ];
+      const capture = device.capture(assign(x, x.slice([null, null, -1])));
+      await capture.run();
+      await collect();
+      const before = process.memoryUsage().arrayBuffers;
+      const freed = () => before - process.memoryUsage().arrayBuffers;
+      await end(device, capture);
+      await collectUntil(() => freed() > 15 * MIB);
+      expect(freed()).to.be.above(15 * MIB);
+      expect((await rejection(capture.run())).code).to.be.oneOf(["DISPOSED", "DEVICE_CLOSED"]);
+      expect([x.size, device.info.backend]).to.deep.equal([4 * MIB, "host"]);
+    });
+  }
 });
 
 describe("a GPU's memory", () => {

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import {
   assign,
   kernel,
@@ -16,7 +17,8 @@ import { WatchedGpu } from "./watched-gpu.js";
 
 /** A tensor, and what it would hold if every call were awaited. */
 class Model {
-  spoiled = false;
+  /** The positions that hold no valid data. */
+  spoiled = new Set();
   disposed = false;
   values;
   tensor;
@@ -25,6 +27,10 @@ class Model {
     const [length, isZero] = [random.pick([1, 4, 4, 13]), random() < 0.3];
     this.values = Array.from({ length }, () => (isZero ? 0 : random.integer(-99, 99)));
     this.tensor = isZero ? zeros([length], { dtype: "i32" }) : tensor(Int32Array.from(this.values));
+  }
+
+  spoil() {
+    this.spoiled = new Set(this.values.keys());
   }
 
   /** `length` elements, forwards or backwards. One too short for that repeats its element. */
@@ -39,7 +45,8 @@ class Model {
     return {
       model: this,
       view,
-      isWhole: length === this.values.length,
+      isSpoiled: () => positions.some((position) => this.spoiled.has(position)),
+      mend: () => positions.forEach((position) => this.spoiled.delete(position)),
       get: () => positions.map((position) => this.values[position]),
       set: (values) => positions.forEach((position, i) => (this.values[position] = values[i])),
     };
@@ -80,14 +87,14 @@ class Scenario {
   }
 
   read(part = this.anyPart()) {
-    this.expect("read", part.view.read(), part.model.spoiled ? "SPOILED" : part.get());
+    this.expect("read", part.view.read(), part.isSpoiled() ? "SPOILED" : part.get());
   }
 
   write() {
     const part = this.anyPart();
     const data = Int32Array.from(part.get(), () => this.random.integer(-99, 99));
-    part.model.spoiled &&= !part.isWhole;
-    this.expect("write", part.view.write(data), part.model.spoiled ? "SPOILED" : "done");
+    part.mend();
+    this.expect("write", part.view.write(data), "done");
     part.set(data);
     data.fill(-1000);
   }
@@ -123,9 +130,10 @@ class Scenario {
     if (entry.disposed || [target, ...sources].some(({ model }) => model.disposed)) {
       return this.expect("refused run", capture.run(), "DISPOSED");
     }
-    const needed = target.isWhole ? sources : [target, ...sources];
-    target.model.spoiled = needed.some(({ model }) => model.spoiled);
-    this.expect("run", capture.run(), target.model.spoiled ? "SPOILED" : "done");
+    const fails = sources.some((source) => source.isSpoiled());
+    if (fails) target.model.spoil();
+    else target.mend();
+    this.expect("run", capture.run(), fails ? "SPOILED" : "done");
     apply();
     entry.disposed = this.random() < 0.2;
     if (entry.disposed) capture.dispose();
@@ -139,7 +147,7 @@ class Scenario {
       toBuffer(model.tensor, this.gpu.destroyedBuffer()),
     ];
     this.expect("failing run", this.devices[0].run(operations), "GPU_ERROR");
-    model.spoiled = true;
+    model.spoil();
   }
 }
 
@@ -212,5 +220,24 @@ describe("calls that nobody awaits", () => {
     const results = await Promise.all(calls);
     expect([...results[1], ...results[6]]).to.deep.equal([301, 302, 300, 602]);
     expect(results[8].code).to.equal("DEVICE_CLOSED");
+  });
+});
+
+describe("a user's host function", () => {
+  it("sees the async context of its own run's caller", async () => {
+    const [device, store] = [await openDevice({ backend: "host" }), new AsyncLocalStorage()];
+    const seen = [];
+    const capture = device.capture(
+      kernel({
+        name: "look",
+        writes: { x: zeros([2]) },
+        workgroupSize: 1,
+        workgroups: 1,
+        wgsl: "fn main(id: vec3u, local: vec3u, group: vec3u) {}",
+        host: () => void seen.push(store.getStore()),
+      }),
+    );
+    await Promise.all([1, 2].map((caller) => store.run(caller, () => capture.run())));
+    expect(seen).to.deep.equal([1, 2]);
   });
 });

@@ -6,7 +6,7 @@ import { shareScratch } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, itemsOf, type Loop, mapStretches } from "../../compiler/statement.js";
 import { statementsOf, type Step } from "../../compiler/step.js";
 import { allocateHost, HOST_ARRAYS, partsOf } from "../../tensor/dtype.js";
-import type { Storage } from "../../tensor/storage.js";
+import type { Outcome, Storage } from "../../tensor/storage.js";
 import {
   type Backend,
   type DeviceInfo,
@@ -17,6 +17,7 @@ import {
 } from "../backend.js";
 import { RecentCache } from "../recent-cache.js";
 import { type Effort, effortOf, MAX_SPANS } from "../spans.js";
+import { WeakCollection } from "../weak-collection.js";
 import { interpretRow } from "./interpreter.js";
 import { hostKernel } from "./kernel.js";
 import { printRow } from "./printer.js";
@@ -37,7 +38,7 @@ function storagesOf(step: Step): Storage[] {
 }
 
 /** Gives scratch storages their host arrays, shared where their lives do not cross. */
-function allocateScratch(plan: Plan): void {
+function allocateScratch(plan: Plan): Storage[] {
   const slots = shareScratch(itemsOf(plan.steps).map(storagesOf));
   for (const { tenants } of new Set(slots.values())) {
     const room = tenants.reduce((most, { length, dtype }) => {
@@ -51,6 +52,13 @@ function allocateScratch(plan: Plan): void {
       );
     }
   }
+  return [...slots.keys()];
+}
+
+/** A loop makes its first pass before it looks at the signal, as on every device. */
+function mayStopAfter(launches: Block<Launch>, index: number): boolean {
+  const next = launches.at(index + 1);
+  return !!next && (!isLoop(next) || isLoop(launches[index]));
 }
 
 export class HostBackend implements Backend {
@@ -58,6 +66,7 @@ export class HostBackend implements Backend {
   /** Nothing binds here, but a loop over very many arrays runs out of registers. */
   readonly limits = { bindings: 24, tallyWords: 32 };
   readonly #rows = new RecentCache<RowFunction>();
+  readonly #programs = new WeakCollection<Program>();
   #evalIsForbidden = false;
   #profile: { spans: Span[]; droppedSpans: number } | undefined;
 
@@ -73,29 +82,34 @@ export class HostBackend implements Backend {
         };
       }),
     );
-    let hasScratch = false;
-    return {
+    let scratch: Storage[] | undefined;
+    const program: Program = {
       ready: Promise.resolve(),
       run: async (options) => {
-        if (!hasScratch) allocateScratch(plan);
-        hasScratch = true;
+        scratch ??= allocateScratch(plan);
         for (const [index, item] of launches.entries()) {
           if (!isLoop(item)) this.#launch(item, options);
           else if (!(await this.#repeat(item, options))) return index;
           if (turnIsDue()) await new Promise<void>(afterTurn);
+          if (options.signal?.aborted && mayStopAfter(launches, index)) return index;
         }
         return undefined;
       },
-      dispose: () => void (launches = []),
+      dispose: () => {
+        for (const storage of scratch ?? []) storage.liveIn(undefined);
+        launches = [];
+      },
     };
+    this.#programs.add(program);
+    return program;
   }
 
   reaches(storage: Storage): boolean {
     return storage.hostIsCurrent;
   }
 
-  wrote(storage: Storage): void {
-    storage.wroteOnHost();
+  wrote(storage: Storage, { damage }: Outcome): void {
+    storage.wroteOnHost(damage);
   }
 
   openSubmission(profile: boolean): void {
@@ -108,7 +122,9 @@ export class HostBackend implements Backend {
   }
 
   async close(): Promise<void> {
+    for (const program of this.#programs) program.dispose();
     this.#rows.clear();
+    this.#profile = undefined;
   }
 
   /** False if the signal stopped it. */

@@ -1,7 +1,7 @@
 // A device's memory: allocations, and the replicas of tensors' storages that live in them.
 import type { Use } from "../../../compiler/plan.js";
 import { isWord } from "../../../compiler/statement.js";
-import { allInOrder } from "../../../promises.js";
+import { allInOrder, oneByOne } from "../../../promises.js";
 import { type HostArray, partsOf } from "../../../tensor/dtype.js";
 import { roundUp } from "../../../tensor/layout.js";
 import type { Interval, Replica, Storage } from "../../../tensor/storage.js";
@@ -118,7 +118,9 @@ export class Memory {
     // An upload would overtake commands that are recorded but not yet submitted.
     if (outdated.some((s) => this.replicaOf(s)!.lastUse === this.recorder.serial))
       this.recorder.flush();
-    await allInOrder(outdated.map((storage) => this.#upload(storage, position)));
+    const upload = (storage: Storage): Promise<void> => this.#upload(storage, position);
+    // Transfers that overlap would each be charged for the others' time.
+    await (this.recorder.profiler ? oneByOne(outdated, upload) : allInOrder(outdated.map(upload)));
   }
 
   /** Moves what only this device holds to the host, and frees everything. */
