@@ -2,7 +2,12 @@
 import { FlowError } from "@flow/core";
 import type { DType, Tensor } from "@flow/gpu";
 import {
+  commonTypeOf,
+  copyAdvice,
+  describe,
   formatShape,
+  invalid,
+  isTensor,
   MAX_ELEMENTS,
   requireInteger,
   requireTensor,
@@ -12,6 +17,14 @@ import {
 
 export const FLOATS: readonly DType[] = ["f16", "f32", "f64", "c64", "c128"];
 
+function requireDense(caller: string, name: string, value: unknown): void {
+  if (!isTensor(value) && describe(value) === "a SparseMatrix") {
+    const wanted = `a tensor, such as await ${name}.toDense() (gebsrmv and gebsrmm multiply sparse matrices)`;
+    throw invalid(caller, name, wanted, value);
+  }
+  requireTensor(caller, name, value);
+}
+
 /** Checks that all are tensors of one type, among `allowed` if that is given. */
 export function requireSameType(
   caller: string,
@@ -19,14 +32,18 @@ export function requireSameType(
   allowed?: readonly DType[],
 ): DType {
   const entries = Object.entries(tensors);
-  for (const [name, tensor] of entries) requireTensor(caller, name, tensor);
+  for (const [name, tensor] of entries) requireDense(caller, name, tensor);
   const [firstName, { dtype }] = entries[0];
   for (const [name, tensor] of entries) {
     if (tensor.dtype === dtype) continue;
+    const common = commonTypeOf(entries.map(([, each]) => each.dtype));
+    const fixes = entries
+      .filter(([, each]) => each.dtype !== common)
+      .map(([other, each]) => copyAdvice(other, each.dtype, common));
     throw typeMismatch(
       caller,
       `${firstName} is ${dtype} but ${name} is ${tensor.dtype}; they must have one type. ` +
-        "Convert one with assign(copy, math.cast(tensor, dtype)).",
+        fixes.join(" "),
     );
   }
   if (!allowed || allowed.includes(dtype)) return dtype;

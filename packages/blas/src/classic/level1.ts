@@ -1,9 +1,10 @@
 import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
-import { named, requireInteger } from "@flow/gpu/internal";
+import { named, requireInteger, warnOfExtras } from "@flow/gpu/internal";
 import { requireSizes } from "../checks.js";
 import * as reductions from "../level1/reductions.js";
 import * as updates from "../level1/updates.js";
-import { inputVector, outputVector, type Size } from "./views.js";
+import { type Size, vector } from "./views.js";
+import { axpyOntoOne, swapThroughOne } from "./zero-increments.js";
 
 /** amax, amin, asum and scal take a negative increment to mean no elements. */
 function forwardLength(caller: string, n: number, incx: number): Size {
@@ -19,24 +20,28 @@ function fromOne(search: Operation, out: Tensor): Operation {
 
 /** out ← the i32 position of the largest magnitude, from 1; 0 if n is 0 or incx is negative. */
 export function amax(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  const view = inputVector("amax", "x", x, forwardLength("amax", n, incx), incx);
+  warnOfExtras("classic.amax", arguments, 4);
+  const view = vector("amax", "x", x, forwardLength("amax", n, incx), incx);
   return fromOne(reductions.amax(view, out), out);
 }
 
 /** Like `amax`, for the smallest magnitude. */
 export function amin(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  const view = inputVector("amin", "x", x, forwardLength("amin", n, incx), incx);
+  warnOfExtras("classic.amin", arguments, 4);
+  const view = vector("amin", "x", x, forwardLength("amin", n, incx), incx);
   return fromOne(reductions.amin(view, out), out);
 }
 
 /** out ← Σ |re| + |im|; 0 if incx is negative. */
 export function asum(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  return reductions.asum(inputVector("asum", "x", x, forwardLength("asum", n, incx), incx), out);
+  warnOfExtras("classic.asum", arguments, 4);
+  return reductions.asum(vector("asum", "x", x, forwardLength("asum", n, incx), incx), out);
 }
 
 /** out ← the Euclidean norm */
 export function nrm2(n: number, x: Tensor, incx: number, out: Tensor): Operation {
-  return reductions.nrm2(inputVector("nrm2", "x", x, ["n", n], incx), out);
+  warnOfExtras("classic.nrm2", arguments, 4);
+  return reductions.nrm2(vector("nrm2", "x", x, ["n", n], incx), out);
 }
 
 /** out ← Σ x·y */
@@ -48,9 +53,10 @@ export function dot(
   incy: number,
   out: Tensor,
 ): Operation {
+  warnOfExtras("classic.dot", arguments, 6);
   return reductions.dot(
-    inputVector("dot", "x", x, ["n", n], incx),
-    inputVector("dot", "y", y, ["n", n], incy),
+    vector("dot", "x", x, ["n", n], incx),
+    vector("dot", "y", y, ["n", n], incy),
     out,
   );
 }
@@ -64,14 +70,15 @@ export function dotc(
   incy: number,
   out: Tensor,
 ): Operation {
+  warnOfExtras("classic.dotc", arguments, 6);
   return reductions.dotc(
-    inputVector("dotc", "x", x, ["n", n], incx),
-    inputVector("dotc", "y", y, ["n", n], incy),
+    vector("dotc", "x", x, ["n", n], incx),
+    vector("dotc", "y", y, ["n", n], incy),
     out,
   );
 }
 
-/** y ← alpha·x + y */
+/** y ← alpha·x + y. With incy 0, every term is added to the first element. */
 export function axpy(
   n: number,
   alpha: Scalar,
@@ -80,30 +87,33 @@ export function axpy(
   y: Tensor,
   incy: number,
 ): Operation {
-  return updates.axpy(
-    alpha,
-    inputVector("axpy", "x", x, ["n", n], incx),
-    outputVector("axpy", "y", y, ["n", n], incy),
-  );
+  warnOfExtras("classic.axpy", arguments, 6);
+  const from = vector("axpy", "x", x, ["n", n], incx);
+  const to = vector("axpy", "y", y, ["n", n], incy);
+  return incy === 0 && n > 1 ? axpyOntoOne(alpha, from, to) : updates.axpy(alpha, from, to);
 }
 
-/** x ← alpha·x; nothing if incx is negative. */
+/** x ← alpha·x; nothing if incx is 0 or negative. */
 export function scal(n: number, alpha: Scalar, x: Tensor, incx: number): Operation {
-  return updates.scal(alpha, outputVector("scal", "x", x, forwardLength("scal", n, incx), incx));
+  warnOfExtras("classic.scal", arguments, 4);
+  const length = forwardLength("scal", n, incx);
+  return updates.scal(alpha, vector("scal", "x", x, incx === 0 ? ["n", 0] : length, incx));
 }
 
-/** y ← x */
+/** y ← x. With incy 0, the last element wins. */
 export function copy(n: number, x: Tensor, incx: number, y: Tensor, incy: number): Operation {
-  return updates.copy(
-    inputVector("copy", "x", x, ["n", n], incx),
-    outputVector("copy", "y", y, ["n", n], incy),
-  );
+  warnOfExtras("classic.copy", arguments, 5);
+  const from = vector("copy", "x", x, ["n", n], incx);
+  const to = vector("copy", "y", y, ["n", n], incy);
+  return incy === 0 && n > 1 ? updates.copy(from.at(-1), to.at(-1)) : updates.copy(from, to);
 }
 
 /** x ↔ y */
 export function swap(n: number, x: Tensor, incx: number, y: Tensor, incy: number): Operation {
-  return updates.swap(
-    outputVector("swap", "x", x, ["n", n], incx),
-    outputVector("swap", "y", y, ["n", n], incy),
-  );
+  warnOfExtras("classic.swap", arguments, 5);
+  const left = vector("swap", "x", x, ["n", n], incx);
+  const right = vector("swap", "y", y, ["n", n], incy);
+  return n > 1 && (incx === 0 || incy === 0)
+    ? swapThroughOne(left, right)
+    : updates.swap(left, right);
 }

@@ -1,15 +1,15 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
-import { named } from "@flow/gpu/internal";
+import { named, warnOfExtras } from "@flow/gpu/internal";
 import { FLOATS, requireSameType, requireSizes } from "../checks.js";
 import { gbmv as gbmvOnViews } from "../level2/gbmv.js";
 import { gemv as gemvOnViews } from "../level2/gemv.js";
 import {
-  inputVector,
   matrix,
   outputVector,
   requireTranspose,
   type Size,
   type Transpose,
+  vector,
 } from "./views.js";
 
 /** The lengths of x and y beside an m×n matrix. */
@@ -36,6 +36,7 @@ export function gemv(
   y: Tensor,
   incy: number,
 ): Operation {
+  warnOfExtras("classic.gemv", arguments, 11);
   requireTranspose("gemv", "trans", trans);
   requireSizes("gemv", { m, n });
   const stored = matrix("gemv", "A", A, ["m", m], ["n", n], lda);
@@ -43,7 +44,7 @@ export function gemv(
   const product = gemvOnViews(
     alpha,
     trans === "N" ? stored : stored.T,
-    inputVector("gemv", "x", x, lengths.x, incx),
+    vector("gemv", "x", x, lengths.x, incx),
     beta,
     outputVector("gemv", "y", y, lengths.y, incy),
     { conjA: trans === "C" },
@@ -67,6 +68,7 @@ export function gbmv(
   y: Tensor,
   incy: number,
 ): Operation {
+  warnOfExtras("classic.gbmv", arguments, 13);
   requireTranspose("gbmv", "trans", trans);
   requireSizes("gbmv", { m, n, kl, ku });
   requireSameType("gbmv", { A, x, y }, FLOATS);
@@ -74,7 +76,7 @@ export function gbmv(
   const product = gbmvOnViews(
     alpha,
     matrix("gbmv", "A", A, ["kl + ku + 1", kl + ku + 1], ["n", n], lda),
-    inputVector("gbmv", "x", x, lengths.x, incx),
+    vector("gbmv", "x", x, lengths.x, incx),
     beta,
     outputVector("gbmv", "y", y, lengths.y, incy),
     { rows: m, kl, ku, transpose: trans !== "N", conjA: trans === "C" },

@@ -1,10 +1,10 @@
 import { FlowError } from "@flow/core";
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
-import { isComplex } from "@flow/gpu/internal";
+import { isComplex, warnOfExtras } from "@flow/gpu/internal";
 import { requireSizes } from "../checks.js";
 import { gemm as gemmOnViews } from "../level3/gemm.js";
 import { type SparseMatrix, storedOf } from "../sparse/matrix.js";
-import { gebsrmm as gebsrmmOnViews } from "../sparse/products.js";
+import { gebsrmm as gebsrmmOnViews, TO_TRANSPOSE } from "../sparse/products.js";
 import { matrix, operand, requireTranspose, type Size, type Transpose } from "./views.js";
 
 /** C ← alpha·op(A)·op(B) + beta·C, where op(A) is m×k and op(B) is k×n. */
@@ -23,6 +23,7 @@ export function gemm(
   C: Tensor,
   ldc: number,
 ): Operation {
+  warnOfExtras("classic.gemm", arguments, 13);
   requireTranspose("gemm", "transA", transA);
   requireTranspose("gemm", "transB", transB);
   requireSizes("gemm", { m, n, k });
@@ -48,13 +49,15 @@ export function gebsrmm(
   C: Tensor,
   ldc: number,
 ): Operation {
+  warnOfExtras("classic.gebsrmm", arguments, 9, TO_TRANSPOSE);
   requireTranspose("gebsrmm", "transB", transB);
   requireSizes("gebsrmm", { n });
   const { dtype } = storedOf("gebsrmm", A);
   if (transB === "C" && isComplex(dtype)) {
     throw new FlowError(
       "UNSUPPORTED",
-      'gebsrmm: transB cannot be "C" for complex types. Conjugate B with math.conj, and pass "T".',
+      'gebsrmm: transB cannot be "C" for complex types. Run assign(copy, math.conj(B)) first, ' +
+        'and pass that copy with "T".',
     );
   }
   const [m, k] = A.shape.map((length, axis): Size => [`A.shape[${axis}]`, length]);

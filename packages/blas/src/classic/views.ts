@@ -1,7 +1,13 @@
 // From BLAS's pointers, increments and leading dimensions to views.
 import { FlowError } from "@flow/core";
 import type { Tensor } from "@flow/gpu";
-import { formatShape, requireInteger, requireOneOf, requireTensor } from "@flow/gpu/internal";
+import {
+  formatShape,
+  isPacked,
+  requireInteger,
+  requireOneOf,
+  requireTensor,
+} from "@flow/gpu/internal";
 import { requireSizes, shapeMismatch } from "../checks.js";
 
 /** "N" takes a matrix as it is, "T" transposes it, and "C" conjugates it too. */
@@ -18,11 +24,14 @@ function requirePointer(caller: string, name: string, pointer: Tensor): void {
   requireTensor(caller, name, pointer);
   const { shape, strides, size } = pointer;
   if (shape.length === 1 && (strides[0] === 1 || size <= 1)) return;
+  const fix = isPacked(pointer)
+    ? "Use reshape([-1]), and slice([start, null]) for an offset."
+    : "Pass the tensor that it is a view of, with reshape([-1]), and slice([start, null]) for an " +
+      "offset. The increment or the leading dimension gives the stride.";
   throw shapeMismatch(
     caller,
     `${name} stands for a pointer, so it must be a contiguous 1-D tensor, but it is ` +
-      `${formatShape(shape)} with strides [${strides.join(", ")}]. Use reshape([-1]), and ` +
-      "slice([start, null]) for an offset.",
+      `${formatShape(shape)} with strides [${strides.join(", ")}]. ${fix}`,
   );
 }
 
@@ -35,7 +44,7 @@ function requireRoom(caller: string, name: string, has: number, needs: number, w
 }
 
 /** `length` elements, `increment` apart. A negative increment walks the same ones from the end. */
-export function inputVector(
+export function vector(
   caller: string,
   name: string,
   pointer: Tensor,
@@ -53,6 +62,7 @@ export function inputVector(
   return pointer.view({ shape: [length], strides: [increment], offset });
 }
 
+/** For level 2, where reference BLAS too refuses an increment of 0. */
 export function outputVector(
   caller: string,
   name: string,
@@ -60,7 +70,7 @@ export function outputVector(
   length: Size,
   increment: number,
 ): Tensor {
-  if (increment !== 0) return inputVector(caller, name, pointer, length, increment);
+  if (increment !== 0) return vector(caller, name, pointer, length, increment);
   throw new FlowError(
     "OVERLAPPING_OUTPUT",
     `${caller}: inc${name} is 0, but ${name} is written, so every result would land on one ` +

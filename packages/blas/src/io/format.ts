@@ -8,6 +8,7 @@ import {
   isInteger,
   isTensor,
   requireTensor,
+  warnOfExtras,
 } from "@flow/gpu/internal";
 import { shapeMismatch } from "../checks.js";
 import { isSparseMatrix, type SparseMatrix } from "../sparse/matrix.js";
@@ -81,6 +82,7 @@ async function formatDense(A: Tensor): Promise<string> {
  * a vector as one column. Reading it gives every number back exactly.
  */
 export async function formatMatrixMarket(A: SparseMatrix | Tensor): Promise<string> {
+  warnOfExtras(CALLER, arguments, 1);
   if (isTensor(A)) return formatDense(A);
   if (isSparseMatrix(A)) return formatSparse(A);
   throw invalid(CALLER, "A", "a sparse matrix or a tensor", A);

@@ -1,6 +1,7 @@
 // Refuses a size line that asks for too much, before any memory is taken for it.
 import type { DType } from "@flow/gpu";
 import { HOST_ARRAYS, MAX_ELEMENTS, partsOf } from "@flow/gpu/internal";
+import { SPARSE_TYPES } from "../sparse/structure.js";
 import { errorAt, formatCount } from "./errors.js";
 import type { Header } from "./header.js";
 
@@ -30,9 +31,22 @@ function forFileOf(fileBytes: number): string {
   return ` for a file of ${formatCount(fileBytes)} bytes`;
 }
 
+function mostSparseRows(fileBytes: number): number {
+  return Math.max(UNBACKED_ROWS, fileBytes);
+}
+
+/** The way round the limit on dense elements, if there is one. */
+function sparseAdvice({ rows, columns }: Header, fileBytes: number, dtype: DType): string {
+  if (rows > mostSparseRows(fileBytes)) return "";
+  const type = SPARSE_TYPES.some((each) => each === dtype) ? "" : ' with dtype "f64"';
+  const then =
+    rows * columns > MAX_ELEMENTS ? "" : ", and call toDense() if you need every element";
+  return `. Read it as "sparse"${type}${then}`;
+}
+
 export function requireAffordableSparse(header: Header, fileBytes: number): void {
   requireIndexable(header);
-  limit(header, header.rows, "rows", Math.max(UNBACKED_ROWS, fileBytes), forFileOf(fileBytes));
+  limit(header, header.rows, "rows", mostSparseRows(fileBytes), forFileOf(fileBytes));
 }
 
 export function requireAffordableDense(header: Header, fileBytes: number, dtype: DType): void {
@@ -44,6 +58,6 @@ export function requireAffordableDense(header: Header, fileBytes: number, dtype:
     header.rows * header.columns,
     `dense ${dtype} elements`,
     Math.min(MAX_ELEMENTS, bytes / elementBytes),
-    `${forFileOf(fileBytes)}. Read it as "sparse", and call toDense() if you need every element`,
+    forFileOf(fileBytes) + sparseAdvice(header, fileBytes, dtype),
   );
 }

@@ -1,5 +1,5 @@
 import type { DType, Tensor } from "@flow/gpu";
-import { DTYPES, isComplex, requireOneOf, requireOptions } from "@flow/gpu/internal";
+import { DTYPES, isComplex, requireOneOf, requireOptions, warnOfExtras } from "@flow/gpu/internal";
 import type { SparseMatrix } from "../sparse/matrix.js";
 import { SPARSE_TYPES, type SparseType } from "../sparse/structure.js";
 import { decode, type Source } from "./encoding.js";
@@ -32,6 +32,7 @@ export function parseMatrixMarket<As extends Form = "sparse", T extends DType = 
   source: Source,
   options: { as?: As; dtype?: T } = {},
 ): Parsed<NoInfer<As>, NoInfer<T>> {
+  warnOfExtras(CALLER, arguments, 2);
   requireOptions(CALLER, options, ["as", "dtype"]);
   const { as = "sparse", dtype: wanted } = options;
   requireOneOf(CALLER, "as", as, ["sparse", "dense"]);

@@ -1,6 +1,6 @@
 // The level 1 routines that give one number. It stays on the device, in `out`, until it is read.
 import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { isComplex, reduction } from "@flow/gpu/internal";
+import { isComplex, reduction, warnOfExtras } from "@flow/gpu/internal";
 import { FLOATS, requireAlike, requireSameType, requireScalarResult } from "../checks.js";
 
 /** BLAS's measure of size: |re| + |im|. */
@@ -17,24 +17,28 @@ function comparableMagnitude(caller: string, x: Tensor): Operand {
 
 /** out ← the i32 position of the largest magnitude: the first NaN, else the first of equals; -1 if empty. */
 export function amax(x: Tensor, out: Tensor): Operation {
+  warnOfExtras("amax", arguments, 2);
   requireScalarResult("amax", out);
   return reduction("amax", out, "argmax", comparableMagnitude("amax", x));
 }
 
 /** Like `amax`, for the smallest magnitude. */
 export function amin(x: Tensor, out: Tensor): Operation {
+  warnOfExtras("amin", arguments, 2);
   requireScalarResult("amin", out);
   return reduction("amin", out, "argmin", comparableMagnitude("amin", x));
 }
 
 /** out ← Σ |re| + |im|, which is real. */
 export function asum(x: Tensor, out: Tensor): Operation {
+  warnOfExtras("asum", arguments, 2);
   requireScalarResult("asum", out);
   return reduction("asum", out, "sum", magnitude("asum", x));
 }
 
 /** out ← the Euclidean norm, which is real, with no overflow or underflow on the way. */
 export function nrm2(x: Tensor, out: Tensor): Operation {
+  warnOfExtras("nrm2", arguments, 2);
   requireSameType("nrm2", { x }, FLOATS);
   requireScalarResult("nrm2", out);
   return reduction("nrm2", out, "norm", x);
@@ -42,6 +46,7 @@ export function nrm2(x: Tensor, out: Tensor): Operation {
 
 /** out ← Σ x·y */
 export function dot(x: Tensor, y: Tensor, out: Tensor): Operation {
+  warnOfExtras("dot", arguments, 3);
   requireAlike("dot", x, y);
   requireScalarResult("dot", out);
   return reduction("dot", out, "sum", math.mul(x, y));
@@ -49,6 +54,7 @@ export function dot(x: Tensor, y: Tensor, out: Tensor): Operation {
 
 /** out ← Σ conj(x)·y */
 export function dotc(x: Tensor, y: Tensor, out: Tensor): Operation {
+  warnOfExtras("dotc", arguments, 3);
   requireAlike("dotc", x, y);
   requireScalarResult("dotc", out);
   return reduction("dotc", out, "sum", math.mul(math.conj(x), y));

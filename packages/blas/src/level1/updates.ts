@@ -9,12 +9,14 @@ import {
   overlapOf,
   requireOutput,
   viewOf,
+  warnOfExtras,
   weightedSum,
 } from "@flow/gpu/internal";
 import { requireAlike } from "../checks.js";
 
 /** y ← alpha·x + y. With alpha 0, x is not used. */
 export function axpy(alpha: Scalar, x: Tensor, y: Tensor): Operation {
+  warnOfExtras("axpy", arguments, 3);
   requireAlike("axpy", x, y);
   requireOutput("axpy", "y", y);
   const factor = checkedScalar("axpy", "alpha", alpha, y.dtype);
@@ -24,12 +26,14 @@ export function axpy(alpha: Scalar, x: Tensor, y: Tensor): Operation {
 
 /** x ← alpha·x. It multiplies by 0 too, so NaN and infinity give NaN. */
 export function scal(alpha: Scalar, x: Tensor): Operation {
+  warnOfExtras("scal", arguments, 2);
   requireOutput("scal", "x", x);
   return named("scal", assign(x, math.mul(checkedScalar("scal", "alpha", alpha, x.dtype), x)));
 }
 
 /** y ← x */
 export function copy(x: Tensor, y: Tensor): Operation {
+  warnOfExtras("copy", arguments, 2);
   requireAlike("copy", x, y);
   requireOutput("copy", "y", y);
   return named("copy", assign(y, x));
@@ -37,6 +41,7 @@ export function copy(x: Tensor, y: Tensor): Operation {
 
 /** x ↔ y. They may be the same view, but may not overlap otherwise. */
 export function swap(x: Tensor, y: Tensor): Operation {
+  warnOfExtras("swap", arguments, 2);
   requireAlike("swap", x, y);
   requireOutput("swap", "x", x);
   requireOutput("swap", "y", y);

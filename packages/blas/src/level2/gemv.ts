@@ -1,5 +1,11 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
-import { formatShape, requireOptional, requireOptions, requireOutput } from "@flow/gpu/internal";
+import {
+  formatShape,
+  requireOptional,
+  requireOptions,
+  requireOutput,
+  warnOfExtras,
+} from "@flow/gpu/internal";
 import { FLOATS, requireSameType } from "../checks.js";
 import { multiplicationOf } from "../level3/multiplication.js";
 import { denseProduct } from "../level3/product.js";
@@ -19,6 +25,7 @@ export function gemv(
   y: Tensor,
   options: GemvOptions = {},
 ): Operation {
+  warnOfExtras("gemv", arguments, 6);
   requireSameType("gemv", { A, x, y }, FLOATS);
   requireMatrix("gemv", "A", A);
   const [rows, columns] = A.shape;

@@ -5,6 +5,7 @@ import {
   isZeroNumber,
   named,
   requireOutput,
+  warnOfExtras,
   weightedSum,
 } from "@flow/gpu/internal";
 import { FLOATS, requireSameType } from "../checks.js";
@@ -12,6 +13,7 @@ import { asColumn, requireLengths, requireMatrix } from "./vectors.js";
 
 /** A ← alpha·x·yᵀ + A, with y not conjugated. With alpha 0, x and y are not used. */
 export function ger(alpha: Scalar, x: Tensor, y: Tensor, A: Tensor): Operation {
+  warnOfExtras("ger", arguments, 4);
   requireSameType("ger", { x, y, A }, FLOATS);
   requireMatrix("ger", "A", A);
   const [rows, columns] = A.shape;

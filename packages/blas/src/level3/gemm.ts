@@ -6,6 +6,8 @@ import {
   requireOptional,
   requireOptions,
   requireOutput,
+  sameShape,
+  warnOfExtras,
 } from "@flow/gpu/internal";
 import { FLOATS, requireSameType, shapeMismatch } from "../checks.js";
 import { type Conjugation, multiplicationOf } from "./multiplication.js";
@@ -20,6 +22,12 @@ export interface GemmOptions {
   math?: "strict" | "fast";
 }
 
+/** `.T` would reverse the axes of a batch too. */
+function didYouMeanTransposed(name: string, { shape }: Tensor): string {
+  const axes = [...shape.keys()].slice(0, -2).concat(shape.length - 1, shape.length - 2);
+  return ` Did you mean ${name}.${shape.length === 2 ? "T" : `transpose(${axes.join(", ")})`}?`;
+}
+
 function requireConformable(A: Tensor, B: Tensor, C: Tensor): void {
   const is = (name: string, { shape }: Tensor): string => `${name} is ${formatShape(shape)}`;
   for (const [name, tensor] of Object.entries({ A, B, C })) {
@@ -29,12 +37,17 @@ function requireConformable(A: Tensor, B: Tensor, C: Tensor): void {
   }
   const [[rows, depth], [inner, columns], result] = [A, B, C].map(({ shape }) => shape.slice(-2));
   if (depth !== inner) {
-    const meant = depth === columns ? "B.T" : rows === inner ? "A.T" : undefined;
+    const hint =
+      depth === columns && sameShape(result, [rows, inner])
+        ? didYouMeanTransposed("B", B)
+        : rows === inner && sameShape(result, [depth, columns])
+          ? didYouMeanTransposed("A", A)
+          : "";
     const problem = `${is("A", A)} but ${is("B", B)}; their inner sizes must match.`;
-    throw shapeMismatch("gemm", meant ? `${problem} Did you mean ${meant}?` : problem);
+    throw shapeMismatch("gemm", problem + hint);
   }
   if (result[0] !== rows || result[1] !== columns) {
-    const hint = result[0] === columns && result[1] === rows ? " Did you mean C.T?" : "";
+    const hint = sameShape(result, [columns, rows]) ? didYouMeanTransposed("C", C) : "";
     throw shapeMismatch(
       "gemm",
       `${is("C", C)} but A·B is ${rows}×${columns}; they must match.${hint}`,
@@ -82,6 +95,7 @@ export function gemm(
   C: Tensor,
   options: GemmOptions = {},
 ): Operation {
+  warnOfExtras("gemm", arguments, 6);
   requireSameType("gemm", { A, B, C }, FLOATS);
   requireConformable(A, B, C);
   requireOutput("gemm", "C", C);

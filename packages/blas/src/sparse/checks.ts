@@ -1,5 +1,15 @@
-// Checks of what a sparse matrix is made from. Each error names the argument and the position.
-import { allocateHost, invalid, MAX_ELEMENTS, requireAttached } from "@flow/gpu/internal";
+// Checks of what a sparse matrix is made from and used with. Each error names the argument.
+import type { DType, Tensor } from "@flow/gpu";
+import {
+  allocateHost,
+  copyAdvice,
+  invalid,
+  isComplex,
+  MAX_ELEMENTS,
+  requireAttached,
+  requireTensor,
+  typeMismatch,
+} from "@flow/gpu/internal";
 import { requireSizes, shapeMismatch } from "../checks.js";
 import type { Size } from "./structure.js";
 
@@ -77,6 +87,29 @@ export function requireRowPtr(
   if (rowPtr[count] === first + stored) return;
   const wanted = `${first + stored}, as colInd has ${stored} elements`;
   throw invalid(caller, `rowPtr[${count}]`, wanted, rowPtr[count]);
+}
+
+/** The dense `operands` must have the type of A, which cannot be cast. The last is the output. */
+export function requireTypeOfMatrix(
+  caller: string,
+  dtype: DType,
+  operands: Record<string, Tensor>,
+): void {
+  const entries = Object.entries(operands);
+  for (const [name, tensor] of entries) requireTensor(caller, name, tensor);
+  const stranger = entries.find(([, tensor]) => tensor.dtype !== dtype);
+  if (!stranger) return;
+  const [name, { dtype: given }] = stranger;
+  const problem = `A is ${dtype} but ${name} is ${given}; they must have one type.`;
+  if (stranger === entries.at(-1)) {
+    throw typeMismatch(caller, `${problem} Make ${name} with { dtype: "${dtype}" }.`);
+  }
+  const fix =
+    isComplex(given) && !isComplex(dtype)
+      ? `Make A with dtype: "${given}", from a file or from values of { re, im }. Or assign ` +
+        `math.re(${name}) and math.im(${name}) to real tensors, and multiply each by A.`
+      : copyAdvice(name, given, dtype);
+  throw typeMismatch(caller, `${problem} ${fix}`);
 }
 
 /** A copy of checked indices that counts from 0. */

@@ -2,6 +2,7 @@
 import type { Complex, DType, Tensor } from "@flow/gpu";
 import {
   allocateHost,
+  copyAdvice,
   defaultTypeOf,
   type HostArray,
   isComplex,
@@ -12,6 +13,7 @@ import {
   requireOptions,
   requireTensor,
   typeMismatch,
+  warnOfExtras,
 } from "@flow/gpu/internal";
 import { shapeMismatch } from "../checks.js";
 import { assemble } from "./assemble.js";
@@ -67,14 +69,15 @@ function checkedType(caller: string, { values, dtype }: Options<Values, DType>):
   if (isTensor(values)) requireTensor(caller, "values", values);
   else requireList(caller, "values", values);
   const own = isTensor(values) ? values.dtype : defaultTypeOf(values);
+  const type = SPARSE_TYPES.find((each) => each === own);
   if (dtype !== undefined) {
     requireOneOf(caller, "dtype", dtype, SPARSE_TYPES);
     if (dtype === own || !isTensor(values)) return dtype;
-    throw typeMismatch(caller, `values is ${own} but dtype is ${dtype}. Leave dtype out.`);
+    const fix = type ? "Leave dtype out." : copyAdvice("values", own, dtype);
+    throw typeMismatch(caller, `values is ${own} but dtype is ${dtype}. ${fix}`);
   }
-  const type = SPARSE_TYPES.find((each) => each === own);
   if (type) return type;
-  const fix = isTensor(values) ? "Convert it with math.cast." : 'Pass a dtype, such as "f32".';
+  const fix = isTensor(values) ? copyAdvice("values", own, "f32") : 'Pass a dtype, such as "f32".';
   throw typeMismatch(
     caller,
     `values is ${own}, but must be one of ${SPARSE_TYPES.join(", ")}. ${fix}`,
@@ -134,6 +137,7 @@ function fromBlockRows<T extends DType>(
 export function gebsr<V extends Values, T extends DType = TypeOf<V>>(
   options: GebsrOptions<V, T>,
 ): SparseMatrix<NoInfer<T>> {
+  warnOfExtras("gebsr", arguments, 1);
   const known = ["shape", "block", "rowPtr", "colInd", "values", "direction", "indexBase", "dtype"];
   requireOptions("gebsr", options, known);
   return fromBlockRows("gebsr", options);
@@ -143,6 +147,7 @@ export function gebsr<V extends Values, T extends DType = TypeOf<V>>(
 export function csr<V extends Values, T extends DType = TypeOf<V>>(
   options: CsrOptions<V, T>,
 ): SparseMatrix<NoInfer<T>> {
+  warnOfExtras("csr", arguments, 1);
   requireOptions("csr", options, ["shape", "rowPtr", "colInd", "values", "dtype"]);
   const { shape, rowPtr, colInd, values, dtype } = options;
   return fromBlockRows("csr", { shape, block: [1, 1], rowPtr, colInd, values, dtype });
@@ -152,6 +157,7 @@ export function csr<V extends Values, T extends DType = TypeOf<V>>(
 export function fromTriplets<V extends Values, T extends DType = TypeOf<V>>(
   options: TripletOptions<V, T>,
 ): SparseMatrix<NoInfer<T>> {
+  warnOfExtras("fromTriplets", arguments, 1);
   const caller = "fromTriplets";
   requireOptions(caller, options, ["shape", "rows", "cols", "values", "dtype"]);
   const { rows, cols } = options;

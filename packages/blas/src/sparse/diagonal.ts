@@ -8,8 +8,10 @@ import {
   requireOutput,
   sameShape,
   scaledProduct,
+  warnOfExtras,
 } from "@flow/gpu/internal";
-import { requireSameType, shapeMismatch } from "../checks.js";
+import { shapeMismatch } from "../checks.js";
+import { requireTypeOfMatrix } from "./checks.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
 import { oncePerStructure, stepsOf, type Structure } from "./structure.js";
@@ -72,7 +74,8 @@ function gathering(stored: Stored): Product | undefined {
     inputs: [stored.viewOf(found.starts), stored.viewOf(found.slots), ...valueInputsOf(stored)],
     flops: 0,
     bindings: 3,
-    host: ([, , ...values]) => diagonalOnHost(found, valueSourceOf(values)),
+    host: ([, , ...values]) =>
+      diagonalOnHost(diagonalSlotsOf(stored.structure), valueSourceOf(values)),
     webgpu: ([starts, slots, ...values], context) =>
       diagonalOnGpu(context, { starts, slots }, valueSourceOf(values)),
   };
@@ -80,8 +83,9 @@ function gathering(stored: Stored): Product | undefined {
 
 /** out[i] ← A(i, i), which is 0 where nothing is stored. */
 export function diagonal(A: SparseMatrix, out: Tensor): Operation {
+  warnOfExtras("diagonal", arguments, 2);
   const stored = storedOf("diagonal", A);
-  requireSameType("diagonal", { A: A.values, out });
+  requireTypeOfMatrix("diagonal", stored.dtype, { out });
   requireOutput("diagonal", "out", out);
   const length = Math.min(...A.shape);
   if (!sameShape(out.shape, [length])) {

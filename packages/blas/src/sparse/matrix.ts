@@ -6,6 +6,7 @@ import {
   invalid,
   partsOf,
   requireShape,
+  warnOfExtras,
 } from "@flow/gpu/internal";
 import { added, type Assembled, assemble, entriesOf } from "./assemble.js";
 import { checkedSize } from "./checks.js";
@@ -54,7 +55,15 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
     return "SparseMatrix";
   }
 
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint !== "number") return "[object SparseMatrix]";
+    throw new TypeError(
+      "A sparse matrix is not a number. Multiply with gebsrmv or gebsrmm, or use math on A.values.",
+    );
+  }
+
   async toBlocks(size: Size): Promise<SparseMatrix<T>> {
+    warnOfExtras("matrix.toBlocks", arguments, 1);
     const block = checkedSize("toBlocks", "block", size, 1);
     const { dtype } = this.#stored;
     const entries = await this.#entries("toBlocks");
@@ -62,6 +71,7 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
   }
 
   async transpose(): Promise<SparseMatrix<T>> {
+    warnOfExtras("matrix.transpose", arguments, 0);
     const { rows: cols, cols: rows, values } = await this.#entries("transpose");
     const { dtype } = this.#stored;
     const [shape, block] = [this.shape, this.block].map(([a, b]): Size => [b, a]);
@@ -70,6 +80,7 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
   }
 
   async toDense(): Promise<Tensor<T>> {
+    warnOfExtras("matrix.toDense", arguments, 0);
     const { shape } = this;
     requireShape("toDense", shape);
     const { rows, cols, values } = await this.#entries("toDense");
@@ -85,6 +96,7 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
   }
 
   dispose(): void {
+    warnOfExtras("matrix.dispose", arguments, 0);
     this.#stored.dispose();
   }
 

@@ -9,8 +9,10 @@ import {
   scaledProduct,
   type View,
   viewOf,
+  warnOfExtras,
 } from "@flow/gpu/internal";
-import { requireSameType, shapeMismatch } from "../checks.js";
+import { shapeMismatch } from "../checks.js";
+import { requireTypeOfMatrix } from "./checks.js";
 import { multiplyOnHost } from "./host.js";
 import { rowPlanOf } from "./long-rows.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
@@ -18,6 +20,9 @@ import type { Stored } from "./stored.js";
 import { slotCountOf } from "./structure.js";
 import { valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
 import { multiplyOnGpu, type Operands } from "./webgpu/multiply.js";
+
+export const TO_TRANSPOSE =
+  "To multiply by the transpose, pass await A.transpose(), which is a copy, in place of A.";
 
 function asMatrix(view: View): View {
   if (view.shape.length === 2) return view;
@@ -29,12 +34,15 @@ function layoutOf({ shape, strides }: Tensor): Operands["output"] {
   return Math.abs(strides[0]) < Math.abs(strides[1]) ? "column-major" : "row-major";
 }
 
-/** A·B, where B is a matrix or a vector. `out` only tells in which order it is best stored. */
+/**
+ * A·B, where B is a matrix or a vector. `out` only tells in which order it is best stored. It reaches
+ * the structure through `stored` alone, so that an operation that is kept holds no disposed matrix.
+ */
 function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefined {
   const { structure, dtype } = stored;
   if (structure.colInd.length === 0) return undefined;
   const columns = dense.shape[1] ?? 1;
-  const { rows, cuts } = rowPlanOf(structure);
+  const { cuts } = rowPlanOf(structure);
   const indices = [
     structure.rowPtr,
     structure.colInd,
@@ -47,16 +55,17 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefi
     flops: (isComplex(dtype) ? 8 : 2) * slotCountOf(structure) * columns,
     bindings: cuts ? 6 : 4,
     reducible: columns === 1,
-    host: (inputs) => multiplyOnHost(structure, sourceAmong(inputs), asMatrix(inputs[0])),
+    host: (inputs) => multiplyOnHost(stored.structure, sourceAmong(inputs), asMatrix(inputs[0])),
     webgpu(inputs, context) {
       const [B, rowPtr, colInd, firstPieces, bounds] = inputs;
+      const plan = rowPlanOf(stored.structure);
       multiplyOnGpu(context, {
-        structure,
+        structure: stored.structure,
         rowPtr,
         colInd,
         source: sourceAmong(inputs),
-        rows,
-        cuts: cuts && { ...cuts, firstPieces, bounds },
+        rows: plan.rows,
+        cuts: plan.cuts && { ...plan.cuts, firstPieces, bounds },
         B: asMatrix(B),
         output: layoutOf(out),
       });
@@ -84,8 +93,9 @@ export function gebsrmv(
   beta: Scalar,
   y: Tensor,
 ): Operation {
+  warnOfExtras("gebsrmv", arguments, 5, TO_TRANSPOSE);
   const stored = storedOf("gebsrmv", A);
-  requireSameType("gebsrmv", { A: A.values, x, y });
+  requireTypeOfMatrix("gebsrmv", stored.dtype, { x, y });
   requireOutput("gebsrmv", "y", y);
   const [rows, inner] = A.shape;
   for (const [name, { shape }, length] of [
@@ -96,7 +106,7 @@ export function gebsrmv(
     throw shapeMismatch(
       "gebsrmv",
       `A is ${formatShape(A.shape)}, so ${name} must be [${length}], but it is ${formatShape(shape)}.` +
-        (shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
+        (x.shape.length === 2 && y.shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
     );
   }
   return multiplication("gebsrmv", productOf(stored, x, y), { alpha, beta, out: y });
@@ -109,7 +119,8 @@ function requireProductShapes(A: SparseMatrix, B: Tensor, C: Tensor): void {
     throw shapeMismatch("gebsrmm", `B is ${b} but must be a matrix. ${fix}`);
   }
   if (B.shape[0] !== A.shape[1]) {
-    const hint = B.shape[1] === A.shape[1] ? " Did you mean B.T?" : "";
+    const fits = B.shape[1] === A.shape[1] && sameShape(C.shape, [A.shape[0], B.shape[0]]);
+    const hint = fits ? " Did you mean B.T?" : "";
     throw shapeMismatch("gebsrmm", `A is ${a} but B is ${b}; their inner sizes must match.${hint}`);
   }
   const wanted = [A.shape[0], B.shape[1]];
@@ -128,8 +139,9 @@ export function gebsrmm(
   beta: Scalar,
   C: Tensor,
 ): Operation {
+  warnOfExtras("gebsrmm", arguments, 5, TO_TRANSPOSE);
   const stored = storedOf("gebsrmm", A);
-  requireSameType("gebsrmm", { A: A.values, B, C });
+  requireTypeOfMatrix("gebsrmm", stored.dtype, { B, C });
   requireOutput("gebsrmm", "C", C);
   requireProductShapes(A, B, C);
   return multiplication("gebsrmm", productOf(stored, B, C), { alpha, beta, out: C });

@@ -15,20 +15,24 @@ export interface Contents {
 }
 
 export class Stored {
-  readonly structure: Structure;
   readonly values: Tensor;
   readonly dtype: SparseType;
-  readonly order: Uint32Array | undefined;
-  readonly #borrowed: boolean;
   readonly #indexTensors = new Map<Uint32Array, Tensor>();
-  #disposed = false;
+  /** Undefined once disposed, so that a matrix that is kept holds no memory. */
+  #contents: Contents | undefined;
 
-  constructor({ structure, values, borrowed = false, order }: Contents) {
-    this.structure = structure;
-    this.values = values;
-    this.dtype = values.dtype as SparseType;
-    this.order = order;
-    this.#borrowed = borrowed;
+  constructor(contents: Contents) {
+    this.values = contents.values;
+    this.dtype = contents.values.dtype as SparseType;
+    this.#contents = contents;
+  }
+
+  get structure(): Structure {
+    return this.#contentsFor("capture").structure;
+  }
+
+  get order(): Uint32Array | undefined {
+    return this.#contentsFor("capture").order;
   }
 
   /** `indices`, which must never change, as a tensor that is disposed with the matrix. */
@@ -41,11 +45,7 @@ export class Stored {
   }
 
   requireAlive(caller: string): void {
-    if (!this.#disposed) return viewOf(this.values).storage.requireAlive(`${caller}: A.values`);
-    throw new FlowError(
-      "DISPOSED",
-      `${caller}: the sparse matrix A has been disposed. Dispose of it after its last use.`,
-    );
+    viewOf(this.#contentsFor(caller).values).storage.requireAlive(`${caller}: A.values`);
   }
 
   /** The values in the structure's order, as all work asked for so far leaves them. */
@@ -64,8 +64,17 @@ export class Stored {
   }
 
   dispose(): void {
-    this.#disposed = true;
     for (const indices of this.#indexTensors.values()) indices.dispose();
-    if (!this.#borrowed) this.values.dispose();
+    this.#indexTensors.clear();
+    if (this.#contents && !this.#contents.borrowed) this.values.dispose();
+    this.#contents = undefined;
+  }
+
+  #contentsFor(caller: string): Contents {
+    if (this.#contents) return this.#contents;
+    throw new FlowError(
+      "DISPOSED",
+      `${caller}: the sparse matrix A has been disposed. Dispose of it after its last use.`,
+    );
   }
 }

@@ -9,6 +9,7 @@ import {
   requireOneOf,
   requireOutput,
   typeMismatch,
+  warnOfExtras,
   weightedSum,
 } from "@flow/gpu/internal";
 import { requireAlike, requireSameType, shapeMismatch } from "../checks.js";
@@ -23,6 +24,7 @@ export function opTensor(
   beta: Scalar,
   C: Tensor,
 ): Operation {
+  warnOfExtras("opTensor", arguments, 7);
   requireOneOf("opTensor", "op", op, ["add", "mul", "min", "max"]);
   const dtype = requireSameType("opTensor", { A, B, C });
   requireOutput("opTensor", "C", C);
@@ -47,6 +49,7 @@ export function opTensor(
 
 /** y ← alpha */
 export function setTensor(y: Tensor, alpha: Scalar): Operation {
+  warnOfExtras("setTensor", arguments, 2);
   requireOutput("setTensor", "y", y);
   const value = checkedScalar("setTensor", "alpha", alpha, y.dtype);
   return named("setTensor", assign(y, math.cast(value, y.dtype)));
@@ -54,6 +57,7 @@ export function setTensor(y: Tensor, alpha: Scalar): Operation {
 
 /** y ← alpha·y. It multiplies by 0 too, so NaN and infinity give NaN. */
 export function scaleTensor(y: Tensor, alpha: Scalar): Operation {
+  warnOfExtras("scaleTensor", arguments, 2);
   requireOutput("scaleTensor", "y", y);
   const factor = checkedScalar("scaleTensor", "alpha", alpha, y.dtype);
   return named("scaleTensor", assign(y, math.mul(factor, y)));
@@ -61,6 +65,7 @@ export function scaleTensor(y: Tensor, alpha: Scalar): Operation {
 
 /** y ← alpha·x + beta·y, between any two layouts of one shape. With beta 0, the old y is not used. */
 export function transformTensor(alpha: Scalar, x: Tensor, beta: Scalar, y: Tensor): Operation {
+  warnOfExtras("transformTensor", arguments, 4);
   requireAlike("transformTensor", x, y);
   requireOutput("transformTensor", "y", y);
   const factor = checkedScalar("transformTensor", "alpha", alpha, y.dtype);

@@ -1,7 +1,8 @@
 import { FlowError } from "@flow/core";
+import { warnOfExtras } from "../arguments.js";
 import type { Loader } from "../compiler/lowering.js";
 import type { Parts } from "../compiler/value.js";
-import { type DType, isComplex } from "../tensor/dtype.js";
+import { conversionOf, type DType, isComplex, isInteger } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
 import { asComplex } from "./complex.js";
@@ -23,10 +24,11 @@ export function typedAs(caller: string, dtype: DType, operand: Operand): Typed {
   if (!formula.dtype && isComplex(dtype)) {
     return new Typed(dtype, typed.shape, [typed], ([parts]) => asComplex(parts));
   }
+  const loss = isInteger(dtype) && !isInteger(typed.dtype) ? ", which truncates" : "";
   throw typeMismatch(
     caller,
     `out is ${dtype} but the expression is ${typed.dtype}. Make out ${typed.dtype}, ` +
-      `or convert with math.cast(expression, "${dtype}").`,
+      `or convert with ${conversionOf("expression", typed.dtype, dtype)}${loss}.`,
   );
 }
 
@@ -55,5 +57,6 @@ export function assignTogether(
 
 /** out ← expression, which broadcasts to out. */
 export function assign(out: Tensor, expression: Operand): Operation {
+  warnOfExtras("assign", arguments, 2);
   return assignTogether("assign", [out, expression]);
 }

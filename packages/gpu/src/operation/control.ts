@@ -1,7 +1,7 @@
 // Loops and conditions. Both become guards: words that kernels read to see whether they should act,
 // so that a device can go on without asking the host.
 import { FlowError } from "@flow/core";
-import { requireInteger, requireOptions } from "../arguments.js";
+import { requireInteger, requireOptions, warnOfExtras } from "../arguments.js";
 import type { Lowering } from "../compiler/lowering.js";
 import { apply, constant, convert, isZero, load, type Value } from "../compiler/value.js";
 import { isComplex } from "../tensor/dtype.js";
@@ -34,6 +34,7 @@ function setGuard(into: Lowering, guard: View, flag: View, wanted: boolean): voi
 
 /** Runs `operations` only if `flag`, read on the device beforehand, is not zero. */
 export function when(flag: Tensor, operations: Operations): Operation {
+  warnOfExtras("when", arguments, 2);
   const condition = realScalar("when", "flag", flag);
   const body = flatten("when", operations);
   return structure("when", (into) => {
@@ -94,6 +95,7 @@ export function repeat(
     | { times: number; until?: never; max?: never; count?: never }
     | { until: Tensor; max: number; count?: Tensor; times?: never },
 ): Operation {
+  warnOfExtras("repeat", arguments, 2);
   const body = flatten("repeat", operations);
   requireOptions("repeat", options, ["times", "until", "max", "count"]);
   const { times, until, max, count } = options as Record<string, unknown>;

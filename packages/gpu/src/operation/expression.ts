@@ -4,7 +4,9 @@ import { f16round } from "@petamoriken/float16";
 import { invalid } from "../arguments.js";
 import type { Loader } from "../compiler/lowering.js";
 import { constant, numberTypeOf, type Parts } from "../compiler/value.js";
+import { primitiveOf, refuseConcatenation } from "../tensor/coercion.js";
 import {
+  commonTypeOf,
   type Complex,
   type DType,
   fitsInteger,
@@ -32,10 +34,15 @@ export type Scalar = number | Complex | Tensor;
 /** Formulas are typed and lowered recursively. */
 const MAX_DEPTH = 500;
 
-/** The longest chain of functions in a formula. A sum of n terms is n - 1 long. */
-function depthOver(operands: readonly Term[]): number {
+/** A sum of n terms is a chain of n - 1 additions. */
+export function stepsToJoin(operands: readonly unknown[]): number {
+  return Math.max(1, operands.length - 1);
+}
+
+/** The longest chain of functions in a formula that ends with `steps` of them. */
+function depthOver(operands: readonly Term[], steps: number): number {
   const deepest = operands.reduce((most, { depth }) => Math.max(most, depth), 0);
-  const depth = operands.length === 0 ? 0 : deepest + Math.max(1, operands.length - 1);
+  const depth = operands.length === 0 ? 0 : deepest + steps;
   if (depth <= MAX_DEPTH) return depth;
   throw new FlowError(
     "LIMIT_EXCEEDED",
@@ -48,12 +55,16 @@ abstract class Term implements Expression {
   readonly [brand] = true;
   readonly depth: number;
 
-  constructor(operands: readonly Term[]) {
-    this.depth = depthOver(operands);
+  constructor(operands: readonly Term[], steps: number) {
+    this.depth = depthOver(operands, steps);
   }
 
   get [Symbol.toStringTag](): string {
     return "Expression";
+  }
+
+  [Symbol.toPrimitive](hint: string): string {
+    return primitiveOf("Expression", hint);
   }
 }
 
@@ -66,8 +77,9 @@ export class Typed extends Term {
     readonly shape: Shape,
     readonly operands: readonly Typed[],
     readonly evaluate: Evaluate,
+    steps = 1,
   ) {
-    super(operands);
+    super(operands, steps);
   }
 
   /** Whatever several branches share is computed once. */
@@ -91,7 +103,7 @@ class Untyped extends Term {
     operands: readonly Formula[],
     readonly build: (dtype: DType, caller: string) => Typed,
   ) {
-    super(operands);
+    super(operands, stepsToJoin(operands));
   }
 
   /** Made once for each type, so that what several branches share stays shared. */
@@ -113,7 +125,7 @@ function complexTypeOf(dtype: DType, caller: string): DType {
   if (real === "f32" || real === "f64") return real === "f32" ? "c64" : "c128";
   throw typeMismatch(
     caller,
-    `a complex number cannot go with ${dtype}. Cast to c64 or c128 first.`,
+    `a complex number cannot go with ${dtype}. Use c64 tensors, or convert an operand with math.cast(value, "c64").`,
   );
 }
 
@@ -122,10 +134,11 @@ function literal(value: number | Complex): Untyped {
   return new Untyped([], [], (beside, caller) => {
     const dtype = numbers.length === 2 ? complexTypeOf(beside, caller) : realTypeOf(beside);
     if (isInteger(dtype) && !fitsInteger(numbers[0], dtype)) {
+      const wider = Number.isInteger(numbers[0]) ? "f64" : "f32";
       throw typeMismatch(
         caller,
         `the number ${numbers[0]} goes with ${dtype} tensors but is no ${dtype}. ` +
-          'Use an integer in range, or math.cast(tensor, "f32").',
+          `Use an integer in range or ${wider} tensors, or convert an operand with math.cast(value, "${wider}").`,
       );
     }
     return new Typed(dtype, [], [], () => numbers.map((n) => constant(numberTypeOf(dtype), n)));
@@ -141,6 +154,7 @@ export function formulaOf(caller: string, name: string, operand: unknown): Formu
   if (operand instanceof Typed || operand instanceof Untyped) return operand;
   if (typeof operand === "number" || isComplexNumber(operand)) return literal(operand);
   if (!isTensor(operand)) {
+    refuseConcatenation(caller, name, operand);
     throw invalid(caller, name, "a tensor, a number, { re, im } or a math expression", operand);
   }
   requireTensor(caller, name, operand);
@@ -177,9 +191,12 @@ export function unify(
   const kindOf = (dtype: DType): DType => (scales ? realTypeOf(dtype) : dtype);
   const stranger = types.find((dtype) => kindOf(dtype) !== kindOf(types[0]));
   if (stranger) {
+    const common = commonTypeOf(types);
+    const others = new Set(types.filter((dtype) => kindOf(dtype) !== kindOf(common)));
     throw typeMismatch(
       caller,
-      `${types[0]} and ${stranger} do not mix. Convert one with math.cast(value, "${types[0]}").`,
+      `${types[0]} and ${stranger} do not mix. Convert each ${[...others].join(" or ")} operand ` +
+        `with math.cast(value, "${common}").`,
     );
   }
   function beside(dtype: DType, user: string): Typed {

@@ -1,8 +1,15 @@
 import { FlowError } from "@flow/core";
-import { invalid, requireOneOf } from "../arguments.js";
+import { invalid, requireOneOf, warnOfExtras } from "../arguments.js";
 import type { Operator, Transcendental } from "../compiler/operators.js";
 import { apply, constant, convert, isZero, type Parts, type Value } from "../compiler/value.js";
-import { type DType, DTYPES, isComplex, isInteger, realTypeOf } from "../tensor/dtype.js";
+import {
+  conversionOf,
+  type DType,
+  DTYPES,
+  isComplex,
+  isInteger,
+  realTypeOf,
+} from "../tensor/dtype.js";
 import { asComplex, magnitude, partwise, product, quotient, squareRoot } from "./complex.js";
 import {
   type Expression,
@@ -11,6 +18,7 @@ import {
   type Operand,
   roundedOnce,
   sharedShape,
+  stepsToJoin,
   Typed,
   typedBeside,
   typeMismatch,
@@ -33,24 +41,44 @@ function formulasOf(caller: string, operands: readonly unknown[]): Formula[] {
   return operands.map((operand, i) => formulaOf(caller, `argument ${i + 1}`, operand));
 }
 
+function requireAccepted(caller: string, accepts: readonly DType[], dtype: DType): void {
+  if (accepts.includes(dtype)) return;
+  const nearest = accepts.includes(realTypeOf(dtype)) ? realTypeOf(dtype) : "f32";
+  const conversion = conversionOf("value", dtype, nearest);
+  throw new FlowError(
+    "UNSUPPORTED",
+    `${caller} takes ${accepts.join(", ")}, but got ${dtype}. ` +
+      (isComplex(dtype)
+        ? `Give it a real part or a magnitude, as in ${conversion}.`
+        : `Convert it with ${conversion}.`),
+  );
+}
+
 function call(name: string, operands: readonly unknown[], definition: Definition): Formula {
   const caller = `math.${name}`;
   const { evaluate, accepts = DTYPES, gives, scales } = definition;
+  const formulas = formulasOf(caller, operands);
+  // Before types are matched, whose advice could otherwise lead to one that is refused here.
+  for (const { dtype } of formulas) if (dtype) requireAccepted(caller, accepts, dtype);
   function build(typed: Typed[], dtype: DType): Typed {
-    if (!accepts.includes(dtype)) {
-      throw new FlowError(
-        "UNSUPPORTED",
-        `${caller} takes ${accepts.join(", ")}, but got ${dtype}. Convert it with math.cast first.`,
-      );
-    }
-    const shape = sharedShape(caller, typed);
-    return new Typed(gives?.(dtype) ?? dtype, shape, typed, (parts) => evaluate(...parts));
+    requireAccepted(caller, accepts, dtype);
+    const [type, shape] = [gives?.(dtype) ?? dtype, sharedShape(caller, typed)];
+    return new Typed(type, shape, typed, (parts) => evaluate(...parts), stepsToJoin(typed));
   }
-  return unify(caller, formulasOf(caller, operands), build, { scales });
+  return unify(caller, formulas, build, { scales });
+}
+
+/** A function of `count` operands. */
+function taking(name: string, count: number, make: (operands: unknown[]) => Expression) {
+  const caller = `math.${name}`;
+  return (...args: unknown[]): Expression => {
+    warnOfExtras(caller, args, count);
+    return make(count === 1 ? [args[0]] : [args[0], args[1]]);
+  };
 }
 
 function unary(name: string, definition: Definition): (x: Operand) => Expression {
-  return (x) => call(name, [x], definition);
+  return taking(name, 1, (operands) => call(name, operands, definition));
 }
 
 function binary(name: string, definition: Definition): (a: Operand, b: Operand) => Expression {
@@ -78,57 +106,72 @@ function transcendental(operator: Transcendental): Definition {
 }
 
 /** Gives i32 whatever its operands are, so plain numbers are compared as they stand, in f64. */
-function test(name: string, evaluate: (...operands: Parts[]) => Value, accepts: readonly DType[]) {
+function test(
+  name: string,
+  count: number,
+  evaluate: (...operands: Parts[]) => Value,
+  accepts: readonly DType[] = DTYPES,
+) {
   const definition: Definition = {
     accepts,
     gives: () => "i32",
     evaluate: (...p) => [evaluate(...p)],
   };
-  return (...operands: unknown[]): Typed =>
-    typedBeside(call(name, operands, definition), "f64", name);
+  return taking(name, count, (operands) =>
+    typedBeside(call(name, operands, definition), "f64", name),
+  );
 }
 
 type Comparison = (a: Operand, b: Operand) => Expression;
 
 function comparison(name: string, operator: "lt" | "le", { swapped = false } = {}): Comparison {
-  const compare = test(name, ([a], [b]) => apply(operator, ...(swapped ? [b, a] : [a, b])), REAL);
-  return (a, b) => compare(a, b);
+  return test(name, 2, ([a], [b]) => apply(operator, ...(swapped ? [b, a] : [a, b])), REAL);
 }
 
-const isFalse = (name: string, operand: unknown): Typed =>
-  test(name, ([x]) => isZero(x), REAL)(operand);
+/** An operand that is true unless it is zero. It keeps its own type, whatever stands beside it. */
+function flagOf(caller: string, formula: Formula): Typed {
+  const flag = typedBeside(formula, "f64", caller);
+  requireAccepted(caller, REAL, flag.dtype);
+  return flag;
+}
 
 /** `either` combines the two operands' falseness. */
 function connective(name: string, either: "max" | "min"): Comparison {
-  const combine = test(name, ([a], [b]) => isZero(apply(either, a, b)), REAL);
-  return (a, b) => combine(isFalse(name, a), isFalse(name, b));
+  const caller = `math.${name}`;
+  return taking(name, 2, (operands) => {
+    const flags = formulasOf(caller, operands).map((formula) => flagOf(caller, formula));
+    return new Typed("i32", sharedShape(caller, flags), flags, ([[a], [b]]) => [
+      isZero(apply(either, isZero(a), isZero(b))),
+    ]);
+  });
 }
 
-const equal = test(
-  "eq",
-  (a, b) => onParts("eq")(a, b).reduce((x, y) => apply("min", x, y)),
-  DTYPES,
-);
+const equal = (a: Parts, b: Parts): Value =>
+  onParts("eq")(a, b).reduce((x, y) => apply("min", x, y));
 
 function where(condition: Operand, then: Operand, otherwise: Operand): Expression {
-  const [, ...branches] = formulasOf("math.where", [condition, then, otherwise]);
-  const unless = isFalse("where", condition);
-  const shape = sharedShape("math.where", [unless, ...branches]);
-  const choose = ([[no], a, b]: readonly Parts[]): Parts =>
-    partwise(a, b, (x, y) => apply("where", no, y, x));
+  warnOfExtras("math.where", arguments, 3);
+  const [first, ...branches] = formulasOf("math.where", [condition, then, otherwise]);
+  const flag = flagOf("math.where", first);
+  const shape = sharedShape("math.where", [flag, ...branches]);
+  const choose = ([[yes], a, b]: readonly Parts[]): Parts => {
+    const no = isZero(yes);
+    return partwise(a, b, (x, y) => apply("where", no, y, x));
+  };
   const build = (typed: Typed[], dtype: DType): Typed =>
-    new Typed(dtype, shape, [unless, ...typed], choose);
+    new Typed(dtype, shape, [flag, ...typed], choose);
   return unify("math.where", branches, build, { shape });
 }
 
 function cast(value: Operand, dtype: DType): Expression {
+  warnOfExtras("math.cast", arguments, 2);
   requireOneOf("math.cast", "dtype", dtype, DTYPES);
   const formula = formulaOf("math.cast", "value", roundedOnce(value, dtype));
   const source = typedBeside(formula, isInteger(dtype) ? "f64" : dtype, "math.cast");
   if (isComplex(source.dtype) && !isComplex(dtype)) {
     throw typeMismatch(
       "math.cast",
-      `${source.dtype} to ${dtype} would drop the imaginary part. Use math.re, math.im or math.abs.`,
+      `${source.dtype} to ${dtype} would drop the imaginary part. Cast math.re, math.im or math.abs of it.`,
     );
   }
   return new Typed(dtype, source.shape, [source], ([parts]) => {
@@ -165,10 +208,10 @@ export const math = /* @__PURE__ */ Object.freeze({
   le: comparison("le", "le"),
   gt: comparison("gt", "lt", { swapped: true }),
   ge: comparison("ge", "le", { swapped: true }),
-  eq: (a: Operand, b: Operand): Expression => equal(a, b),
+  eq: test("eq", 2, equal) as (a: Operand, b: Operand) => Expression,
   and: connective("and", "max"),
   or: connective("or", "min"),
-  not: (x: Operand): Expression => isFalse("not", x),
+  not: test("not", 1, ([x]) => isZero(x), REAL) as (x: Operand) => Expression,
   /** `then` where `condition` is not zero. The other branch's NaN does not leak through. */
   where,
   /** To an integer it truncates and saturates. Between integers it wraps. */

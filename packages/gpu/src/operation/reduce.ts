@@ -1,5 +1,5 @@
 import { FlowError } from "@flow/core";
-import { requireOneOf } from "../arguments.js";
+import { requireOneOf, warnOfExtras } from "../arguments.js";
 import { givesPosition, type Reducer } from "../compiler/operators.js";
 import { type DType, isComplex, realTypeOf } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape, MAX_ELEMENTS, sizeOf } from "../tensor/layout.js";
@@ -72,6 +72,7 @@ export function reduce(
   reducer: "sum" | "min" | "max" | "argmin" | "argmax",
   expression: Operand,
 ): Operation {
+  warnOfExtras("reduce", arguments, 3);
   requireOneOf("reduce", "reducer", reducer, ["sum", "min", "max", "argmin", "argmax"]);
   return reduction("reduce", out, reducer, expression);
 }

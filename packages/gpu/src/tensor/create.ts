@@ -1,5 +1,11 @@
 import { FlowError } from "@flow/core";
-import { invalid, requireOneOf, requireOptional, requireOptions } from "../arguments.js";
+import {
+  invalid,
+  requireOneOf,
+  requireOptional,
+  requireOptions,
+  warnOfExtras,
+} from "../arguments.js";
 import { defaultTypeOf, parseData, type TensorData } from "./data.js";
 import {
   allocateHost,
@@ -62,6 +68,7 @@ export function tensor<Data extends TensorData, T extends DType = TypeOf<Data>>(
   data: Data,
   options: Options<T> & { shape?: readonly number[] } = {},
 ): Tensor<NoInfer<T>> {
+  warnOfExtras("tensor", arguments, 2);
   requireOptions("tensor", options, ["shape", "dtype", "name"]);
   const dtype = checkedType("tensor", options, defaultTypeOf(data));
   const parsed = parseData("tensor", data, dtype);
@@ -87,6 +94,7 @@ export function zeros<T extends DType = "f32">(
   shape: readonly number[],
   options: Options<T> = {},
 ): Tensor<NoInfer<T>> {
+  warnOfExtras("zeros", arguments, 2);
   requireShape("zeros", shape);
   requireOptions("zeros", options, ["dtype", "name"]);
   return adopt(checkedType("zeros", options, "f32"), shape, undefined, options.name);
@@ -97,6 +105,7 @@ export function scalar<Value extends number | Complex = number, T extends DType 
   value?: Value,
   options: Options<T> = {},
 ): Tensor<NoInfer<T>> {
+  warnOfExtras("scalar", arguments, 2);
   if (value !== undefined && typeof value !== "number" && !isComplexNumber(value)) {
     throw invalid("scalar", "value", "a number or { re, im } (options come second)", value);
   }

@@ -70,6 +70,28 @@ export function realTypeOf(dtype: DType): Exclude<DType, "c64" | "c128"> {
   return dtype === "c64" ? "f32" : "f64";
 }
 
+/** The type in which values of all `types` can meet, with no fraction or imaginary part lost. */
+export function commonTypeOf(types: readonly DType[]): DType {
+  if (types.every((dtype) => dtype === types[0])) return types[0];
+  const isDouble = types.every(isInteger) || types.some((dtype) => realTypeOf(dtype) === "f64");
+  if (types.some(isComplex)) return isDouble ? "c128" : "c64";
+  return isDouble ? "f64" : "f32";
+}
+
+/** For messages: the formula that makes a `to` of `name`, which is a `from`. */
+export function conversionOf(name: string, from: DType, to: DType): string {
+  if (!isComplex(from) || isComplex(to)) return `math.cast(${name}, "${to}")`;
+  return realTypeOf(from) === to ? `math.re(${name})` : `math.cast(math.re(${name}), "${to}")`;
+}
+
+/** For messages, where a tensor is needed and a formula will not do. */
+export function copyAdvice(name: string, from: DType, to: DType): string {
+  return (
+    `In place of ${name}, pass copy = zeros(${name}.shape, { dtype: "${to}" }), ` +
+    `and first run assign(copy, ${conversionOf(name, from, to)}).`
+  );
+}
+
 export function fitsInteger(value: number, dtype: "i32" | "u32"): boolean {
   return value === (dtype === "i32" ? value | 0 : value >>> 0);
 }

@@ -1,7 +1,8 @@
 import { FlowError } from "@flow/core";
-import { invalid, requireOptions } from "../arguments.js";
+import { describe, invalid, requireOptions, warnOfExtras } from "../arguments.js";
 import { disposeSymbol } from "../disposal.js";
 import { readView, writeView } from "./access.js";
+import { primitiveOf, refuseConcatenation } from "./coercion.js";
 import { parseData, requireDestination, type TensorData } from "./data.js";
 import { type DataOf, type DType, isComplex, type ItemOf } from "./dtype.js";
 import { formatShape, type Layout, sameShape, type Shape, sizeOf } from "./layout.js";
@@ -80,6 +81,10 @@ class StridedTensor<T extends DType> implements Tensor<T> {
     return "Tensor";
   }
 
+  [Symbol.toPrimitive](hint: string): string {
+    return primitiveOf("Tensor", hint);
+  }
+
   get T(): Tensor<T> {
     return this.transpose();
   }
@@ -97,18 +102,22 @@ class StridedTensor<T extends DType> implements Tensor<T> {
   }
 
   reshape(shape: Shape): Tensor<T> {
+    warnOfExtras("tensor.reshape", arguments, 1);
     return this.#derive("reshape", reshaped(this.#view, shape));
   }
 
   broadcastTo(shape: Shape): Tensor<T> {
+    warnOfExtras("tensor.broadcastTo", arguments, 1);
     return this.#derive("broadcastTo", broadcasted(this.#view, shape));
   }
 
   view(layout: Partial<Layout>): Tensor<T> {
+    warnOfExtras("tensor.view", arguments, 1);
     return this.#derive("view", explicit(layout, this.#view.storage.length));
   }
 
   async read(options: { into?: DataOf<T> } = {}): Promise<DataOf<T>> {
+    warnOfExtras("tensor.read", arguments, 1);
     this.#view.storage.requireAlive("read");
     requireOptions("read", options, ["into"]);
     const { into } = options;
@@ -120,6 +129,7 @@ class StridedTensor<T extends DType> implements Tensor<T> {
   }
 
   async item(): Promise<ItemOf<T>> {
+    warnOfExtras("tensor.item", arguments, 0);
     this.#view.storage.requireAlive("item");
     if (this.size !== 1) {
       throw new FlowError(
@@ -132,13 +142,15 @@ class StridedTensor<T extends DType> implements Tensor<T> {
   }
 
   write(data: TensorData): Promise<void> {
+    warnOfExtras("tensor.write", arguments, 1);
     requireOutput("write", "the tensor", this);
     const { shape, values } = parseData("write", data, this.dtype);
     if (shape.length > 1 ? !sameShape(shape, this.shape) : sizeOf(shape) !== this.size) {
       throw new FlowError(
         "SHAPE_MISMATCH",
         `write: data is ${formatShape(shape)} but the tensor is ${formatShape(this.shape)}. ` +
-          `Give data of that shape, or a flat list of ${this.size} elements.`,
+          `Give data of that shape, or a flat list of ${this.size} elements` +
+          (isComplex(this.dtype) ? ", each { re, im } or two numbers." : "."),
       );
     }
     const written = writeView(this.#view, values);
@@ -148,6 +160,7 @@ class StridedTensor<T extends DType> implements Tensor<T> {
   }
 
   dispose(): void {
+    warnOfExtras("tensor.dispose", arguments, 0);
     this.#view.storage.dispose();
   }
 
@@ -173,12 +186,21 @@ export function viewOf(tensor: Tensor): View {
   return StridedTensor.viewOf(tensor as StridedTensor<DType>);
 }
 
+function notATensor(caller: string, name: string, value: unknown): FlowError {
+  refuseConcatenation(caller, name, value);
+  const wanted =
+    describe(value) === "an Expression"
+      ? "a tensor (assign the formula to one first)"
+      : "a tensor, as made by tensor(data)";
+  return invalid(caller, name, wanted, value);
+}
+
 export function requireTensor(
   caller: string,
   name: string,
   value: unknown,
 ): asserts value is Tensor {
-  if (!isTensor(value)) throw invalid(caller, name, "a tensor, as made by tensor(data)", value);
+  if (!isTensor(value)) throw notATensor(caller, name, value);
   viewOf(value).storage.requireAlive(`${caller}: ${name}`);
 }
 

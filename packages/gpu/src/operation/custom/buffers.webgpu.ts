@@ -1,6 +1,6 @@
 // Copies between tensors and a page's own GPU buffers.
 import { FlowError } from "@flow/core";
-import { invalid } from "../../arguments.js";
+import { invalid, warnOfExtras } from "../../arguments.js";
 import { USAGE } from "../../backends/webgpu/runtime/gpu.js";
 import { BYTES } from "../../tensor/dtype.js";
 import { requireOutput, requireTensor, type Tensor, viewOf } from "../../tensor/tensor.js";
@@ -42,12 +42,14 @@ function bufferCopy(
 
 /** Copies `tensor`, packed and row-major, to the start of a buffer of the same `GPUDevice`. */
 export function toBuffer(tensor: Tensor, gpuBuffer: GPUBuffer): Operation {
+  warnOfExtras("toBuffer", arguments, 2);
   requireTensor("toBuffer", "tensor", tensor);
   return bufferCopy("toBuffer", tensor, gpuBuffer);
 }
 
 /** Fills `tensor`, in row-major order, from the start of a buffer of the same `GPUDevice`. */
 export function fromBuffer(gpuBuffer: GPUBuffer, tensor: Tensor): Operation {
+  warnOfExtras("fromBuffer", arguments, 2);
   requireOutput("fromBuffer", "tensor", tensor);
   return bufferCopy("fromBuffer", tensor, gpuBuffer);
 }

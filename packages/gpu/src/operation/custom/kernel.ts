@@ -7,9 +7,10 @@ import {
   requireInteger,
   requireOptional,
   requireOptions,
+  warnOfExtras,
 } from "../../arguments.js";
 import type { RoutineOperand } from "../../compiler/statement.js";
-import type { DataOf } from "../../tensor/dtype.js";
+import { copyAdvice, type DataOf } from "../../tensor/dtype.js";
 import { overlapOf } from "../../tensor/overlap.js";
 import type { View } from "../../tensor/storage.js";
 import {
@@ -93,9 +94,10 @@ function operandOf(caller: string, name: string, value: unknown, writes: boolean
   requireTensor(caller, name, value);
   if (writes) requireOutput(caller, name, value);
   if (!["f32", "i32", "u32"].includes(value.dtype)) {
+    const fix = writes ? 'Make it with { dtype: "f32" }.' : copyAdvice(name, value.dtype, "f32");
     throw typeMismatch(
       caller,
-      `${name} is ${value.dtype}, but WGSL gets only f32, i32 and u32. Cast it first.`,
+      `${name} is ${value.dtype}, but WGSL gets only f32, i32 and u32. ${fix}`,
     );
   }
   return { view: viewOf(value), access: writes ? "update" : "read" };
@@ -107,7 +109,7 @@ function parameterOf(caller: string, name: string, value: unknown): number {
     throw invalid(
       caller,
       name,
-      "exact as an f32 (pass large integers in reads, as scalars)",
+      `exact as an f32 (pass a large integer in reads, as scalar(n, { dtype: "${value < 0 ? "i32" : "u32"}" }))`,
       value,
     );
   }
@@ -164,6 +166,7 @@ export function kernel<
   Reads extends Tensors = Record<never, never>,
   Params extends Record<string, number> = Record<never, never>,
 >(options: KernelOptions<Reads, Writes, Params>): Operation {
+  warnOfExtras("kernel", arguments, 1);
   requireOptions("kernel", options, OPTIONS);
   const { name, wgsl, host } = options;
   if (typeof name !== "string") throw invalid("kernel", "name", "a string", name);
