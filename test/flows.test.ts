@@ -16,6 +16,7 @@ import { expect } from "chai";
 import { lastValueFrom, toArray } from "rxjs";
 import { WatchedGpu } from "../packages/gpu/test/device/watched-gpu.js";
 import { BOTH, describeOn, GPU, rejection } from "./support/devices.js";
+import { warningsOf } from "./support/warnings.js";
 
 const increment = (x) => assign(x, math.add(x, 1));
 const listOf = async (t) => [...(await t.read())];
@@ -176,7 +177,10 @@ describeOn(GPU, "captures of several devices in a flow", (on) => {
       [2, 1, 0, 1, 1, 0].map((i) => devices[i].capture(increment(y))),
       flow,
     );
-    await Promise.all([1, 2, 3, 4].map(() => run(flow, { times: 3 })));
+    const warnings = await warningsOf(() =>
+      Promise.all([1, 2, 3, 4].map(() => run(flow, { times: 3 }))),
+    );
+    expect(warnings.map(({ code }) => code)).to.deep.equal(["SHARED_TENSOR"]);
     await Promise.all(others.map((device) => device.close()));
     expect([...(await x.read()), ...(await y.read())]).to.deep.equal([72, 72, 72, 72]);
   });

@@ -2,6 +2,7 @@
 
 import { describe } from "./describe.js";
 import { FlowError } from "./errors.js";
+import { warnOnce } from "./warn.js";
 
 export function invalid(where: string, name: string, expected: string, value: unknown): FlowError {
   const message = `${where}: ${name} must be ${expected}, but it is ${describe(value)}.`;
@@ -41,6 +42,28 @@ export function requireOptions(where: string, options: unknown, known: readonly 
     const message = `${where}: there is no option "${key}". The options are ${known.join(", ")}.`;
     throw new FlowError("INVALID_ARGUMENT", message);
   }
+}
+
+/** `map`, `forEach` and `reduce` pass an element, and after it its index and its array. */
+function isArrayCallback(args: ArrayLike<unknown>, count: number): boolean {
+  const [index, array] = [args[count], args[count + 1]];
+  if (args.length !== count + 2 || typeof index !== "number" || !Array.isArray(array)) return false;
+  return index in array && Object.is(array[index], args[count - 1]);
+}
+
+/** For a function's `arguments` and the `count` that it takes: JavaScript drops any more in silence. */
+export function warnOfExtras(
+  caller: string,
+  args: ArrayLike<unknown>,
+  count: number,
+  advice = "",
+): void {
+  if (args.length <= count || isArrayCallback(args, count)) return;
+  if (Array.from(args).every((value, index) => index < count || value === undefined)) return;
+  // No value is quoted, so that a loop over many gives one message.
+  const taken = count === 1 ? "1 argument" : `${count || "no"} arguments`;
+  const problem = `${caller} takes ${taken}, so it ignores the extra options or arguments that it got.`;
+  warnOnce("IGNORED_ARGUMENT", `${problem} ${advice || "Leave them out."}`);
 }
 
 export function requireFunction(where: string, name: string, value: unknown): void {

@@ -1,6 +1,6 @@
 export * from "./queue.js";
 export { onAbort } from "./abort.js";
-export { invalid, isRecord, requireOptions, requireSignal } from "./arguments.js";
+export { invalid, isRecord, requireOptions, requireSignal, warnOfExtras } from "./arguments.js";
 export { describe } from "./describe.js";
 export { afterTurn, turnIsDue } from "./turns.js";
 export { warnOnce } from "./warn.js";

@@ -11,24 +11,29 @@ const HOW_TO_RUN = {
   "a flow": "Return executor.run(flow), or add it with flow.module.",
 };
 
-interface Mark {
-  readonly kind: keyof typeof HOW_TO_RUN;
-  usedAt: number;
+type Kind = keyof typeof HOW_TO_RUN;
+
+class Mark {
+  usedAt = 0;
+
+  constructor(readonly kind: Kind) {}
 }
 
-const marks = new WeakMap<object, Mark>();
+const marked = Symbol("work");
+type Marked = { [marked]?: Mark };
+
 /** Counts uses, so that one from before a run, such as a warm-up, does not count for it. */
 let uses = 0;
 
 /** `work` does nothing until something runs it. */
-export function markAsWork<Work extends object>(work: Work, kind: Mark["kind"]): Work {
-  marks.set(work, { kind, usedAt: 0 });
+export function markAsWork<Work extends object>(work: Work, kind: Kind): Work {
+  (work as Marked)[marked] = new Mark(kind);
   return work;
 }
 
 /** `work` is being run, or built into other work. */
 export function noteUse(work: object): void {
-  const mark = marks.get(work);
+  const mark = (work as Marked)[marked];
   if (mark !== undefined) mark.usedAt = ++uses;
 }
 
@@ -39,14 +44,14 @@ const MOST_SUSPECTS = 64;
 
 function markIn(value: unknown, depth: number): Mark | undefined {
   if (typeof value !== "object" || value === null || depth > MOST_DEPTH) return undefined;
-  let mark = marks.get(value);
+  let mark = (value as Marked)[marked];
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length && i < MOST_ITEMS; i++) mark ??= markIn(value[i], depth + 1);
   } else if (value instanceof Observable) {
     // An operator's result keeps the pipeline as its source.
     mark ??= markIn((value as { source?: unknown }).source, depth + 1);
   }
-  return mark;
+  return mark instanceof Mark ? mark : undefined;
 }
 
 /** The work that the functions of one run, or of one pipeline, have returned. */
@@ -59,7 +64,7 @@ export class ReturnedWork {
     try {
       return (markIn(value, 0)?.usedAt ?? Infinity) <= this.#since;
     } catch {
-      // A revoked proxy throws at any look.
+      // A proxy may throw at any look.
       return false;
     }
   }

@@ -1,4 +1,10 @@
-import { invalid, requireConcurrency, requireFunction, requireOptions } from "../arguments.js";
+import {
+  invalid,
+  requireConcurrency,
+  requireFunction,
+  requireOptions,
+  warnOfExtras,
+} from "../arguments.js";
 import { type Queueable, queuedWork } from "../queue.js";
 import { markAsWork, noteUse } from "../unrun.js";
 import {
@@ -18,6 +24,7 @@ import { type Context, type RunResult, type Task, TaskHandle } from "./task.js";
 import { validPlan } from "./validate.js";
 
 const MODULE_OPTIONS = [...TASK_OPTIONS, "input"];
+const ONE_OBJECT = "Put all the options in one object.";
 
 type ModuleArguments<Outer, Inner> = undefined extends Inner
   ? [options?: TaskOptions & { readonly input?: (context: Context<Outer>) => Inner }]
@@ -38,6 +45,7 @@ export class Flow<Input = void> {
   /** `concurrency` is how many runs may be in flight, 1 by default. The rest wait in order. */
   constructor(name: string, options: { readonly concurrency?: number } = {}) {
     if (typeof name !== "string") throw invalid("new Flow", "name", "a string", name);
+    warnOfExtras("new Flow", arguments, 2);
     requireOptions("new Flow", options, ["concurrency"]);
     const { concurrency = 1 } = options;
     requireConcurrency("new Flow", concurrency);
@@ -58,6 +66,8 @@ export class Flow<Input = void> {
   /** Adds a capture, which is batched onto its device's queue. */
   task(name: string, capture: Queueable, options?: TaskOptions): Task<void>;
   task(name: string, work: unknown, options?: TaskOptions): Task {
+    // Tested here, as building the list of arguments would slow the making of each task.
+    if (arguments.length > 3) warnOfExtras("flow.task", arguments, 3, ONE_OBJECT);
     if (typeof work === "function") return this.#add("flow.task", name, FUNCTION, work, options);
     const capture = (work as Partial<Queueable> | null | undefined)?.[queuedWork];
     if (capture === undefined) {
@@ -73,6 +83,7 @@ export class Flow<Input = void> {
     choose: (context: Context<Input>) => number | PromiseLike<number>,
     options?: TaskOptions,
   ): Task<number> {
+    warnOfExtras("flow.condition", arguments, 3, ONE_OBJECT);
     requireFunction("flow.condition", "choose", choose);
     return this.#add("flow.condition", name, CONDITION, choose, options);
   }
@@ -83,6 +94,7 @@ export class Flow<Input = void> {
     choose: (context: Context<Input>) => readonly number[] | PromiseLike<readonly number[]>,
     options?: TaskOptions,
   ): Task<readonly number[]> {
+    warnOfExtras("flow.multiCondition", arguments, 3, ONE_OBJECT);
     requireFunction("flow.multiCondition", "choose", choose);
     return this.#add("flow.multiCondition", name, MULTI_CONDITION, choose, options);
   }
@@ -93,6 +105,7 @@ export class Flow<Input = void> {
     build: (child: Flow<Input>, context: Context<Input>) => unknown,
     options?: TaskOptions,
   ): Task<RunResult> {
+    warnOfExtras("flow.subflow", arguments, 3, ONE_OBJECT);
     requireFunction("flow.subflow", "build", build);
     return this.#add("flow.subflow", name, SUBFLOW, build, options);
   }
@@ -104,6 +117,7 @@ export class Flow<Input = void> {
     ...options: ModuleArguments<Input, NoInfer<Inner>>
   ): Task<RunResult>;
   module(name: string, flow: AnyFlow, options?: TaskOptions & { input?: unknown }): Task {
+    warnOfExtras("flow.module", arguments, 3, ONE_OBJECT);
     const graph = graphOf(flow, "flow.module");
     const input = options?.input as FunctionWork | undefined;
     if (input !== undefined) requireFunction("flow.module", "input", input);
@@ -112,6 +126,7 @@ export class Flow<Input = void> {
 
   /** Throws if the flow or one of its modules has a proven mistake. A run does this first. */
   validate(): void {
+    warnOfExtras("flow.validate", arguments, 0);
     validPlan(this.#graph);
   }
 

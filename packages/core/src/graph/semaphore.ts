@@ -1,10 +1,11 @@
-import { requireCount } from "../arguments.js";
+import { requireCount, warnOfExtras } from "../arguments.js";
 
 /** Limits how many tasks are between `acquire` and `release`, across flows, runs and executors. */
 export class Semaphore {
   readonly #permits: number;
 
   constructor(permits: number) {
+    warnOfExtras("new Semaphore", arguments, 1);
     requireCount("new Semaphore", "permits", permits, 1);
     this.#permits = permits;
   }

@@ -33,7 +33,8 @@ export function readRules(where: string, name: string, options: TaskOptions): Ru
       throw new FlowError(
         "INVALID_ARGUMENT",
         `${where}: "${name}" would acquire ${count} permits of a semaphore that has only ` +
-          `${semaphore.permits}, so it could never start. List a semaphore once for each permit.`,
+          `${semaphore.permits}, so it could never start. Each entry of acquire takes a permit: ` +
+          `list the semaphore fewer times, or give it more permits.`,
       );
     }
     if (count > 1) takenInBulk.add(semaphore);

@@ -90,7 +90,8 @@ function foreignEdge(
   return new FlowError(
     "FOREIGN_TASK",
     `${where}: "${ours}" is in flow "${home.name}" but "${theirs}" is in another flow, ` +
-      `"${away.name}". An edge stays within one flow; compose flows with flow.module.`,
+      `"${away.name}". An edge stays within one flow. Run the one inside the other, with ` +
+      `flow.module or flow.subflow, and give the edge to that task.`,
   );
 }
 

@@ -24,6 +24,9 @@ interface Line extends Accessor {
   waiting: boolean;
 }
 
+/** A mistake shows in the first items, so the rest do not pay for the search. */
+const ITEMS_WATCHED = 1000;
+
 function sharingMessage(label: string): string {
   return (
     `Items in flight in a pipeline share ${label} and write it, so one may get another's values. ` +
@@ -140,7 +143,7 @@ export class Conveyor {
     const index = item % this.#lineCount;
     const line = (this.#lines[index] ??= this.#makeLine(index));
     line.item = item;
-    if (this.#watch.active) line.sharer = { inFlight: true };
+    if (item < ITEMS_WATCHED) line.sharer = { inFlight: true };
     line.value = next.value;
     line.stage = 0;
     this.#movable.push(index);
@@ -183,6 +186,7 @@ export class Conveyor {
   }
 
   #call({ work }: Stage, line: Line): unknown {
+    if (line.item >= ITEMS_WATCHED) return work(line.value, line.context);
     setAccessor(line);
     try {
       return work(line.value, line.context);
@@ -211,7 +215,7 @@ export class Conveyor {
 
   #leaveStage(line: Line, value: unknown): void {
     if (this.#stages[line.stage].serial) this.#passTurn(line.stage);
-    if (typeof value === "object" && value !== line.value && this.#returnedWork.isUnused(value)) {
+    if (line.item < ITEMS_WATCHED && value !== line.value && this.#returnedWork.isUnused(value)) {
       this.#returnedWork.add(`Stage ${line.stage + 1} of a pipeline`, value);
     }
     line.value = value;

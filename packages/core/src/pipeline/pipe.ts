@@ -1,4 +1,4 @@
-import { requireFunction } from "../arguments.js";
+import { requireFunction, warnOfExtras } from "../arguments.js";
 
 export interface PipeContext {
   /** The item's line, from 0 to `lines - 1`. No other item has it meanwhile, so it can pick a buffer. */
@@ -33,6 +33,7 @@ export class Stage implements Pipe<any, any> {
 export function serial<In, Out>(
   work: (value: In, context: PipeContext) => Out,
 ): Pipe<In, Awaited<Out>> {
+  warnOfExtras("serial", arguments, 1);
   requireFunction("serial", "its argument", work);
   return new Stage(true, work);
 }
@@ -41,6 +42,7 @@ export function serial<In, Out>(
 export function parallel<In, Out>(
   work: (value: In, context: PipeContext) => Out,
 ): Pipe<In, Awaited<Out>> {
+  warnOfExtras("parallel", arguments, 1, "The pipeline's lines limit the items in flight.");
   requireFunction("parallel", "its argument", work);
   return new Stage(false, work);
 }

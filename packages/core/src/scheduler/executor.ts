@@ -7,6 +7,7 @@ import {
   requireFunction,
   requireOptions,
   requireSignal,
+  warnOfExtras,
 } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { type Flow, graphOf } from "../graph/flow.js";
@@ -50,6 +51,7 @@ export class Executor {
 
   /** `concurrency` limits the function tasks in flight, over all runs. By default nothing does. */
   constructor(options: { readonly concurrency?: number } = {}) {
+    warnOfExtras("new Executor", arguments, 1);
     requireOptions("new Executor", options, ["concurrency"]);
     const { concurrency = Infinity } = options;
     requireConcurrency("new Executor", concurrency);
@@ -67,6 +69,7 @@ export class Executor {
    */
   run<Input>(flow: Flow<Input>, ...options: RunArguments<NoInfer<Input>>): Promise<RunResult>;
   run(flow: AnyFlow, options: RunOptions & { input?: unknown } = {}): Promise<RunResult> {
+    warnOfExtras("executor.run", arguments, 2, "Put input, signal and the rest in one object.");
     let run: Run | undefined;
     const promise = new Promise<RunResult>((resolve, reject) => {
       const plan = this.#admit(flow, options);

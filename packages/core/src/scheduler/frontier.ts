@@ -96,7 +96,7 @@ export class Frontier {
 
   /** A condition has returned `index`. Throws if that is no index at all. */
   followChoice(task: number, index: unknown): void {
-    if (!Number.isInteger(index)) throw badChoice("a successor's index", index);
+    if (!Number.isInteger(index)) throw badChoice("a successor's index", index, "-1");
     const start = this.#start;
     const edge = start[task] + (index as number);
     if (edge < start[task] || edge >= start[task + 1]) return this.#loops?.leftAt(task);
@@ -105,8 +105,10 @@ export class Frontier {
   }
 
   followChoices(task: number, indices: unknown): void {
-    if (!Array.isArray(indices)) throw badChoice("an array of successors' indices", indices);
-    const picked = new Set<unknown>(indices);
+    const picked = new Set<unknown>(Array.isArray(indices) ? indices : [undefined]);
+    if (![...picked].every(Number.isInteger)) {
+      throw badChoice("an array of successors' indices", indices, "[]");
+    }
     for (const index of picked) this.followChoice(task, index);
     this.#loops?.pickedOnly(task, picked);
   }
@@ -139,10 +141,10 @@ export class Frontier {
   }
 }
 
-function badChoice(expected: string, value: unknown): FlowError {
+function badChoice(expected: string, value: unknown, none: string): FlowError {
   return new FlowError(
     "INVALID_CHOICE",
     `A condition must return ${expected}, but it gave ${describe(value)}. ` +
-      `Indices are whole numbers, from 0 in edge order; -1 picks nothing.`,
+      `Indices are whole numbers, from 0 in edge order; ${none} picks nothing.`,
   );
 }

@@ -77,7 +77,8 @@ export class Permits {
     }
     throw new FlowError(
       "PERMIT_NOT_HELD",
-      "It releases a permit that its run does not hold. Acquire one in this task or an earlier one.",
+      "It releases a permit that its run does not hold. Acquire one in this task, or an earlier one " +
+        "of this flow: a subflow or a module gives its permits back as it ends.",
     );
   }
 

@@ -1,5 +1,5 @@
 import { forManyListeners } from "../abort.js";
-import { invalid } from "../arguments.js";
+import { invalid, warnOfExtras } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import type { Plan } from "../graph/plan.js";
@@ -13,8 +13,8 @@ const TAKEN = 2;
 /** The latest value of each task in a run. The runs above it can be read through it too. */
 export class Values {
   readonly result: RunResult = {
-    get: <T>(task: Task<T>) => this.#get(task) as T,
-    has: (task) => this.#has(task),
+    get: <T>(...args: [Task<T>]) => this.#get(onlyTask("get", args)) as T,
+    has: (...args) => this.#has(onlyTask("has", args)),
   };
   readonly #graph: Graph;
   readonly #above: Values | undefined;
@@ -68,10 +68,11 @@ export class Values {
       owner.#states[index] |= TAKEN;
       return owner.#latest?.[index];
     }
+    const edge = owner === this ? "from it" : "from it to the subflow or module";
     throw new FlowError(
       "NOT_RUN",
       `get: "${task.name}" has not finished in this run of flow "${owner.#graph.name}". ` +
-        `Add an edge from it, or test has(task) first if a condition may skip it.`,
+        `Add an edge ${edge}, or test has(task) first if a condition may skip it.`,
     );
   }
 
@@ -83,6 +84,11 @@ export class Values {
     }
     return values;
   }
+}
+
+function onlyTask(where: string, args: [Task]): Task {
+  if (args.length > 1) warnOfExtras(where, args, 1, "Call it once for each task.");
+  return args[0];
 }
 
 export class RunContext implements Context<unknown> {

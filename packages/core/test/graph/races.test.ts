@@ -170,11 +170,13 @@ describe("the race check", () => {
       });
     }
 
-    it("stops short of comparing all interleaved columns with each other", () => {
+    it("stops short of comparing all interleaved accesses, where their strides are unknown", () => {
       const flow = new Flow("columns");
       let comparisons = 0;
       const overlaps = () => ++comparisons < 0;
-      many(N / 10, (i) => add(flow, "column", [{ ...write(i, 2, N), overlaps }]));
+      many(N / 10, (i) =>
+        add(flow, "column", [{ ...write(i, 2, N), strides: undefined, overlaps }]),
+      );
       expect(isRefused(flow)).to.equal(false);
       expect(comparisons).to.be.below(5e6);
     });

@@ -59,5 +59,6 @@ export function access(resource, writes, first, count = 1, step = 1) {
       if (other.holds(element)) return true;
     return false;
   };
-  return { resource, label: resource.label, writes, first, last, holds, overlaps };
+  const strides = [{ stride: step, most: count - 1 }];
+  return { resource, label: resource.label, writes, first, last, strides, holds, overlaps };
 }

@@ -7,6 +7,7 @@ import {
   type Queueable,
   queuedWork,
   requireSignal,
+  warnOfExtras,
   type WorkOutline,
 } from "@flow/core/internal";
 import { requireOptions } from "../arguments.js";
@@ -105,6 +106,7 @@ export class DeviceCapture implements Capture {
   }
 
   async run(options: { signal?: AbortSignal } = {}): Promise<void> {
+    warnOfExtras("capture.run", arguments, 1);
     requireOptions("run", options, ["signal"]);
     requireSignal("run", options.signal);
     noteUse(this);

@@ -113,14 +113,14 @@ function touchesByResource(
 
 function raceError({ graph, kinds }: Plan, order: Int32Array, [a, b]: Race): FlowError {
   const [writer, other] = a.access.writes ? [a, b] : [b, a];
-  const nameOf = ({ name, position }: Touch): string => {
-    const task = order[position];
-    return kinds[task] === MODULE ? `"${name}" (in "${graph.tasks[task].name}")` : `"${name}"`;
-  };
+  const taskOf = ({ position }: Touch): string => graph.tasks[order[position]].name;
+  const nameOf = (touch: Touch): string =>
+    `"${touch.name}"${kinds[order[touch.position]] === MODULE ? ` (in "${taskOf(touch)}")` : ""}`;
   return new FlowError(
     "RACE",
     `In flow "${graph.name}", ${nameOf(writer)} writes elements of ${writer.access.label} that ` +
       `${nameOf(other)} ${other.access.writes ? "also writes" : "reads"}, and nothing orders the ` +
-      `two. Add an edge between them, or let both acquire the same Semaphore(1).`,
+      `two. Add an edge between "${taskOf(writer)}" and "${taskOf(other)}", or let both acquire and ` +
+      `release the same Semaphore(1).`,
   );
 }

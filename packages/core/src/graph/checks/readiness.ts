@@ -17,7 +17,8 @@ export function refuseCycles(plan: Plan): void {
   throw new FlowError(
     "CYCLE",
     `Flow "${plan.graph.name}" has a cycle of strong edges: ${nameTasks(cycle, " → ")} → ` +
-      `"${cycle[0].name}". Remove one of them, or close the loop with flow.condition.`,
+      `"${cycle[0].name}". Remove one of them. For a loop, close it with flow.condition, and let a task ` +
+      `outside the loop precede the one that the condition picks.`,
   );
 }
 
