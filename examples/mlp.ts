@@ -7,6 +7,9 @@ import { gebsr, gebsrmm } from "@flow/blas";
 import { parallel, pipeline, serial } from "@flow/core";
 import { assign, math, openDevice, tensor, zeros } from "@flow/gpu";
 
+const folder = process.argv[2] ?? (await mkdtemp(join(tmpdir(), "flow-mlp-")));
+await mkdir(folder, { recursive: true });
+
 const [features, block, samples, lines] = [128, 16, 64, 3];
 const blockRows = [...Array(features / block).keys()];
 
@@ -37,8 +40,6 @@ const networks = Array.from({ length: lines }, () => {
   return { input: x[0], output: x[layers.length], forward: device.capture(forward) };
 });
 
-const folder = process.argv[2] ?? (await mkdtemp(join(tmpdir(), "flow-mlp-")));
-await mkdir(folder, { recursive: true });
 const files = Array.from({ length: 8 }, (_, i) => join(folder, `batch-${i}.f32`));
 for (const [i, file] of files.entries()) await writeFile(file, madeUp(features * samples, i));
 

@@ -1,6 +1,6 @@
 // npm run pack [FOLDER]: writes a tarball of each package, and prints their paths.
 import { execSync } from "node:child_process";
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { accessSync, constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { compile, manifestOf, PACKAGES, ROOT, withTemporaryFolder } from "./packaging/compile.mjs";
 
@@ -17,17 +17,41 @@ function readmeOf({ name, description }) {
   ].join("\n");
 }
 
+/**
+ * npm asks the registry for a missing peer, even an optional one, and the @flow scope there is
+ * someone else's. So a script insists on the peers, and they are named only in
+ * `peerDependenciesMeta`, which is enough for pnpm and Yarn to link them.
+ */
+function requirePeers(manifest, folder) {
+  const peers = Object.keys(manifest.peerDependencies);
+  delete manifest.peerDependencies;
+  manifest.peerDependenciesMeta = Object.fromEntries(
+    peers.map((peer) => [peer, { optional: true }]),
+  );
+  const script = "dist/require-peers.mjs";
+  copyFileSync(new URL("packaging/require-peers.mjs", import.meta.url), join(folder, script));
+  manifest.scripts = { postinstall: `node ${script}` };
+}
+
+try {
+  mkdirSync(destination, { recursive: true });
+  accessSync(destination, constants.W_OK);
+} catch ({ message }) {
+  console.error(`The tarballs cannot be written (${message}). Give another folder.`);
+  process.exit(1);
+}
+
 withTemporaryFolder((stage) => {
   compile((name) => join(stage, name, "dist"));
   for (const name of PACKAGES) {
     const { devDependencies: _, ...manifest } = manifestOf(name);
+    if (manifest.peerDependencies) requirePeers(manifest, join(stage, name));
     writeFileSync(join(stage, name, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
     writeFileSync(join(stage, name, "README.md"), readmeOf(manifest));
     copyFileSync(join(ROOT, "LICENSE"), join(stage, name, "LICENSE"));
   }
   const folders = PACKAGES.map((name) => `./${name}`).join(" ");
   const packed = execSync(`npm pack --loglevel=error ${folders}`, { cwd: stage, encoding: "utf8" });
-  mkdirSync(destination, { recursive: true });
   for (const tarball of packed.trim().split(/\s+/)) {
     copyFileSync(join(stage, tarball), join(destination, tarball));
     console.log(join(destination, tarball));

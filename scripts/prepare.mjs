@@ -1,11 +1,11 @@
 // A git URL installs the root package, `flow`. This fills its dist/ with all three packages, and
 // makes their imports of each other relative, so that nothing looks for `@flow/*`.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { compile, manifestOf, PACKAGES, ROOT } from "./packaging/compile.mjs";
 
-// pnpm runs this after each install in a checkout, where everything runs from the source.
-if (basename(process.env.npm_execpath ?? "").startsWith("pnpm")) process.exit(0);
+// setup.mjs installs for a checkout, where everything runs from the source.
+if (process.env.FLOW_SETUP) process.exit(0);
 
 const dist = join(ROOT, "dist");
 const entries = new Map(

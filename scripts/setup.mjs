@@ -12,6 +12,7 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
   const { packageManager } = JSON.parse(read("package.json"));
   const { status } = spawnSync(`npx -y ${packageManager} install --frozen-lockfile`, {
     cwd: root,
+    env: { ...process.env, FLOW_SETUP: "true" },
     shell: true,
     // Standard output belongs to the command that follows.
     stdio: ["ignore", process.stderr, process.stderr],

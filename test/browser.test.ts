@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect } from "chai";
 import { build } from "esbuild";
+import { pagePlugin } from "../scripts/page.mjs";
 import { launchChromium } from "./support/browser.js";
 import { seeded } from "./support/numbers.js";
 import { ENTRIES, ROOT } from "./support/project.js";
@@ -13,6 +14,7 @@ async function bundle(contents, { minify = false } = {}) {
     absWorkingDir: ROOT,
     tsconfig: "tsconfig.json",
     bundle: true,
+    plugins: [pagePlugin],
     platform: "browser",
     format: "esm",
     minify,

@@ -1,4 +1,4 @@
-// Starts each example as `npm run example` does, and checks its answer against plain loops.
+// Starts each example by `npm run example`, as the README says, and checks its answer against plain loops.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -11,8 +11,8 @@ import { launchChromium } from "./support/browser.js";
 import { BOTH, describeOn } from "./support/devices.js";
 import { attempt, outputOf, ROOT } from "./support/project.js";
 
-const LAUNCHER = join(ROOT, "scripts/example.mjs");
-const example = (...args) => outputOf(process.execPath, [LAUNCHER, ...args]);
+const RUN = ["run", "--silent", "example"];
+const example = (name, ...args) => outputOf("npm", [...RUN, name, "--", ...args]);
 const range = (length) => [...Array(length).keys()];
 const sumOf = (length, term) => range(length).reduce((sum, i) => sum + term(i), 0);
 const largestError = (actual, expected) =>
@@ -24,13 +24,13 @@ describe("npm run example", () => {
   after(() => fs.rmSync(folder, { recursive: true }));
 
   it("lists every example", async () => {
-    const listed = (await outputOf("npm", ["run", "--silent", "example"])).match(/(?<=^ {2})\S+/gm);
+    const listed = (await outputOf("npm", RUN)).match(/(?<=^ {2})\S+/gm);
     const present = fs.readdirSync(join(ROOT, "examples")).map((name) => name.replace(/\.ts$/, ""));
     expect(listed).to.have.members(present);
   });
 
   it("refuses an unknown name, and offers the known ones", async () => {
-    const { status, stderr } = await attempt(process.execPath, [LAUNCHER, "frist"]);
+    const { status, stderr } = await attempt("npm", [...RUN, "frist"]);
     expect(status).to.equal(2);
     expect(stderr).to.match(/no example "frist"[^]*first/);
   });
@@ -42,7 +42,7 @@ describe("npm run example", () => {
   it("reads a file argument from the user's folder", async () => {
     const ring = "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n2 1\n";
     fs.writeFileSync(join(folder, "ring.mtx"), ring);
-    const args = ["--prefix", ROOT, "run", "--silent", "example", "pagerank", "ring.mtx"];
+    const args = ["--prefix", ROOT, ...RUN, "pagerank", "ring.mtx"];
     expect(await outputOf("npm", args, { cwd: folder })).to.contain("page 2: 0.50000000");
   });
 
@@ -106,7 +106,7 @@ describe("npm run example", () => {
   ]) {
     it(title, async () => {
       const env = { ...process.env, ...extra };
-      const lines = (await outputOf(process.execPath, [LAUNCHER, "kernel"], { env })).split("\n");
+      const lines = (await outputOf("npm", [...RUN, "kernel"], { env })).split("\n");
       const staysBounded = (position) => {
         const [re, im] = [-2.25 + 0.05 * (position % 72), -1.15 + 0.1 * Math.floor(position / 72)];
         let [x, y] = [0, 0];
@@ -143,60 +143,78 @@ describeOn(BOTH, "the heat example's plate", (on) => {
 });
 
 describe("npm run example heat", () => {
-  // Without these, headless Chromium loses the device as soon as it draws to a canvas.
-  const SOFTWARE_CANVAS = [
-    "--enable-features=Vulkan",
-    "--use-vulkan=swiftshader",
-    "--use-angle=swiftshader",
-    "--use-webgpu-adapter=swiftshader",
-  ];
-  let browser, server, address;
+  let server, address;
 
-  before(async function () {
-    browser = await launchChromium(this, { args: SOFTWARE_CANVAS });
-    server = spawn(process.execPath, [LAUNCHER, "heat"], { stdio: ["ignore", "pipe", "inherit"] });
+  before(async () => {
+    // In a process group of its own, which can be stopped as Ctrl-C would.
+    server = spawn("npm", [...RUN, "heat"], {
+      cwd: ROOT,
+      detached: true,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     [address] = /http\S+/.exec(await once(server.stdout, "data"));
   });
 
-  after(async () => {
-    server?.kill();
-    await browser?.close();
+  after(() => void process.kill(-server.pid, "SIGINT"));
+
+  it("serves a script made from the source, whether or not there is a build", async () => {
+    const response = await fetch(new URL("page.js", address));
+    expect(response.status).to.equal(200);
+    const folders = (await response.text()).match(/(?<=^\/\/ \S*packages\/)\w+\/\w+/gm);
+    expect([...new Set(folders)]).to.have.members(["core/src", "gpu/src"]);
   });
 
-  /** The red, from 0 to 255, at points of a PNG. It is decoded in the browser. */
-  async function redAt(page, png, points) {
-    return page.evaluate(`(async () => {
+  describe("in a browser", () => {
+    // Without these, headless Chromium loses the device as soon as it draws to a canvas.
+    const SOFTWARE_CANVAS = [
+      "--enable-features=Vulkan",
+      "--use-vulkan=swiftshader",
+      "--use-angle=swiftshader",
+      "--use-webgpu-adapter=swiftshader",
+    ];
+    let browser;
+
+    before(async function () {
+      browser = await launchChromium(this, { args: SOFTWARE_CANVAS });
+    });
+
+    after(() => browser?.close());
+
+    /** The red, from 0 to 255, at points of a PNG. It is decoded in the browser. */
+    async function redAt(page, png, points) {
+      return page.evaluate(`(async () => {
       const image = await createImageBitmap(new Blob([Uint8Array.from(${JSON.stringify([...png])})]));
       const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
       context.drawImage(image, 0, 0);
       return ${JSON.stringify(points)}.map(([x, y]) => context.getImageData(x, y, 1, 1).data[0]);
     })()`);
-  }
+    }
 
-  it("draws heat where the pointer is, and none far from it", async () => {
-    const page = await browser.newPage({ viewport: { width: 480, height: 480 } });
-    await page.goto(address);
-    const { x, y } = await page.locator("canvas").boundingBox();
-    const [near, far] = [
-      [x + 60, y + 180],
-      [x + 60, y + 40],
-    ];
-    await page.mouse.move(...near);
-    const step = 'Number(document.querySelector("output").value.split(" ")[1] ?? 0)';
-    const failure = 'document.querySelector("[role=alert]").textContent';
-    await page.waitForFunction(`${step} >= ${(await page.evaluate(step)) + 32} || ${failure}`);
-    expect(await page.evaluate(failure)).to.equal("");
-    const png = await page.screenshot();
-    await page.goto("about:blank");
-    const [hot, cold] = await redAt(page, png, [near, far]);
-    expect(hot).to.be.above(200);
-    expect(cold).to.be.below(20);
-  });
+    it("draws heat where the pointer is, and none far from it", async () => {
+      const page = await browser.newPage({ viewport: { width: 480, height: 480 } });
+      await page.goto(address);
+      const { x, y } = await page.locator("canvas").boundingBox();
+      const [near, far] = [
+        [x + 60, y + 180],
+        [x + 60, y + 40],
+      ];
+      await page.mouse.move(...near);
+      const step = 'Number(document.querySelector("output").value.split(" ")[1] ?? 0)';
+      const failure = 'document.querySelector("[role=alert]").textContent';
+      await page.waitForFunction(`${step} >= ${(await page.evaluate(step)) + 32} || ${failure}`);
+      expect(await page.evaluate(failure)).to.equal("");
+      const png = await page.screenshot();
+      await page.goto("about:blank");
+      const [hot, cold] = await redAt(page, png, [near, far]);
+      expect(hot).to.be.above(200);
+      expect(cold).to.be.below(20);
+    });
 
-  it("says so when there is no WebGPU", async () => {
-    const page = await browser.newPage();
-    await page.addInitScript("delete Navigator.prototype.gpu");
-    await page.goto(address);
-    expect(await page.getByRole("alert").textContent()).to.contain("needs WebGPU");
+    it("says so when there is no WebGPU", async () => {
+      const page = await browser.newPage();
+      await page.addInitScript("delete Navigator.prototype.gpu");
+      await page.goto(address);
+      expect(await page.getByRole("alert").textContent()).to.contain("needs WebGPU");
+    });
   });
 });

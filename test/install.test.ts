@@ -10,7 +10,15 @@ import { expect } from "chai";
 import { transform } from "esbuild";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
-import { MANIFESTS, outputOf, PUBLIC_ENTRIES, readJson, ROOT, TSC } from "./support/project.js";
+import {
+  attempt,
+  MANIFESTS,
+  outputOf,
+  PUBLIC_ENTRIES,
+  readJson,
+  ROOT,
+  TSC,
+} from "./support/project.js";
 
 const TIMEOUT = 300_000;
 const read = (...path) => fs.readFileSync(join(...path), "utf8");
@@ -21,11 +29,21 @@ import { gemm } from "@flow/blas";
 import { openDevice, zeros } from "@flow/gpu";
 
 export const data: Float64Array = await zeros([1], { dtype: "f64" }).read();
+export const queueOf = (device: GPUDevice): GPUQueue => device.queue;
 export const borrow = (device: GPUDevice) => openDevice({ device });
 // @ts-expect-error: GPUDevice is not any.
 await openDevice({ device: {} });
 // @ts-expect-error: nor is a type that one package takes from another.
 gemm(1, {}, {}, 0, {});`;
+
+const NODE_TYPES = `
+${PUBLIC_ENTRIES.map((entry, i) => `export * as entry${i} from "${entry}";`).join("\n")}
+import { openDevice } from "@flow/gpu";
+
+// @ts-expect-error: Flow does not bring the DOM's types along.
+document.title = "";
+// @ts-expect-error: GPUDevice is still not any.
+await openDevice({ device: {} });`;
 
 // Each entry loads, and they all share one copy of the core.
 const ENTRY_PROGRAM = `
@@ -40,13 +58,20 @@ try {
   console.log(JSON.stringify({ ours: error instanceof FlowError, adapters: await listAdapters() }));
 }`;
 
-/** Commits the working tree, as it is, to a new repository. */
-async function snapshot(repository) {
+const REPORT_PROGRAM = `
+import { Executor } from "@flow/core";
+import { record, toHtml } from "@flow/core/report";
+
+console.log(toHtml(record(new Executor()).stop()));`;
+
+/** Commits the working tree, as it is, to a new repository, with `npmrc` as its settings. */
+async function snapshot(repository, npmrc) {
   const listed = await outputOf("git", ["ls-files", "-z", "-co", "--exclude-standard"]);
   for (const path of listed.split("\0")) {
     const isFile = fs.statSync(join(ROOT, path), { throwIfNoEntry: false })?.isFile();
     if (isFile) fs.cpSync(join(ROOT, path), join(repository, path));
   }
+  fs.writeFileSync(join(repository, ".npmrc"), npmrc);
   const settings = ["user.name=test", "user.email=test@localhost", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], ["commit", "--no-verify", "-m", "Snapshot"]]) {
     await outputOf("git", [...settings.flatMap((each) => ["-c", each]), ...args], {
@@ -63,49 +88,76 @@ const TARBALLS = {
   packages: MANIFESTS.map(({ name }) => name),
 };
 const GIT = { title: "from a git URL", folder: "git", prefix: "flow/", packages: ["flow"] };
+const PNPM_TARBALLS = {
+  ...TARBALLS,
+  title: "from three tarballs, with pnpm",
+  folder: "pnpm-tarballs",
+};
+const PNPM_GIT = { ...GIT, title: "from a git URL, with pnpm", folder: "pnpm" };
+const PNPM = ["--yes", readJson(ROOT, "package.json").packageManager];
 
 describe("installing", function () {
   this.timeout(TIMEOUT);
+  // Stands in for the registry's @flow scope, in every folder where a package manager runs.
   const requests = [];
   const registry = createServer((request, response) => {
     requests.push(decodeURIComponent(request.url));
     response.writeHead(404).end();
   });
-  let sandbox, env;
-  const npm = (cwd, ...args) => outputOf("npm", args, { cwd, env, timeout: TIMEOUT });
+  let sandbox, env, address, npmrc, tarballs, gitUrl, pnpmRefusal;
+  const options = (cwd) => ({ cwd, env, timeout: TIMEOUT });
+  const npm = (cwd, ...args) => outputOf("npm", args, options(cwd));
 
   const inside = ({ folder }, ...path) => join(sandbox, folder, ...path);
-  const nodeIn = (way, ...args) => outputOf(process.execPath, args, { cwd: inside(way), env });
+  const nodeIn = (way, ...args) => outputOf(process.execPath, args, options(inside(way)));
 
-  async function install(way, sources) {
+  async function newProject(way) {
     fs.mkdirSync(inside(way));
     fs.writeFileSync(inside(way, "package.json"), '{ "type": "module" }');
-    await npm(inside(way), "install", ...sources);
+    fs.writeFileSync(inside(way, ".npmrc"), npmrc);
+    expect(await npm(inside(way), "config", "get", "@flow:registry")).to.equal(`${address}\n`);
+    return inside(way);
   }
 
-  async function installTarballs() {
-    const paths = await npm(ROOT, "run", "--silent", "pack", join(sandbox, "packed"));
-    await install(TARBALLS, paths.trim().split("\n"));
+  /** Gives a function that runs pnpm there. */
+  async function newPnpmProject(way) {
+    const project = await newProject(way);
+    const pnpm = (run, ...args) => run("npx", [...PNPM, ...args], options(project));
+    expect(await pnpm(outputOf, "config", "get", "@flow:registry")).to.equal(`${address}\n`);
+    return pnpm;
   }
 
-  async function installFromGit() {
-    const repository = join(sandbox, "repository");
-    await snapshot(repository);
-    await install(GIT, [`git+${pathToFileURL(repository).href}`]);
+  /** pnpm builds a git dependency only once it is allowed to, and its refusal says how. */
+  async function installGitWithPnpm() {
+    const pnpm = await newPnpmProject(PNPM_GIT);
+    pnpmRefusal = await pnpm(attempt, "add", gitUrl);
+    const [advice] = /^onlyBuiltDependencies:\n.*/m.exec(pnpmRefusal.stdout) ?? [""];
+    fs.writeFileSync(inside(PNPM_GIT, "pnpm-workspace.yaml"), advice);
+    await pnpm(outputOf, "add", gitUrl);
   }
 
   before(async () => {
     sandbox = fs.mkdtempSync(join(tmpdir(), "flow-install-"));
     await once(registry.listen(0, "127.0.0.1"), "listening");
-    const address = `http://127.0.0.1:${registry.address().port}/`;
+    address = `http://127.0.0.1:${registry.address().port}/`;
+    npmrc = `@flow:registry=${address}\n`;
     // The environment also reaches the npm that prepares a git dependency.
     env = { ...process.env, "npm_config_@flow:registry": address };
     for (const name of ["npm_config_local_prefix", "NODE_PATH"]) delete env[name];
     Object.assign(env, { npm_config_prefer_offline: "true", npm_config_audit: "false" });
-    expect((await npm(sandbox, "config", "get", "@flow:registry")).trim()).to.equal(address);
 
-    const installs = [installTarballs(), installFromGit()];
-    // Both must end before the folder is removed, even if one fails.
+    await snapshot(join(sandbox, "repository"), npmrc);
+    gitUrl = `git+${pathToFileURL(join(sandbox, "repository")).href}`;
+    const packed = await npm(ROOT, "run", "--silent", "pack", join(sandbox, "packed"));
+    tarballs = packed.trim().split("\n");
+
+    const installs = [
+      newProject(TARBALLS).then((project) => npm(project, "install", ...tarballs)),
+      newProject(GIT).then((project) => npm(project, "install", gitUrl)),
+      newPnpmProject(PNPM_TARBALLS).then((pnpm) => pnpm(outputOf, "add", ...tarballs)),
+      installGitWithPnpm(),
+    ];
+    // All must end before the folder is removed, even if one fails.
     await Promise.allSettled(installs);
     await Promise.all(installs);
   });
@@ -117,11 +169,49 @@ describe("installing", function () {
 
   it("asks no registry for @flow/*, though a request would be noticed", async () => {
     expect(requests).to.deep.equal([]);
-    await npm(sandbox, "view", "@flow/core").catch(() => {});
-    expect(requests).to.include("/@flow/core");
+    await attempt("npm", ["view", "@flow/core"], options(inside(TARBALLS)));
+    expect(requests.splice(0)).to.include("/@flow/core");
   });
 
-  for (const way of [TARBALLS, GIT]) {
+  for (const [name, needs] of [
+    ["gpu", "@flow/core"],
+    ["blas", "@flow/core and @flow/gpu"],
+  ]) {
+    it(`the ${name} tarball alone says what it needs, and asks no registry for it`, async () => {
+      const project = await newProject({ folder: `${name}-alone` });
+      const tarball = tarballs.find((path) => path.includes(`flow-${name}-`));
+      const { status, stderr } = await attempt("npm", ["install", tarball], options(project));
+      expect(requests).to.deep.equal([]);
+      expect(stderr).to.contain(`@flow/${name} needs ${needs}, at version`);
+      expect(stderr).to.contain("npm install FOLDER/flow-*.tgz");
+      expect(status).to.equal(1);
+    });
+  }
+
+  it("pnpm says why it will not build a git URL unasked", () => {
+    expect(pnpmRefusal.stdout).to.contain("needs to execute build scripts");
+    expect(pnpmRefusal.status).to.equal(1);
+  });
+
+  it("npm run pack refuses a folder that it cannot write to", async () => {
+    const { status, stderr } = await attempt("npm", ["run", "pack", join(tarballs[0], "inside")]);
+    expect(stderr).to.match(/^The tarballs cannot be written .* Give another folder\.$/m);
+    expect(status).to.equal(1);
+  });
+
+  // So no other command can come to rely on `npm start` having run before it.
+  it("npm start solves in a fresh clone, and leaves only the dependencies behind", async () => {
+    const clone = join(sandbox, "clone");
+    await outputOf("git", ["clone", join(sandbox, "repository"), clone]);
+    const [, residual] = /^Residual +(\S+)/m.exec(await npm(clone, "start"));
+    expect(Number(residual)).to.be.below(1e-8);
+    const left = await outputOf("git", ["status", "--porcelain", "--ignored"], { cwd: clone });
+    expect(
+      left.split("\n").filter((line) => line && !line.endsWith("node_modules/")),
+    ).to.deep.equal([]);
+  });
+
+  for (const way of [TARBALLS, GIT, PNPM_TARBALLS, PNPM_GIT]) {
     describe(way.title, () => {
       const write = (name, code) =>
         fs.writeFileSync(inside(way, name), code.replaceAll('"@flow/', `"${way.prefix}`));
@@ -133,16 +223,31 @@ describe("installing", function () {
         expect(Number(await node("first.js"))).to.be.closeTo(Math.hypot(6, 9, 12), 1e-5);
       });
 
+      it("writes a report with its script", async () => {
+        write("report.js", REPORT_PROGRAM);
+        expect(await node("report.js")).to.match(/<script[^>]*>[^]{1000,}<\/script>/);
+      });
+
       it("loads every entry, and finds the adapters that the source finds", async () => {
         write("entries.js", ENTRY_PROGRAM);
         const adapters = await listAdapters();
         expect(JSON.parse(await node("entries.js"))).to.deep.equal({ ours: true, adapters });
       });
 
+      const STRICT = "--noEmit --strict --skipLibCheck false --module nodenext --target es2022";
+      const typeErrors = (...args) => node(TSC, ...STRICT.split(" "), ...args);
+
       it("has strict types", async () => {
         write("types.ts", TYPES);
-        const flags = "--noEmit --strict --skipLibCheck false --module nodenext --target es2022";
-        expect(await node(TSC, ...flags.split(" "), "first.ts", "types.ts")).to.equal("");
+        expect(await typeErrors("first.ts", "types.ts")).to.equal("");
+      });
+
+      it("has strict types in a project for Node alone, and brings no DOM", async () => {
+        write("node-types.ts", NODE_TYPES);
+        const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+        expect(await typeErrors("--lib", "es2022", ...types, "first.ts", "node-types.ts")).to.equal(
+          "",
+        );
       });
 
       it("brings the licence, and satisfies publint", async () => {
@@ -179,9 +284,11 @@ describe("installing", function () {
   });
 
   it("a git install depends on just what the three packages depend on", () => {
-    const { dependencies } = readJson(inside(GIT, "node_modules/flow/package.json"));
-    expect(dependencies).to.deep.equal(
-      Object.assign({}, ...MANIFESTS.map((each) => each.dependencies)),
-    );
+    const manifest = readJson(inside(GIT, "node_modules/flow/package.json"));
+    for (const kind of ["dependencies", "optionalDependencies"]) {
+      expect(manifest[kind]).to.deep.equal(
+        Object.assign({}, ...MANIFESTS.map((each) => each[kind])),
+      );
+    }
   });
 });

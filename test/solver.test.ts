@@ -78,13 +78,7 @@ describe("the solver's command", () => {
   it("runs by npm start, with paths from where npm was called", async () => {
     writeFileSync(join(folder, "b.mtx.gz"), gzipSync(DEFINITE));
     const args = ["--prefix", ROOT, "start", "--", "b.mtx.gz", "--json", "--report", "b.html"];
-    const { status, out } = await start("npm", args, { cwd: folder }).ended.catch((error) => {
-      if (error.code !== "ENOENT") throw error;
-      console.log("SKIPPED: npm itself, which this machine lacks. Its variables are set by hand.");
-      const env = { ...process.env, INIT_CWD: folder, npm_lifecycle_event: "start" };
-      const direct = ["--import=tsx", "examples/solver/main.ts", ...args.slice(4)];
-      return start(process.execPath, direct, { cwd: ROOT, env }).ended;
-    });
+    const { status, out } = await start("npm", args, { cwd: folder }).ended;
     const hasGpu = (await listAdapters()).some(({ software }) => !software);
     expect(status).to.equal(0);
     expect(out.includes("no GPU, so using the host")).to.equal(!hasGpu);
@@ -187,7 +181,6 @@ describe("the solver's command", () => {
     "a barely indefinite matrix": [BARELY_INDEFINITE, [], /not positive definite: .* at iteration/],
     "a singular matrix": [symmetric("1 1 1", "2 1 -1", "2 2 1"), [], /not positive definite/],
     "a matrix beyond f32": [symmetric("1 1 1e50", "2 2 1"), ["--dtype", "f32"], /Use --dtype f64/],
-    "a report with no folder": [DEFINITE, ["--report", "none/a.html"], /report cannot be written/],
   };
   for (const [name, [contents, args, cause]] of Object.entries(REFUSALS)) {
     it(`refuses ${name} in one line`, async () => {
@@ -196,6 +189,32 @@ describe("the solver's command", () => {
       expect(status).to.equal(1);
     });
   }
+
+  for (const [path, cause] of [
+    ["none/a.html", /no such file or folder \(.*none\)/],
+    [".", /a folder, not a file/],
+    ["a.mtx/a.html", /a file, not a folder/],
+    ["./a.mtx", /would replace the matrix/],
+  ] as const) {
+    it(`refuses --report ${path} before any work`, async () => {
+      const { status, out, err } = await run(DEFINITE, "--report", path);
+      expect(err).to.match(/^The report cannot be written: .*--report another path\.$/);
+      expect(err).to.match(cause);
+      expect({ status, out }).to.deep.equal({ status: 1, out: "" });
+      expect(readFileSync(join(folder, "a.mtx"), "utf8")).to.equal(DEFINITE);
+    });
+  }
+
+  it("keeps an old report when the matrix is refused, and replaces it after a run", async () => {
+    const report = join(folder, "old.html");
+    writeFileSync(report, "old");
+    expect((await run("no matrix", "--report", report)).status).to.equal(1);
+    expect(readFileSync(report, "utf8")).to.equal("old");
+    const { out, json } = await run(BARELY_INDEFINITE, "--report", report, "--json");
+    expect(json.converged).to.equal(false);
+    expect(out).to.contain(`Report      ${report}`);
+    expect(readFileSync(report, "utf8")).to.contain("close enough?");
+  });
 
   describe("in 512 MiB of memory", () => {
     before(function () {

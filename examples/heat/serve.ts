@@ -6,6 +6,8 @@ const folder = fileURLToPath(new URL(".", import.meta.url));
 const bundler = await context({
   absWorkingDir: folder,
   entryPoints: ["page.ts"],
+  // Its paths lead from `@flow/*` to the source, so nothing need be built first.
+  tsconfig: "../../tsconfig.json",
   bundle: true,
   format: "esm",
   outdir: ".",

@@ -4,7 +4,8 @@ import { resolve } from "node:path";
 import { Executor, type FlowError } from "@flow/core";
 import { record, toHtml } from "@flow/core/report";
 import { type Device, openDevice } from "@flow/gpu";
-import { fileProblem, matrixFile, poisson } from "./matrices.js";
+import { fileProblem, outputProblem } from "./files.js";
+import { matrixFile, poisson } from "./matrices.js";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.js";
 import { type Outcome, type Solution, solve, type System } from "./solve.js";
 import { NOT_DEFINITE, systemOf } from "./system.js";
@@ -64,62 +65,69 @@ function explainFailure({ outcome, iterations, residual }: Solution, options: Op
   return `No convergence: ${causes[outcome]}${inF32 ? " It may go better with --dtype f64." : ""}`;
 }
 
-function printSummary(
-  device: Device,
-  solution: Solution,
-  seconds: number,
-  options: Options,
-  { print }: Terminal,
-): void {
-  const { iterations, residual, outcome } = solution;
-  print(`Iterations  ${iterations}`);
+function printSummary(solution: Solution, seconds: number, { print }: Terminal): void {
+  print(`Iterations  ${solution.iterations}`);
   print(`Time        ${seconds.toFixed(3)} s, from opening the device, compiling included`);
-  print(`Residual    ${short(residual)} (‖b − A·x‖ / ‖b‖, recomputed in f64)`);
-  if (options.report !== undefined) print(`Report      ${options.report}`);
-  if (!options.json) return;
-  const { backend, name } = device.info;
-  const setting = { backend, device: name, dtype: options.dtype };
-  const converged = outcome === "converged";
-  print(JSON.stringify({ ...setting, iterations, residual, converged, seconds }));
+  print(`Residual    ${short(solution.residual)} (‖b − A·x‖ / ‖b‖, recomputed in f64)`);
 }
 
-/** Starts to record, and gives the function that writes the page. */
-function startReport(executor: Executor, path: string): () => Promise<void> {
+function jsonOf({ info }: Device, solution: Solution, seconds: number, options: Options): string {
+  const { iterations, residual, outcome } = solution;
+  const setting = { backend: info.backend, device: info.name, dtype: options.dtype };
+  const converged = outcome === "converged";
+  return JSON.stringify({ ...setting, iterations, residual, converged, seconds });
+}
+
+/** Starts to record, if a report is wanted and can be written. Gives the function that writes it. */
+async function startReport(
+  executor: Executor,
+  { report, file }: Options,
+  { folder, print }: Terminal,
+): Promise<(() => Promise<void>) | undefined> {
+  if (report === undefined) return undefined;
+  const path = resolve(folder, report);
+  const unwritable = (why: string) => new Error(`The report cannot be written: ${why}`);
+  const problem = await outputProblem(path, file && resolve(folder, file));
+  if (problem) throw unwritable(`${problem} Give --report another path.`);
   const recording = record(executor);
-  return () =>
-    writeFile(path, toHtml(recording.stop())).catch((error: unknown) => {
-      throw new Error(`The report cannot be written: ${fileProblem(error, path)}`);
+  return async () => {
+    await writeFile(path, toHtml(recording.stop())).catch((error: unknown) => {
+      throw unwritable(fileProblem(error, path));
     });
+    print(`Report      ${report}`);
+  };
 }
 
 async function solveAndTell(options: Options, terminal: Terminal): Promise<void> {
-  const { folder, print, signal } = terminal;
+  const { print, signal } = terminal;
+  const executor = new Executor();
+  const writeReport = await startReport(executor, options, terminal);
   const host = await openDevice({ backend: "host" });
   const system = await load(host, options, terminal);
   signal.throwIfAborted();
 
-  const executor = new Executor();
-  const { report, backend, tolerance } = options;
-  const writeReport =
-    report === undefined ? undefined : startReport(executor, resolve(folder, report));
+  const { backend, tolerance } = options;
   const started = performance.now();
   const device = await openDevice({ backend }).catch((error: FlowError) => {
     if (error.code !== "NO_ADAPTER") throw error;
     throw new Error(`No WebGPU device: ${(error.cause as Error).message}. Try --backend host.`);
   });
+  let solution, seconds;
   try {
     print(`Device      ${describeDevice(device)}`);
     const maxIterations = Math.max(1000, 10 * system.b.size);
     const onProgress = progressPrinter(terminal);
     const settings = { device, host, executor, signal, tolerance, maxIterations, onProgress };
-    const solution = await solve(system, settings);
-    printSummary(device, solution, (performance.now() - started) / 1000, options, terminal);
-    if (solution.outcome !== "converged") throw new Error(explainFailure(solution, options));
+    solution = await solve(system, settings);
+    seconds = (performance.now() - started) / 1000;
+    printSummary(solution, seconds, terminal);
   } finally {
     await device.close();
     // A run that failed is worth a look too.
     await writeReport?.();
   }
+  if (options.json) print(jsonOf(device, solution, seconds, options));
+  if (solution.outcome !== "converged") throw new Error(explainFailure(solution, options));
 }
 
 /** Gives the exit status. */

@@ -5,20 +5,10 @@ import { fromTriplets, type SparseMatrix } from "@flow/blas";
 import { parseMatrixMarket } from "@flow/blas/io";
 import { FlowError } from "@flow/core";
 import type { Real } from "./conjugate-gradients.js";
+import { fileProblem } from "./files.js";
 
 /** Gives the matrix in either type. */
 export type MatrixSource = <T extends Real>(dtype: T) => SparseMatrix<T>;
-
-const FILE_PROBLEMS: Partial<Record<string, string>> = {
-  ENOENT: "there is no such file or folder",
-  EISDIR: "this is a folder, not a file",
-  EACCES: "there is no permission to use this file",
-};
-
-export function fileProblem(error: unknown, path: string): string {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return FILE_PROBLEMS[code] ? `${FILE_PROBLEMS[code]} (${path}).` : `${message}.`;
-}
 
 /** When memory runs out, a large allocation throws, while many small ones end the process. */
 const GUNZIP_CHUNK_BYTES = 2 ** 26;

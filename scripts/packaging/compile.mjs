@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { writePage } from "../page.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PACKAGES = ["core", "gpu", "blas"];
@@ -35,4 +36,5 @@ export function compile(folderOf, flags = []) {
       cpSync(join(output, name, "src"), folderOf(name), { recursive: true });
     }
   });
+  writePage(folderOf("core"));
 }

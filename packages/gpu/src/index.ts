@@ -1,9 +1,9 @@
-/// <reference lib="dom" preserve="true" />
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export type { Capture } from "./device/capture.js";
 export type { Device } from "./device/device.js";
 export { listAdapters, openDevice } from "./device/open.js";
+export type {} from "./globals.js";
 export { assign } from "./operation/assign.js";
 export { repeat, when } from "./operation/control.js";
 export { fromBuffer, toBuffer } from "./operation/custom/buffers.webgpu.js";
