@@ -1,8 +1,9 @@
 // A git URL installs the root package, `flow`. This fills its dist/ with all three packages, and
 // makes their imports of each other relative, so that nothing looks for `@flow/*`.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { compile, manifestOf, PACKAGES, ROOT } from "./packaging/compile.mjs";
+import { edited, nodesIn, parse } from "./packaging/syntax.mjs";
 
 // setup.mjs installs for a checkout, where everything runs from the source.
 if (process.env.FLOW_SETUP) process.exit(0);
@@ -17,13 +18,24 @@ const entries = new Map(
   ),
 );
 
+const IMPORTS = [
+  "ImportDeclaration",
+  "ImportExpression",
+  "TSImportType",
+  "ExportNamedDeclaration",
+  "ExportAllDeclaration",
+];
+
 function link(file) {
-  const code = readFileSync(file, "utf8");
-  const linked = code.replace(/(?<=(?:from |import[ (])")@flow\/[^"]+/g, (entry) => {
-    const path = relative(dirname(file), entries.get(entry));
-    return path.replaceAll(sep, "/");
-  });
-  if (linked !== code) writeFileSync(file, linked);
+  const { text, program } = parse(file);
+  const edits = program.body
+    .flatMap((statement) => nodesIn(statement, IMPORTS))
+    .filter(({ source }) => entries.has(source?.value))
+    .map(({ source: { start, end, value } }) => {
+      const path = relative(dirname(file), entries.get(value)).replaceAll(sep, "/");
+      return { start, end, text: JSON.stringify(path) };
+    });
+  if (edits.length > 0) writeFileSync(file, edited(text, edits));
 }
 
 rmSync(dist, { recursive: true, force: true });
