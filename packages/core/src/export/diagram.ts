@@ -1,6 +1,6 @@
 // What every picture of a flow shows: boxes within boxes, and edges between them.
 
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import type { TaskKind } from "../graph/inspect.js";
 import type { WorkOutline } from "../queue.js";
 import {

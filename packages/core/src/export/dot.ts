@@ -1,4 +1,4 @@
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import { type BoxKind, captionOf, type Diagram, diagramOf, type Edge, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
 

@@ -4,7 +4,7 @@ import { Graph } from "@dagrejs/graphlib";
 import { invalid, isRecord, isThenable, requireFunction, requireOptions } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { Flow } from "../graph/flow.js";
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import { inspect, type TaskKind } from "../graph/inspect.js";
 import type { TaskOptions } from "../graph/task-options.js";
 import type { Context, Task } from "../graph/task.js";

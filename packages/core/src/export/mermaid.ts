@@ -1,4 +1,4 @@
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import { type BoxKind, captionOf, diagramOf, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
 

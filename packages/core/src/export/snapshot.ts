@@ -2,7 +2,7 @@
 // alive.
 
 import { graphOf } from "../graph/flow.js";
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import { type EdgeDescription, inspect, type TaskKind } from "../graph/inspect.js";
 import type { Queue, QueuedWork, WorkOutline } from "../queue.js";
 

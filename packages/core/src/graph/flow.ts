@@ -21,7 +21,7 @@ import {
 } from "./graph.js";
 import { readRules, TASK_OPTIONS, type TaskOptions } from "./task-options.js";
 import { type Context, type RunResult, type Task, TaskHandle } from "./task.js";
-import { validPlan } from "./validate.js";
+import { validTopology } from "./validate.js";
 
 const MODULE_OPTIONS = [...TASK_OPTIONS, "input"];
 const ONE_OBJECT = "Put all the options in one object.";
@@ -127,7 +127,7 @@ export class Flow<Input = void> {
   /** Throws if the flow or one of its modules has a proven mistake. A run does this first. */
   validate(): void {
     warnOfExtras("flow.validate", arguments, 0);
-    validPlan(this.#graph);
+    validTopology(this.#graph);
   }
 
   /** Checks everything first, so that a refused call leaves the flow as it was. */
@@ -149,7 +149,7 @@ export class Flow<Input = void> {
 }
 
 export function flowOf(graph: Graph): AnyFlow {
-  return graph.flow;
+  return graph.flow as AnyFlow;
 }
 
 /** The inside of a flow. `where` names the caller, in case `flow` is something else. */

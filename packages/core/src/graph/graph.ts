@@ -3,9 +3,7 @@
 
 import { FlowError } from "../errors.js";
 import type { QueuedWork } from "../queue.js";
-import type { Flow } from "./flow.js";
 import { IntList } from "./int-list.js";
-import type { Plan } from "./plan.js";
 import type { Semaphore } from "./semaphore.js";
 import { type Context, TaskHandle } from "./task.js";
 
@@ -21,9 +19,8 @@ export function isCondition(kind: number): boolean {
   return kind === CONDITION || kind === MULTI_CONDITION;
 }
 
-export type AnyFlow = Flow<any>;
 export type FunctionWork = (context: Context<unknown>) => unknown;
-export type SubflowWork = (child: AnyFlow, context: Context<unknown>) => unknown;
+export type SubflowWork = (child: object, context: Context<unknown>) => unknown;
 export interface ModuleWork {
   readonly graph: Graph;
   readonly input: FunctionWork | undefined;
@@ -43,10 +40,11 @@ export const NO_RULES: Rules = { priority: 0, acquire: [], release: [] };
 export const NEVER = -1;
 
 export class Graph {
-  /** Grows when any planned graph changes, which may concern the flows that use it as a module. */
+  /** Grows when any checked graph changes, which may concern the flows that use it as a module. */
   static revision = 0;
 
-  readonly flow: AnyFlow;
+  /** The `Flow` that users hold. Read it with `flowOf`. */
+  readonly flow: object;
   readonly name: string;
   readonly concurrency: number;
   readonly tasks: TaskHandle[] = [];
@@ -55,13 +53,14 @@ export class Graph {
   readonly rules = new Map<number, Rules>();
   readonly edgeFrom = new IntList();
   readonly edgeTo = new IntList();
-  plan: Plan | undefined = undefined;
+  /** Set by the checks, and dropped at the next change. Read it with `topologyOf`. */
+  topology: object | undefined = undefined;
   /** The revision at which this graph and all its modules were last found valid. */
   validAt = NEVER;
   /** Set when it starts as a subflow's child. It does so only once, so additions would be lost. */
   spent = false;
 
-  constructor(flow: AnyFlow, name: string, concurrency: number) {
+  constructor(flow: object, name: string, concurrency: number) {
     this.flow = flow;
     this.name = name;
     this.concurrency = concurrency;
@@ -89,7 +88,7 @@ export class Graph {
   }
 
   #willChange(): void {
-    if (this.plan === undefined) return;
+    if (this.topology === undefined) return;
     if (this.spent) {
       throw new FlowError(
         "ALREADY_BUILT",
@@ -97,7 +96,7 @@ export class Graph {
           `Add them before its function returns or its promise settles, or nest another subflow.`,
       );
     }
-    this.plan = undefined;
+    this.topology = undefined;
     Graph.revision++;
   }
 }

@@ -1,8 +1,8 @@
 // A read-only picture of a flow, for exports and reports. It works on invalid flows too.
 
 import type { QueuedWork } from "../queue.js";
-import { graphOf } from "./flow.js";
-import { type AnyFlow, CAPTURE, isCondition, MODULE, type ModuleWork } from "./graph.js";
+import { type AnyFlow, flowOf, graphOf } from "./flow.js";
+import { CAPTURE, isCondition, MODULE, type ModuleWork } from "./graph.js";
 import type { Semaphore } from "./semaphore.js";
 import type { Task } from "./task.js";
 
@@ -51,7 +51,7 @@ export function inspect(flow: AnyFlow, where = "inspect"): FlowDescription {
       name: task.name,
       kind: KINDS[kinds[index]],
       ...graph.rulesOf(index),
-      flow: kinds[index] === MODULE ? (work as ModuleWork).graph.flow : undefined,
+      flow: kinds[index] === MODULE ? flowOf((work as ModuleWork).graph) : undefined,
       work: kinds[index] === CAPTURE ? (work as QueuedWork) : undefined,
     };
   });

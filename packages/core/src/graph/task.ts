@@ -1,6 +1,5 @@
 import { invalid } from "../arguments.js";
 import { FlowError } from "../errors.js";
-import type { Graph } from "./graph.js";
 
 declare const valueType: unique symbol;
 
@@ -29,14 +28,20 @@ export interface Context<Input = void> extends RunResult {
   readonly signal: AbortSignal;
 }
 
+/** The graph that a task is in. */
+interface TaskOwner {
+  readonly name: string;
+  addEdge(from: number, to: number): void;
+}
+
 /** A task is only a place in its graph's columns, which keeps it small. */
 export class TaskHandle<T = unknown> implements Task<T> {
   declare readonly [valueType]: T;
   readonly name: string;
-  readonly #graph: Graph;
+  readonly #graph: TaskOwner;
   readonly #index: number;
 
-  constructor(name: string, graph: Graph, index: number) {
+  constructor(name: string, graph: TaskOwner, index: number) {
     this.name = name;
     this.#graph = graph;
     this.#index = index;
@@ -47,12 +52,17 @@ export class TaskHandle<T = unknown> implements Task<T> {
   }
 
   /** The task's index in `graph`, or -1 for anything that is no task of it. */
-  static indexIn(graph: Graph, task: unknown): number {
+  static indexIn(graph: TaskOwner, task: unknown): number {
     return task instanceof TaskHandle && task.#graph === graph ? task.#index : -1;
   }
 
   /** Refuses `tasks` unless each can share an edge with `peer`, a task of `graph`. */
-  static requirePeers(graph: Graph, peer: string, tasks: readonly unknown[], where: string): void {
+  static requirePeers(
+    graph: TaskOwner,
+    peer: string,
+    tasks: readonly unknown[],
+    where: string,
+  ): void {
     for (let i = 0; i < tasks.length; i++) {
       const task = tasks[i];
       if (!(task instanceof TaskHandle)) throw invalid(where, `item ${i + 1}`, "a task", task);
@@ -61,7 +71,7 @@ export class TaskHandle<T = unknown> implements Task<T> {
   }
 
   /** `tasks` must have passed `requirePeers`. */
-  static addEdgesFrom(graph: Graph, tasks: readonly Task[], to: number): void {
+  static addEdgesFrom(graph: TaskOwner, tasks: readonly Task[], to: number): void {
     for (let i = 0; i < tasks.length; i++) graph.addEdge((tasks[i] as TaskHandle).#index, to);
   }
 
@@ -83,9 +93,9 @@ export class TaskHandle<T = unknown> implements Task<T> {
 function foreignEdge(
   where: string,
   ours: string,
-  home: Graph,
+  home: TaskOwner,
   theirs: string,
-  away: Graph,
+  away: TaskOwner,
 ): FlowError {
   return new FlowError(
     "FOREIGN_TASK",

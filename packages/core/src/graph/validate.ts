@@ -3,35 +3,37 @@ import { findLoopsWithJoins } from "./checks/loops.js";
 import { refuseRaces } from "./checks/races.js";
 import { refuseCycles, refuseUnreachable } from "./checks/readiness.js";
 import { Graph, NEVER } from "./graph.js";
-import { Plan } from "./plan.js";
+import { Topology, topologyOf } from "./topology.js";
 
-/** The plan of `root`, once it and every flow that it uses as a module have passed the checks. */
-export function validPlan(root: Graph): Plan {
-  if (root.validAt === Graph.revision) return root.plan!;
+/** The topology of `root`, once it and every flow that it uses as a module have passed the checks. */
+export function validTopology(root: Graph): Topology {
+  if (root.validAt === Graph.revision) return topologyOf(root);
 
   // A set's iteration takes in what is added to it, and modules may lead back to each other.
   const graphs = new Set([root]);
   for (const graph of graphs) {
-    if (graph.plan === undefined) graph.validAt = NEVER;
-    graph.plan ??= checkedPlan(graph);
-    for (const inner of graph.plan.modules) if (inner.validAt !== Graph.revision) graphs.add(inner);
+    if (graph.topology === undefined) graph.validAt = NEVER;
+    graph.topology ??= checkedTopology(graph);
+    for (const inner of topologyOf(graph).modules)
+      if (inner.validAt !== Graph.revision) graphs.add(inner);
   }
-  for (const { plan, validAt } of [...graphs].reverse()) {
+  for (const graph of [...graphs].reverse()) {
+    const topology = topologyOf(graph);
     // A graph that is as it was can gain a race only through a module.
-    if (validAt === NEVER || plan!.modules.length > 0) refuseRaces(plan!);
+    if (graph.validAt === NEVER || topology.modules.length > 0) refuseRaces(topology);
   }
   for (const graph of graphs) graph.validAt = Graph.revision;
-  return root.plan!;
+  return topologyOf(root);
 }
 
-function checkedPlan(graph: Graph): Plan {
-  const plan = new Plan(graph);
-  refuseCycles(plan);
-  if (!plan.hasConditions) return plan;
-  refuseUnreachable(plan);
-  if (plan.strongCount.some((count) => count > 1)) {
-    const repetition = refuseJoinedArms(plan);
-    plan.loops = findLoopsWithJoins(plan, repetition);
+function checkedTopology(graph: Graph): Topology {
+  const topology = new Topology(graph);
+  refuseCycles(topology);
+  if (!topology.hasConditions) return topology;
+  refuseUnreachable(topology);
+  if (topology.strongCount.some((count) => count > 1)) {
+    const repetition = refuseJoinedArms(topology);
+    topology.loops = findLoopsWithJoins(topology, repetition);
   }
-  return plan;
+  return topology;
 }

@@ -48,8 +48,8 @@ export class Conveyor {
   readonly #signal = forManyListeners(this.#controller.signal);
   readonly #lines: Line[] = [];
   readonly #movable = new ReadyQueue();
-  /** The item whose turn it is at each serial stage, and at the exit. */
-  readonly #turns: number[];
+  /** The item that is next at each serial stage, and at the exit. */
+  readonly #nextItems: number[];
   #pulled = 0;
   #source: "idle" | "pulling" | "done" = "idle";
   #promises = 0;
@@ -68,7 +68,7 @@ export class Conveyor {
     this.#lineCount = lines;
     this.#stages = stages;
     this.#subscriber = subscriber;
-    this.#turns = new Array<number>(stages.length + 1).fill(0);
+    this.#nextItems = new Array<number>(stages.length + 1).fill(0);
     this.#stopListening = signal && onAbort(signal, () => this.#stop(signal.reason));
     if (signal?.aborted) this.#stop(signal.reason);
     this.#wake();
@@ -112,7 +112,7 @@ export class Conveyor {
   };
 
   get #inFlight(): number {
-    return this.#pulled - this.#turns[this.#stages.length];
+    return this.#pulled - this.#nextItems[this.#stages.length];
   }
 
   #pull(): void {
@@ -170,13 +170,13 @@ export class Conveyor {
 
   #move(line: Line): void {
     const stage = this.#stages.at(line.stage);
-    if (stage?.serial !== false && this.#turns[line.stage] !== line.item) {
+    if (stage?.serial !== false && this.#nextItems[line.stage] !== line.item) {
       line.waiting = true;
     } else if (stage === undefined) {
       const { value } = line;
       line.value = undefined;
       line.sharer.inFlight = false;
-      this.#passTurn(line.stage);
+      this.#admitNext(line.stage);
       this.#subscriber.next(value);
     } else {
       const value = this.#call(stage, line);
@@ -214,7 +214,7 @@ export class Conveyor {
   }
 
   #leaveStage(line: Line, value: unknown): void {
-    if (this.#stages[line.stage].serial) this.#passTurn(line.stage);
+    if (this.#stages[line.stage].serial) this.#admitNext(line.stage);
     if (line.item < ITEMS_WATCHED && value !== line.value && this.#returnedWork.isUnused(value)) {
       this.#returnedWork.add(`Stage ${line.stage + 1} of a pipeline`, value);
     }
@@ -223,8 +223,8 @@ export class Conveyor {
     this.#movable.push(line.context.line);
   }
 
-  #passTurn(stage: number): void {
-    const next = this.#lines.at(++this.#turns[stage] % this.#lineCount);
+  #admitNext(stage: number): void {
+    const next = this.#lines.at(++this.#nextItems[stage] % this.#lineCount);
     if (!next?.waiting || next.stage !== stage) return;
     next.waiting = false;
     this.#movable.push(next.context.line);

@@ -1,5 +1,5 @@
 import { type Box, type Diagram, diagramOf, ROOT } from "../export/diagram.js";
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import {
   type Caption,
   shownCaption,

@@ -3,16 +3,16 @@
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import { poolOf } from "./pool.js";
-import type { Run } from "./run.js";
+import type { RunState } from "./run-state.js";
 
 /**
  * Called when `stalled` can do nothing but wait. It waits for the runs that its tasks wait for, and
  * for the holders of the permits it wants, and they for others. If none is at work, one must fail.
  */
-export function breakDeadlock(stalled: Run): void {
+export function breakDeadlock(stalled: RunState): void {
   const stuck = findStuckRuns(stalled);
   if (stuck === undefined) return;
-  const names = [...new Set([...stuck].map((run) => `"${run.plan.graph.name}"`))].join(", ");
+  const names = [...new Set([...stuck].map((run) => `"${run.topology.graph.name}"`))].join(", ");
   const waiting = [...stuck].filter((run) => !run.stopped && run.permits.awaited.size > 0);
   for (const run of waiting) {
     const tasks = run.permits.waitingTasks();
@@ -32,7 +32,7 @@ export function breakDeadlock(stalled: Run): void {
   if (queued === undefined) return;
   const error = new FlowError(
     "DEADLOCK",
-    `It waits for a run of flow "${queued.plan.graph.name}" that can never start, ` +
+    `It waits for a run of flow "${queued.topology.graph.name}" that can never start, ` +
       `because runs of ${names} all wait for each other. Raise that flow's concurrency, or do ` +
       `not run it from within itself.`,
   );
@@ -41,7 +41,7 @@ export function breakDeadlock(stalled: Run): void {
 }
 
 /** Depth first, which soon meets a run at work even where thousands wait side by side. */
-function findStuckRuns(stalled: Run): Set<Run> | undefined {
+function findStuckRuns(stalled: RunState): Set<RunState> | undefined {
   const stuck = new Set([stalled]);
   const path = [awaitedBy(stalled)];
   while (path.length > 0) {
@@ -56,18 +56,18 @@ function findStuckRuns(stalled: Run): Set<Run> | undefined {
   return stuck;
 }
 
-function* awaitedBy(run: Run): Generator<Run, void> {
+function* awaitedBy(run: RunState): Generator<RunState, void> {
   yield* run.children;
   for (const wait of run.returnedRuns) yield wait.run;
   if (run.stopped) return;
-  for (const demand of run.permits.awaited.keys()) yield* demand.waitsAt.holders;
+  for (const demand of run.permits.awaited.keys()) yield* demand.waitsAt.holders as Set<RunState>;
 }
 
 /** A module that leads back to a flow above it would wait for itself, or recurse for ever. */
-export function refuseReentry(innermost: Run, graph: Graph): void {
+export function refuseReentry(innermost: RunState, graph: Graph): void {
   if (poolOf(graph).holders.size === 0) return;
-  for (let run: Run | undefined = innermost; run !== undefined; run = run.parent) {
-    if (run.plan.graph !== graph) continue;
+  for (let run: RunState | undefined = innermost; run !== undefined; run = run.parent) {
+    if (run.topology.graph !== graph) continue;
     throw new FlowError(
       "REENTERED",
       `It would run flow "${graph.name}" inside a run of that same flow. ` +

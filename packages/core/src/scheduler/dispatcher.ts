@@ -2,9 +2,8 @@
 // `call` is the number that the reporter gave to one execution of a task.
 
 import { isThenable } from "../arguments.js";
-import { Flow, graphOf } from "../graph/flow.js";
+import { type AnyFlow, Flow, graphOf } from "../graph/flow.js";
 import {
-  type AnyFlow,
   CAPTURE,
   CONDITION,
   FUNCTION,
@@ -17,7 +16,7 @@ import {
   type SubflowWork,
   type Work,
 } from "../graph/graph.js";
-import { validPlan } from "../graph/validate.js";
+import { validTopology } from "../graph/validate.js";
 import type { BatchReport, Queue, QueuedWork } from "../queue.js";
 import { noteAccesses } from "../sharing.js";
 import { turnIsDue } from "../turns.js";
@@ -26,14 +25,14 @@ import { refuseReentry } from "./deadlock.js";
 import { Frontier, NONE } from "./frontier.js";
 import { poolOf } from "./pool.js";
 import type { Members, Reporter } from "./reporter.js";
-import type { Run } from "./run.js";
+import type { RunState } from "./run-state.js";
 import type { Scheduler } from "./scheduler.js";
 import type { RunContext, Values } from "./values.js";
 
 export class Dispatcher implements BatchOwner {
   readonly context: RunContext;
   readonly report: Reporter;
-  readonly #run: Run;
+  readonly #run: RunState;
   readonly #scheduler: Scheduler;
   readonly #graph: Graph;
   readonly #kinds: Int32Array;
@@ -47,20 +46,20 @@ export class Dispatcher implements BatchOwner {
   #promises = 0;
   #queuedForSlots = 0;
 
-  constructor(run: Run) {
-    const { plan } = run;
+  constructor(run: RunState) {
+    const { topology } = run;
     this.context = run.context;
     this.report = run.report;
     this.#run = run;
     this.#scheduler = run.scheduler;
-    this.#graph = plan.graph;
-    this.#kinds = plan.kinds;
-    this.#works = plan.graph.works;
-    this.#usesPermits = plan.usesPermits;
-    this.#granted = plan.usesPermits && new Int32Array(plan.size);
+    this.#graph = topology.graph;
+    this.#kinds = topology.kinds;
+    this.#works = topology.graph.works;
+    this.#usesPermits = topology.usesPermits;
+    this.#granted = topology.usesPermits && new Int32Array(topology.size);
     this.#values = run.values;
-    this.#frontier = new Frontier(plan);
-    this.#batches = plan.hasCaptures ? new Batches(this) : undefined;
+    this.#frontier = new Frontier(topology);
+    this.#batches = topology.hasCaptures ? new Batches(this) : undefined;
   }
 
   /** Whether something is under way that will wake the run. */
@@ -71,7 +70,7 @@ export class Dispatcher implements BatchOwner {
   }
 
   beginPass(): void {
-    this.#frontier.beginPass(this.#run.plan.isSequence && !this.#scheduler.limited);
+    this.#frontier.beginPass(this.#run.topology.isSequence && !this.#scheduler.limited);
   }
 
   /** Nothing is ready or under way. Fails the run if that is because a loop is stuck. */
@@ -124,7 +123,7 @@ export class Dispatcher implements BatchOwner {
     const run = this.#run;
     const frontier = this.#frontier;
     const values = this.#values;
-    const { kinds, graph, usesPermits } = run.plan;
+    const { kinds, graph, usesPermits } = run.topology;
     const { works } = graph;
     const unhindered = usesPermits === undefined && !this.#scheduler.limited;
     while (run.failure === undefined) {
@@ -277,7 +276,7 @@ export class Dispatcher implements BatchOwner {
   #nest(task: number, call: number, graph: Graph, input: unknown): void {
     const run = this.#run;
     if (run.failure !== undefined) return this.report.taskEnd(task, call, run.failure);
-    run.spawn(task, call, validPlan(graph), input, (result, failure) => {
+    run.spawn(task, call, validTopology(graph), input, (result, failure) => {
       if (failure !== undefined) this.report.taskEnd(task, call, failure);
       else if (this.#finish(task, call, result)) this.#frontier.follow(task);
       run.wake();

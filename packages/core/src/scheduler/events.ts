@@ -1,6 +1,6 @@
 import { Observable, Subject } from "rxjs";
 import type { Failure } from "../errors.js";
-import type { AnyFlow } from "../graph/graph.js";
+import type { AnyFlow } from "../graph/flow.js";
 import type { Task } from "../graph/task.js";
 import type { BatchReport } from "../queue.js";
 

@@ -11,10 +11,10 @@ import {
 } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { type Flow, graphOf } from "../graph/flow.js";
-import type { AnyFlow } from "../graph/graph.js";
-import type { Plan } from "../graph/plan.js";
+import type { AnyFlow } from "../graph/flow.js";
+import type { Topology } from "../graph/topology.js";
 import type { RunResult } from "../graph/task.js";
-import { validPlan } from "../graph/validate.js";
+import { validTopology } from "../graph/validate.js";
 import type { FlowEvent, ProfiledEvent } from "./events.js";
 import { Run, runsByPromise } from "./run.js";
 import { Scheduler } from "./scheduler.js";
@@ -72,12 +72,12 @@ export class Executor {
     warnOfExtras("executor.run", arguments, 2, "Put input, signal and the rest in one object.");
     let run: Run | undefined;
     const promise = new Promise<RunResult>((resolve, reject) => {
-      const plan = this.#admit(flow, options);
+      const topology = this.#admit(flow, options);
       const { input, signal, until, times = until === undefined ? 1 : Infinity } = options;
 
       const noteEnd = this.#scheduler.noteRun();
       const stopListening = signal && onAbort(signal, () => run!.stop(signal.reason));
-      run = new Run(this.#scheduler, plan, {
+      run = new Run(this.#scheduler, topology, {
         input,
         times,
         until,
@@ -95,13 +95,13 @@ export class Executor {
   }
 
   /** Throws if the run cannot start, and lets a recording know why. */
-  #admit(flow: AnyFlow, options: RunOptions): Plan {
+  #admit(flow: AnyFlow, options: RunOptions): Topology {
     const graph = graphOf(flow, "executor.run");
     try {
       checkRunOptions(options);
-      const plan = validPlan(graph);
+      const topology = validTopology(graph);
       if (options.signal?.aborted) throw options.signal.reason;
-      return plan;
+      return topology;
     } catch (error) {
       this.#scheduler.hub.emitRefusal(flow, error);
       throw error;

@@ -3,7 +3,7 @@
 import { describe } from "../describe.js";
 import { FlowError } from "../errors.js";
 import { CAPTURE } from "../graph/graph.js";
-import type { Plan } from "../graph/plan.js";
+import type { Topology } from "../graph/topology.js";
 import type { Queue, QueuedWork } from "../queue.js";
 import { LoopWatch, type Stall } from "./loop-watch.js";
 import { ReadyQueue } from "./ready-queue.js";
@@ -12,7 +12,7 @@ export const NONE = -1;
 
 export class Frontier {
   readonly #ready = new ReadyQueue();
-  readonly #plan: Plan;
+  readonly #topology: Topology;
   readonly #start: Int32Array;
   readonly #targets: Int32Array;
   readonly #strongCount: Int32Array;
@@ -29,15 +29,15 @@ export class Frontier {
   #counted = false;
   #nextInSequence = NONE;
 
-  constructor(plan: Plan) {
-    this.#plan = plan;
-    this.#start = plan.successors.start;
-    this.#targets = plan.successors.items;
-    this.#strongCount = plan.strongCount;
-    this.#priorities = plan.priorities;
-    this.#arrived = new Int32Array(plan.size);
-    this.#unused = plan.hasConditions ? new Float64Array(this.#targets.length) : undefined;
-    this.#loops = plan.loops && new LoopWatch(plan, plan.loops);
+  constructor(topology: Topology) {
+    this.#topology = topology;
+    this.#start = topology.successors.start;
+    this.#targets = topology.successors.items;
+    this.#strongCount = topology.strongCount;
+    this.#priorities = topology.priorities;
+    this.#arrived = new Int32Array(topology.size);
+    this.#unused = topology.hasConditions ? new Float64Array(this.#targets.length) : undefined;
+    this.#loops = topology.loops && new LoopWatch(topology, topology.loops);
   }
 
   /**
@@ -52,7 +52,7 @@ export class Frontier {
     this.#loops?.beginPass();
     this.#counted = !inSequence;
     this.#nextInSequence = inSequence ? 0 : NONE;
-    if (!inSequence) for (const source of this.#plan.sources) this.makeReady(source);
+    if (!inSequence) for (const source of this.#topology.sources) this.makeReady(source);
   }
 
   /** The task last taken has not finished at once. Catches up on the counts for all before it. */
@@ -61,7 +61,7 @@ export class Frontier {
     if (next === NONE) return;
     this.#nextInSequence = NONE;
     this.#counted = true;
-    for (const source of this.#plan.sources) if (source >= next) this.makeReady(source);
+    for (const source of this.#topology.sources) if (source >= next) this.makeReady(source);
     for (let edge = 0; edge < this.#start[next - 1]; edge++) {
       if (this.#targets[edge] >= next) this.#arrive(edge);
     }
@@ -69,7 +69,7 @@ export class Frontier {
 
   takeReady(): number {
     if (this.#nextInSequence === NONE) return this.#ready.size > 0 ? this.#ready.shift() : NONE;
-    return this.#nextInSequence < this.#plan.size ? this.#nextInSequence++ : NONE;
+    return this.#nextInSequence < this.#topology.size ? this.#nextInSequence++ : NONE;
   }
 
   makeReady(task: number): void {
@@ -86,7 +86,7 @@ export class Frontier {
 
   /** Follows a capture's edges either to the captures on its own queue, or to all other tasks. */
   followCapture(task: number, queue: Queue, toOwnQueue: boolean): void {
-    const { kinds, graph } = this.#plan;
+    const { kinds, graph } = this.#topology;
     for (let edge = this.#start[task], end = this.#start[task + 1]; edge < end; edge++) {
       const target = this.#targets[edge];
       const own = kinds[target] === CAPTURE && (graph.works[target] as QueuedWork).queue === queue;
@@ -134,7 +134,7 @@ export class Frontier {
   }
 
   #rearm(join: number, unused: Float64Array): void {
-    const { start, items } = this.#plan.incoming.strong;
+    const { start, items } = this.#topology.incoming.strong;
     for (let i = start[join]; i < start[join + 1]; i++) {
       if (--unused[items[i]] === 0) this.#arrived[join]--;
     }

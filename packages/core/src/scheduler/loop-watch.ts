@@ -3,9 +3,8 @@
 
 import { FlowError } from "../errors.js";
 import { rowOf } from "../graph/adjacency.js";
-import type { Loops } from "../graph/checks/loops.js";
 import { isCondition } from "../graph/graph.js";
-import type { Plan } from "../graph/plan.js";
+import type { Loops, Topology } from "../graph/topology.js";
 import { nameTasks } from "../graph/task.js";
 
 export interface Stall {
@@ -14,36 +13,37 @@ export interface Stall {
 }
 
 export class LoopWatch {
-  readonly #plan: Plan;
+  readonly #topology: Topology;
   readonly #loops: Loops;
-  /**
-   * By loop, its reasons to be at rest: one for each way in that was not taken, and infinitely many
-   * once a condition has left it, or if it only follows another loop that feeds it.
-   */
-  readonly #excuses: Float64Array;
+  /** By loop, the edges into it that have not been taken. */
+  readonly #entriesLeft: Float64Array;
+  /** By loop, 1 once a condition has left it. */
+  readonly #exited: Uint8Array;
 
-  constructor(plan: Plan, loops: Loops) {
-    this.#plan = plan;
+  constructor(topology: Topology, loops: Loops) {
+    this.#topology = topology;
     this.#loops = loops;
-    this.#excuses = new Float64Array(loops.entries.length);
+    this.#entriesLeft = new Float64Array(loops.entries.length);
+    this.#exited = new Uint8Array(loops.entries.length);
   }
 
   beginPass(): void {
-    this.#excuses.set(this.#loops.entries);
+    this.#entriesLeft.set(this.#loops.entries);
+    this.#exited.fill(0);
   }
 
   took(edge: number): void {
-    const { kinds, incoming, successors } = this.#plan;
+    const { kinds, incoming, successors } = this.#topology;
     const { loopOf } = this.#loops;
     const from = incoming.origin[edge];
     const to = successors.items[edge];
     if (loopOf[from] === loopOf[to]) return;
-    this.#excuses[loopOf[to]]--;
+    this.#entriesLeft[loopOf[to]]--;
     if (isCondition(kinds[from])) this.leftAt(from);
   }
 
   leftAt(condition: number): void {
-    this.#excuses[this.#loops.loopOf[condition]] = Infinity;
+    this.#exited[this.#loops.loopOf[condition]] = 1;
   }
 
   /** A multi-condition ends each path of its loop that it does not pick. */
@@ -51,22 +51,26 @@ export class LoopWatch {
     const { loopOf } = this.#loops;
     const isDropped = (target: number, index: number): boolean =>
       loopOf[target] === loopOf[condition] && !indices.has(index);
-    if (rowOf(this.#plan.successors, condition).some(isDropped)) this.leftAt(condition);
+    if (rowOf(this.#topology.successors, condition).some(isDropped)) this.leftAt(condition);
+  }
+
+  #shouldRun(loop: number): boolean {
+    return this.#entriesLeft[loop] === 0 && this.#exited[loop] === 0;
   }
 
   /** At the end of a pass. `unused` counts, by edge, the finishes that its join has not used. */
   findStall(unused: Float64Array): Stall | undefined {
-    const { strong, origin } = this.#plan.incoming;
+    const { strong, origin } = this.#topology.incoming;
     const joins = this.#loops.joins.filter(
       (join) =>
-        this.#excuses[this.#loops.loopOf[join]] === 0 &&
+        this.#shouldRun(this.#loops.loopOf[join]) &&
         rowOf(strong, join).some((edge) => unused[edge] > 0),
     );
     if (joins.length === 0) return undefined;
     const missing = joins
       .flatMap((join) => [...rowOf(strong, join)])
       .filter((edge) => unused[edge] === 0)
-      .map((edge) => this.#plan.graph.tasks[origin[edge]]);
+      .map((edge) => this.#topology.graph.tasks[origin[edge]]);
     const message =
       `Its loop came to a halt, although no condition ended it: it waits for ` +
       `${nameTasks([...new Set(missing)])}, which will not finish in this pass of the loop. A task ` +

@@ -1,19 +1,21 @@
 import { FlowError } from "../errors.js";
 import { nextTicket } from "./heap.js";
-import { Demand, findLacking, type Pool } from "./pool.js";
-import type { Run } from "./run.js";
+import { Demand, findLacking, type Holder, type Pool } from "./pool.js";
 
 /** In place of a task: the run itself waits, for its turn at its flow. */
 export const WHOLE_RUN = -1;
 
 /** What one run holds and waits for. Lists of pools name a pool once for each permit. */
 export class Permits {
-  readonly #run: Run;
+  readonly #run: Holder;
+  /** Those of the run above it. */
+  readonly #above: Permits | undefined;
   readonly #held = new Map<Pool, number>();
   /** How many claims the run has in each demand. */
   readonly awaited = new Map<Demand, number>();
 
-  constructor(run: Run) {
+  constructor(run: Holder, above: Permits | undefined) {
+    this.#above = above;
     this.#run = run;
   }
 
@@ -21,7 +23,7 @@ export class Permits {
   acquire(task: number, pools: readonly Pool[], priority: number): boolean {
     const lacking = findLacking(pools);
     if (lacking === undefined) {
-      this.#take(pools);
+      this.take(pools);
       return true;
     }
     const claim = { run: this.#run, task, pools, priority, ticket: nextTicket() };
@@ -32,7 +34,7 @@ export class Permits {
   /** Gives back permits that this run holds, or one above it. */
   release(pools: readonly Pool[]): void {
     try {
-      for (const pool of pools) this.#holderOf(pool).#giveBack(pool, 1);
+      for (const pool of pools) Permits.#holderOf(pool, this).#giveBack(pool, 1);
     } finally {
       for (const pool of pools) Permits.#serve(pool);
     }
@@ -58,7 +60,7 @@ export class Permits {
       .sort((a, b) => a - b);
   }
 
-  #take(pools: readonly Pool[]): void {
+  take(pools: readonly Pool[]): void {
     for (const pool of pools) {
       pool.free--;
       pool.holders.add(this.#run);
@@ -71,9 +73,9 @@ export class Permits {
     if (addTo(this.#held, pool, -count) === 0) pool.holders.delete(this.#run);
   }
 
-  #holderOf(pool: Pool): Permits {
-    for (let run: Run | undefined = this.#run; run !== undefined; run = run.parent) {
-      if (run.permits.#held.has(pool)) return run.permits;
+  static #holderOf(pool: Pool, innermost: Permits): Permits {
+    for (let permits: Permits | undefined = innermost; permits; permits = permits.#above) {
+      if (permits.#held.has(pool)) return permits;
     }
     throw new FlowError(
       "PERMIT_NOT_HELD",
@@ -108,7 +110,7 @@ export class Permits {
     addTo(run.permits.awaited, demand, -1);
     const lacking = findLacking(pools);
     if (lacking === undefined) {
-      run.permits.#take(pools);
+      run.permits.take(pools);
       run.granted(task);
     } else {
       addTo(run.permits.awaited, Demand.join(claim, lacking, demand.pools), 1);

@@ -4,12 +4,21 @@
 import type { Graph } from "../graph/graph.js";
 import { isLock, Semaphore } from "../graph/semaphore.js";
 import { Heap, nextTicket, type Ranked } from "./heap.js";
-import type { Run } from "./run.js";
+
+/** A run, as the pools know it. */
+export interface Holder {
+  readonly stopped: boolean;
+  readonly permits: { readonly awaited: Map<Demand, number>; take(pools: readonly Pool[]): void };
+  /** Lets the scheduler advance it. */
+  wake(): void;
+  /** The permits that `task` waited for are now held. */
+  granted(task: number): void;
+}
 
 export class Pool {
   readonly id = nextTicket();
   free: number;
-  readonly holders = new Set<Run>();
+  readonly holders = new Set<Holder>();
   readonly waiting = new Heap<Place>((place) => place.demand.place === place);
   /** The demands that name this pool first, wherever they wait. */
   readonly demands = new Map<string, Demand>();
@@ -46,7 +55,7 @@ export function findLacking(pools: readonly Pool[]): Pool | undefined {
 }
 
 export interface Claim extends Ranked {
-  readonly run: Run;
+  readonly run: Holder;
   readonly task: number;
   readonly pools: readonly Pool[];
 }

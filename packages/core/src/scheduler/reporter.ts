@@ -1,4 +1,5 @@
 import type { Failure } from "../errors.js";
+import { flowOf } from "../graph/flow.js";
 import type { Graph } from "../graph/graph.js";
 import type { Task } from "../graph/task.js";
 import type { BatchReport, Queue } from "../queue.js";
@@ -30,7 +31,7 @@ export class Reporter {
 
   runStart(parent: Reporter | undefined, parentTask: number, parentCall?: number): void {
     if (!this.#hub.observed) return;
-    const event: RunStart = { ...this.#stamp("run-start"), flow: this.#graph.flow };
+    const event: RunStart = { ...this.#stamp("run-start"), flow: flowOf(this.#graph) };
     const above = parent && { run: parent.#run, task: parent.#graph.tasks[parentTask] };
     this.#hub.emit(above === undefined ? event : { ...event, parent: above }, { parentCall });
   }
@@ -42,7 +43,7 @@ export class Reporter {
 
   runEnd(failure: Failure | undefined): void {
     if (!this.#hub.observed) return;
-    this.#hub.emit({ ...this.#stamp("run-end"), flow: this.#graph.flow, ...failure }, {});
+    this.#hub.emit({ ...this.#stamp("run-end"), flow: flowOf(this.#graph), ...failure }, {});
   }
 
   /** Returns the number of this call within the run, or 0 if nobody listens. */

@@ -5,7 +5,7 @@ import { isThenable } from "../arguments.js";
 import { type AsyncScope, currentScope } from "../async-scope.js";
 import type { Failure } from "../errors.js";
 import { flowOf } from "../graph/flow.js";
-import type { Plan } from "../graph/plan.js";
+import type { Topology } from "../graph/topology.js";
 import type { RunResult } from "../graph/task.js";
 import { type Accessor, setAccessor } from "../sharing.js";
 import { noteUse, ReturnedWork } from "../unrun.js";
@@ -15,7 +15,8 @@ import { watchOverlaps } from "./overlaps.js";
 import { Permits, WHOLE_RUN } from "./permits.js";
 import { poolOf } from "./pool.js";
 import { Reporter } from "./reporter.js";
-import type { Runnable, Scheduler } from "./scheduler.js";
+import type { OnEnd, RunState } from "./run-state.js";
+import type { Scheduler } from "./scheduler.js";
 import { TaskError } from "./task-error.js";
 import { RunContext, Values } from "./values.js";
 
@@ -28,25 +29,23 @@ export interface RunSettings {
   readonly parent?: Run;
   readonly parentTask?: number;
   readonly parentCall?: number;
-  onEnd(result: RunResult, failure: Failure | undefined): void;
+  readonly onEnd: OnEnd;
 }
 
 /** The run behind each promise from `executor.run`, until it ends. */
 export const runsByPromise = new WeakMap<object, Run>();
 
-export class Run implements Runnable {
+export class Run implements RunState {
   readonly scheduler: Scheduler;
-  readonly plan: Plan;
+  readonly topology: Topology;
   readonly parent: Run | undefined;
   readonly parentTask: number;
   readonly children: Run[] = [];
-  /** The runs whose promises its tasks returned. What a task merely awaits cannot be seen. */
   readonly returnedRuns = new Set<{ readonly run: Run }>();
-  readonly permits: Permits = new Permits(this);
+  readonly permits: Permits;
   readonly values: Values;
   readonly context: RunContext;
   readonly report: Reporter;
-  /** The first error, or the abort's reason. Once it is set, nothing new starts. */
   failure: Failure | undefined = undefined;
   /** Shared with the runs inside it, as the scope is. */
   readonly returnedWork: ReturnedWork;
@@ -62,22 +61,27 @@ export class Run implements Runnable {
   #awake = false;
   #placeInParent = 0;
 
-  constructor(scheduler: Scheduler, plan: Plan, settings: RunSettings) {
+  constructor(scheduler: Scheduler, topology: Topology, settings: RunSettings) {
     this.scheduler = scheduler;
-    this.plan = plan;
+    this.topology = topology;
     this.parent = settings.parent;
     this.parentTask = settings.parentTask ?? WHOLE_RUN;
-    this.values = new Values(plan, this.parent?.values);
+    this.permits = new Permits(this, this.parent?.permits);
+    this.values = new Values(topology, this.parent?.values);
     this.context = new RunContext(settings.input, this.values.result, this.#controller);
-    this.report = new Reporter(scheduler.hub, ++scheduler.runCount, plan.graph);
+    this.report = new Reporter(scheduler.hub, ++scheduler.runCount, topology.graph);
     this.returnedWork = this.parent?.returnedWork ?? new ReturnedWork();
     this.#scope = this.parent === undefined ? currentScope() : this.parent.#scope;
-    this.#accessor = watchOverlaps(plan.graph, this.permits, this.parent && this.parent.#accessor);
-    noteUse(plan.graph.flow);
+    this.#accessor = watchOverlaps(
+      topology.graph,
+      this.permits,
+      this.parent && this.parent.#accessor,
+    );
+    noteUse(topology.graph.flow);
     this.#settings = settings;
     this.#passesLeft = settings.times;
     if (this.parent !== undefined) this.#placeInParent = this.parent.children.push(this) - 1;
-    if (this.permits.acquire(WHOLE_RUN, [poolOf(plan.graph)], 0)) this.#state = "admitted";
+    if (this.permits.acquire(WHOLE_RUN, [poolOf(topology.graph)], 0)) this.#state = "admitted";
     this.wake();
   }
 
@@ -85,7 +89,6 @@ export class Run implements Runnable {
     return this.failure !== undefined;
   }
 
-  /** Whether the run will move on without help from any other. */
   get atWork(): boolean {
     if (this.#awake || this.#state === "testing" || this.#state === "ended") return true;
     return !!this.#dispatcher?.busy;
@@ -136,20 +139,17 @@ export class Run implements Runnable {
     else this.wake();
   };
 
-  /** The permits that `task` waited for are now held. */
   granted(task: number): void {
     if (task === WHOLE_RUN) this.#state = "admitted";
     else this.#dispatcher!.granted(task);
     this.wake();
   }
 
-  /** Starts a subflow or a module. */
-  spawn(task: number, call: number, plan: Plan, input: unknown, onEnd: RunSettings["onEnd"]): Run {
+  spawn(task: number, call: number, topology: Topology, input: unknown, onEnd: OnEnd): Run {
     const settings = { input, times: 1, parent: this, parentTask: task, parentCall: call, onEnd };
-    return new Run(this.scheduler, plan, settings);
+    return new Run(this.scheduler, topology, settings);
   }
 
-  /** A task has returned `promise`. If that is a run's, this waits for it until the result is called. */
   noteReturned(promise: object): (() => void) | undefined {
     const run = runsByPromise.get(promise);
     if (run === undefined) return undefined;
@@ -161,12 +161,11 @@ export class Run implements Runnable {
 
   fail(tasks: readonly number[], cause: unknown): void {
     if (this.stopped) return;
-    const { name, tasks: handles } = this.plan.graph;
+    const { name, tasks: handles } = this.topology.graph;
     const blamed = tasks.map((task) => handles[task]);
     this.stop(new TaskError(name, blamed, cause));
   }
 
-  /** Stops the outermost run and all that are inside it. */
   stop(error: unknown): void {
     if (this.stopped || this.#state === "ended") return;
     const family = [outermost(this)];
@@ -225,12 +224,12 @@ export class Run implements Runnable {
   #end(): void {
     this.#state = "ended";
     this.permits.releaseAll();
-    if (this.plan.graph.concurrency > 1) this.#accessor!.sharer.inFlight = false;
+    if (this.topology.graph.concurrency > 1) this.#accessor!.sharer.inFlight = false;
     if (!this.stopped) this.values.listUnusedWork(this.returnedWork);
     if (!this.stopped && this.parent === undefined) this.returnedWork.warnOfUnused();
     if (this.#dispatcher !== undefined) this.report.runEnd(this.failure);
     else if (this.parent === undefined)
-      this.scheduler.hub.emitRefusal(flowOf(this.plan.graph), this.failure!.error);
+      this.scheduler.hub.emitRefusal(flowOf(this.topology.graph), this.failure!.error);
     if (this.parent !== undefined) {
       const last = this.parent.children.pop()!;
       if (last !== this) this.parent.children[(last.#placeInParent = this.#placeInParent)] = last;

@@ -2,7 +2,7 @@ import { forManyListeners } from "../abort.js";
 import { invalid, warnOfExtras } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
-import type { Plan } from "../graph/plan.js";
+import type { Topology } from "../graph/topology.js";
 import { type Context, type RunResult, type Task, TaskHandle } from "../graph/task.js";
 import type { ReturnedWork } from "../unrun.js";
 
@@ -22,10 +22,10 @@ export class Values {
   /** Made when the first task returns something. */
   #latest: unknown[] | undefined = undefined;
 
-  constructor(plan: Plan, above: Values | undefined) {
-    this.#graph = plan.graph;
+  constructor(topology: Topology, above: Values | undefined) {
+    this.#graph = topology.graph;
     this.#above = above;
-    this.#states = new Uint8Array(plan.size);
+    this.#states = new Uint8Array(topology.size);
   }
 
   set(task: number, value: unknown): void {

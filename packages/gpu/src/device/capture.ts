@@ -119,6 +119,7 @@ export class DeviceCapture implements Capture {
   }
 
   dispose(): void {
+    warnOfExtras("capture.dispose", arguments, 0);
     this.#work.dispose();
   }
 

@@ -5,7 +5,7 @@
 import { FlowError } from "../../errors.js";
 import { rowLength, rowOf } from "../adjacency.js";
 import { isCondition, MULTI_CONDITION } from "../graph.js";
-import type { Incoming, Plan } from "../plan.js";
+import type { Incoming, Topology } from "../topology.js";
 import { nameTasks } from "../task.js";
 import { Budget } from "./budget.js";
 import { ChoiceLogic, type Choices, chosen } from "./choices.js";
@@ -20,13 +20,13 @@ interface Entry {
 
 const MOST_ENTRIES_COMPARED = 16;
 
-/** The plan must have no strong cycle and no unreachable task. Returns what it proved on the way. */
-export function refuseJoinedArms(plan: Plan): Repetition {
-  return new ArmCheck(plan).run();
+/** The topology must have no strong cycle and no unreachable task. Returns what it proved on the way. */
+export function refuseJoinedArms(topology: Topology): Repetition {
+  return new ArmCheck(topology).run();
 }
 
 class ArmCheck {
-  readonly #plan: Plan;
+  readonly #topology: Topology;
   readonly #incoming: Incoming;
   readonly #components: Components;
   readonly #logic: ChoiceLogic;
@@ -38,12 +38,12 @@ class ArmCheck {
   readonly #decides: Uint8Array;
   #lastJoinOfArms: [join: number, decision: number] | undefined = undefined;
 
-  constructor(plan: Plan) {
+  constructor(topology: Topology) {
     const budget = new Budget();
-    budget.allow(plan.size + plan.successors.items.length);
-    this.#plan = plan;
-    this.#incoming = plan.incoming;
-    this.#components = findComponents(plan.size, plan.successors);
+    budget.allow(topology.size + topology.successors.items.length);
+    this.#topology = topology;
+    this.#incoming = topology.incoming;
+    this.#components = findComponents(topology.size, topology.successors);
     this.#logic = new ChoiceLogic(budget);
     this.#runsOnce = new Uint8Array(this.#components.count);
     this.#picksOnce = new Uint8Array(this.#components.count);
@@ -51,7 +51,7 @@ class ArmCheck {
   }
 
   run(): Repetition {
-    const { kinds } = this.#plan;
+    const { kinds } = this.#topology;
     const { start, items } = this.#components.members;
     for (let component = 0; component < this.#components.count; component++) {
       const entries: Entry[] = [];
@@ -127,7 +127,7 @@ class ArmCheck {
    * by strong edges to only one of its conditions, and each of those picks only one task.
    */
   #keepsOneThread(component: number): boolean {
-    const { kinds } = this.#plan;
+    const { kinds } = this.#topology;
     const { strong, origin } = this.#incoming;
     const { componentOf, members } = this.#components;
     const leadsTo = new Map<number, number>();
@@ -147,7 +147,7 @@ class ArmCheck {
   }
 
   #refuse(join: number, decision: number): never {
-    const { graph, kinds } = this.#plan;
+    const { graph, kinds } = this.#topology;
     const name = (tasks: Iterable<number>): string =>
       nameTasks(Array.from(tasks, (task) => graph.tasks[task]));
     const members = rowOf(this.#components.members, decision);

@@ -1,7 +1,7 @@
 // What may keep two unordered tasks from running at once.
 
 import { rowOf } from "../adjacency.js";
-import type { Plan } from "../plan.js";
+import type { Topology } from "../topology.js";
 import { isLock } from "../semaphore.js";
 
 /** Semaphores that are locks, and the flows inside a module. "any" stands for too many to follow. */
@@ -25,13 +25,13 @@ export function withLocks(locks: Locks, more: Locks | readonly object[]): Locks 
 }
 
 /** By task, the semaphores that it or a task before it acquires, and none in between releases. */
-export function locksHeld(plan: Plan, order: Int32Array): (task: number) => Locks {
-  if (plan.usesPermits === undefined) return () => NO_LOCKS;
-  const { strong, origin } = plan.incoming;
-  const during = new Array<Locks>(plan.size);
-  const after = new Array<Locks>(plan.size);
+export function locksHeld(topology: Topology, order: Int32Array): (task: number) => Locks {
+  if (topology.usesPermits === undefined) return () => NO_LOCKS;
+  const { strong, origin } = topology.incoming;
+  const during = new Array<Locks>(topology.size);
+  const after = new Array<Locks>(topology.size);
   for (const task of order) {
-    const { acquire, release } = plan.graph.rulesOf(task);
+    const { acquire, release } = topology.graph.rulesOf(task);
     let locks = NO_LOCKS;
     for (const edge of rowOf(strong, task)) {
       const inherited = after[origin[edge]];

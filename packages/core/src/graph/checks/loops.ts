@@ -2,7 +2,7 @@
 // pick, so nothing is refused here: a run watches them, in scheduler/loop-watch.ts.
 
 import { isCondition } from "../graph.js";
-import type { Plan } from "../plan.js";
+import type { Loops, Topology } from "../topology.js";
 import type { Components } from "./components.js";
 
 /** What is proven of each component, within one pass. */
@@ -14,27 +14,18 @@ export interface Repetition {
   readonly picksOnce: Uint8Array;
 }
 
-/** A loop is a component here, so loops within loops count as one. */
-export interface Loops {
-  readonly loopOf: Int32Array;
-  /** By loop, how many edges lead into it; infinite if one of them may be taken twice. */
-  readonly entries: Float64Array;
-  /** The tasks with several strong edges, of which at least one comes from their own loop. */
-  readonly joins: readonly number[];
-}
-
-export function findLoopsWithJoins(plan: Plan, repetition: Repetition): Loops | undefined {
+export function findLoopsWithJoins(topology: Topology, repetition: Repetition): Loops | undefined {
   const { components, runsOnce, picksOnce } = repetition;
   const loopOf = components.componentOf;
   const entries = new Float64Array(components.count);
   const joins = new Set<number>();
-  const { origin } = plan.incoming;
-  plan.successors.items.forEach((to, edge) => {
+  const { origin } = topology.incoming;
+  topology.successors.items.forEach((to, edge) => {
     const from = origin[edge];
-    const weak = isCondition(plan.kinds[from]);
+    const weak = isCondition(topology.kinds[from]);
     if (loopOf[from] !== loopOf[to]) {
       entries[loopOf[to]] += (weak ? picksOnce : runsOnce)[loopOf[from]] === 1 ? 1 : Infinity;
-    } else if (!weak && plan.strongCount[to] > 1) {
+    } else if (!weak && topology.strongCount[to] > 1) {
       joins.add(to);
     }
   });

@@ -1,26 +1,26 @@
-// Walks a plan as a run would, to find the tasks that can run and the tasks that must.
+// Walks a topology as a run would, to find the tasks that can run and the tasks that must.
 
 import { isCondition } from "../graph.js";
-import type { Plan } from "../plan.js";
+import type { Topology } from "../topology.js";
 
 /**
  * The tasks that become ready, each after what makes it so, beginning with `seeds`. Conditions pick
  * either all their successors or none.
  */
 export function readyOrder(
-  plan: Plan,
+  topology: Topology,
   seeds: ArrayLike<number>,
   picks: "all" | "none",
 ): Int32Array {
-  const { start, items } = plan.successors;
-  const missing = plan.strongCount.slice();
-  const listed = new Uint8Array(plan.size);
-  const order = new Int32Array(plan.size);
+  const { start, items } = topology.successors;
+  const missing = topology.strongCount.slice();
+  const listed = new Uint8Array(topology.size);
+  const order = new Int32Array(topology.size);
   let count = 0;
   for (; count < seeds.length; count++) listed[(order[count] = seeds[count])] = 1;
   for (let next = 0; next < count; next++) {
     const task = order[next];
-    const weak = isCondition(plan.kinds[task]);
+    const weak = isCondition(topology.kinds[task]);
     if (weak && picks === "none") continue;
     for (let edge = start[task]; edge < start[task + 1]; edge++) {
       const target = items[edge];
@@ -34,8 +34,8 @@ export function readyOrder(
 }
 
 /** The tasks that run whatever the conditions pick, each after its strong predecessors. */
-export function certainOrder(plan: Plan): Int32Array {
-  return readyOrder(plan, plan.sources, "none");
+export function certainOrder(topology: Topology): Int32Array {
+  return readyOrder(topology, topology.sources, "none");
 }
 
 /** Each task's place in `order`, or -1. */

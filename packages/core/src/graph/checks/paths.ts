@@ -4,7 +4,7 @@
 import { type Adjacency, groupBy } from "../adjacency.js";
 import { isCondition } from "../graph.js";
 import { IntList } from "../int-list.js";
-import type { Plan } from "../plan.js";
+import type { Topology } from "../topology.js";
 import type { Budget } from "./budget.js";
 import { positionsIn } from "./order.js";
 
@@ -17,12 +17,12 @@ export class Paths {
   readonly #backward: Search;
   readonly #budget: Budget;
 
-  constructor(plan: Plan, order: Int32Array, budget: Budget) {
-    const positions = positionsIn(order, plan.size);
-    const { start, items } = plan.successors;
+  constructor(topology: Topology, order: Int32Array, budget: Budget) {
+    const positions = positionsIn(order, topology.size);
+    const { start, items } = topology.successors;
     const [from, to] = [new IntList(), new IntList()];
     order.forEach((task, position) => {
-      if (isCondition(plan.kinds[task])) return;
+      if (isCondition(topology.kinds[task])) return;
       for (let edge = start[task]; edge < start[task + 1]; edge++) {
         if (positions[items[edge]] < 0) continue;
         from.push(position);

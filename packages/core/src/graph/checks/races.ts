@@ -4,7 +4,7 @@
 import { FlowError } from "../../errors.js";
 import type { QueuedWork } from "../../queue.js";
 import { CAPTURE, type Graph, MODULE, type ModuleWork } from "../graph.js";
-import type { Plan } from "../plan.js";
+import { type Topology, topologyOf } from "../topology.js";
 import { isLock } from "../semaphore.js";
 import { Budget } from "./budget.js";
 import { ConflictSearch, type Race, type Touch } from "./conflicts.js";
@@ -21,31 +21,32 @@ interface Contents {
 /** A capture may be in many tasks, whose accesses in all could be far more than were ever made. */
 const MOST_REPEATED_ACCESSES = 2_000_000;
 
-/** The graphs of the plan's modules must have their plans. */
-export function refuseRaces(plan: Plan): void {
-  if (!plan.hasCaptures && plan.modules.length === 0) return;
-  const order = certainOrder(plan);
+/** The graphs of the topology's modules must have their topologies. */
+export function refuseRaces(topology: Topology): void {
+  if (!topology.hasCaptures && topology.modules.length === 0) return;
+  const order = certainOrder(topology);
   const positions: number[] = [];
   order.forEach((task, position) => {
-    if (plan.kinds[task] === CAPTURE || plan.kinds[task] === MODULE) positions.push(position);
+    if (topology.kinds[task] === CAPTURE || topology.kinds[task] === MODULE)
+      positions.push(position);
   });
   if (positions.length < 2) return;
 
   const budget = new Budget();
-  const paths = new Paths(plan, order, budget);
-  // Accesses are costly to list, and tasks in one line need none.
+  const paths = new Paths(topology, order, budget);
+  // Accesses are costly to list, and tasks in one chain need none.
   if (positions.every((position, i) => i === 0 || paths.lead(positions[i - 1], position))) return;
-  const contents = contentsByPosition(plan, order);
+  const contents = contentsByPosition(topology, order);
   if (contents.size < 2) return;
 
   const search = new ConflictSearch(paths, budget);
-  for (const touches of touchesByResource(plan, order, contents)) {
+  for (const touches of touchesByResource(topology, order, contents)) {
     const race = search.findRace(touches);
-    if (race !== undefined) throw raceError(plan, order, race);
+    if (race !== undefined) throw raceError(topology, order, race);
   }
 }
 
-function contentsByPosition({ graph, kinds }: Plan, order: Int32Array): Map<number, Contents> {
+function contentsByPosition({ graph, kinds }: Topology, order: Int32Array): Map<number, Contents> {
   const byPosition = new Map<number, Contents>();
   const byModule = new Map<Graph, Contents>();
   order.forEach((task, position) => {
@@ -69,14 +70,14 @@ function moduleContents(outermost: Graph): Contents {
   const captures: Contents["captures"][number][] = [];
   const locks = new Set<object>();
   for (const graph of graphs) {
-    const plan = graph.plan!;
-    if (!plan.hasCaptures && plan.modules.length === 0) continue;
+    const topology = topologyOf(graph);
+    if (!topology.hasCaptures && topology.modules.length === 0) continue;
     locks.add(graph);
-    for (const task of certainOrder(plan)) {
+    for (const task of certainOrder(topology)) {
       const work = graph.works[task];
       for (const semaphore of graph.rulesOf(task).acquire.filter(isLock)) locks.add(semaphore);
-      if (plan.kinds[task] === MODULE) graphs.add((work as ModuleWork).graph);
-      if (plan.kinds[task] !== CAPTURE) continue;
+      if (topology.kinds[task] === MODULE) graphs.add((work as ModuleWork).graph);
+      if (topology.kinds[task] !== CAPTURE) continue;
       captures.push({ name: graph.tasks[task].name, work: work as QueuedWork });
     }
   }
@@ -84,11 +85,11 @@ function moduleContents(outermost: Graph): Contents {
 }
 
 function touchesByResource(
-  plan: Plan,
+  topology: Topology,
   order: Int32Array,
   contents: Map<number, Contents>,
 ): Iterable<Touch[]> {
-  const locksOf = locksHeld(plan, order);
+  const locksOf = locksHeld(topology, order);
   const byResource = new Map<object, Touch[]>();
   const seen = new Set<QueuedWork>();
   let repeated = 0;
@@ -111,7 +112,7 @@ function touchesByResource(
   return byResource.values();
 }
 
-function raceError({ graph, kinds }: Plan, order: Int32Array, [a, b]: Race): FlowError {
+function raceError({ graph, kinds }: Topology, order: Int32Array, [a, b]: Race): FlowError {
   const [writer, other] = a.access.writes ? [a, b] : [b, a];
   const taskOf = ({ position }: Touch): string => graph.tasks[order[position]].name;
   const nameOf = (touch: Touch): string =>

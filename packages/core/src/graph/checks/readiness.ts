@@ -2,34 +2,35 @@
 
 import { FlowError } from "../../errors.js";
 import { rowOf } from "../adjacency.js";
-import type { Plan } from "../plan.js";
+import type { Topology } from "../topology.js";
 import { nameTasks } from "../task.js";
 import { positionsIn, readyOrder } from "./order.js";
 
-export function refuseCycles(plan: Plan): void {
-  if (plan.leadsForward) return;
+export function refuseCycles(topology: Topology): void {
+  if (topology.leadsForward) return;
   const seeds: number[] = [];
-  for (let task = 0; task < plan.size; task++) if (plan.strongCount[task] === 0) seeds.push(task);
-  const order = readyOrder(plan, seeds, "none");
-  if (order.length === plan.size) return;
+  for (let task = 0; task < topology.size; task++)
+    if (topology.strongCount[task] === 0) seeds.push(task);
+  const order = readyOrder(topology, seeds, "none");
+  if (order.length === topology.size) return;
 
-  const cycle = findStuckCycle(plan, order).map((task) => plan.graph.tasks[task]);
+  const cycle = findStuckCycle(topology, order).map((task) => topology.graph.tasks[task]);
   throw new FlowError(
     "CYCLE",
-    `Flow "${plan.graph.name}" has a cycle of strong edges: ${nameTasks(cycle, " → ")} → ` +
+    `Flow "${topology.graph.name}" has a cycle of strong edges: ${nameTasks(cycle, " → ")} → ` +
       `"${cycle[0].name}". Remove one of them. For a loop, close it with flow.condition, and let a task ` +
       `outside the loop precede the one that the condition picks.`,
   );
 }
 
-export function refuseUnreachable(plan: Plan): void {
-  const order = readyOrder(plan, plan.sources, "all");
-  if (order.length === plan.size) return;
+export function refuseUnreachable(topology: Topology): void {
+  const order = readyOrder(topology, topology.sources, "all");
+  if (order.length === topology.size) return;
 
-  const cycle = findStuckCycle(plan, order).map((task) => plan.graph.tasks[task]);
+  const cycle = findStuckCycle(topology, order).map((task) => topology.graph.tasks[task]);
   throw new FlowError(
     "NEVER_READY",
-    `In flow "${plan.graph.name}", no task on the loop ${nameTasks(cycle, " → ")} → ` +
+    `In flow "${topology.graph.name}", no task on the loop ${nameTasks(cycle, " → ")} → ` +
       `"${cycle[0].name}" can ever become ready, because each waits for the one before it. ` +
       `A loop needs a way in: a task that only tasks outside the loop precede by strong edges, ` +
       `and that a condition picks for each later pass.`,
@@ -37,9 +38,9 @@ export function refuseUnreachable(plan: Plan): void {
 }
 
 /** A task left out of `order` waits for another one left out, so walking back finds a cycle. */
-function findStuckCycle(plan: Plan, order: Int32Array): number[] {
-  const { strong, weak, origin } = plan.incoming;
-  const positions = positionsIn(order, plan.size);
+function findStuckCycle(topology: Topology, order: Int32Array): number[] {
+  const { strong, weak, origin } = topology.incoming;
+  const positions = positionsIn(order, topology.size);
   const fromStuck = (edge: number): boolean => positions[origin[edge]] < 0;
   const stepOf = new Map<number, number>();
   let task = positions.indexOf(-1);

@@ -1,11 +1,10 @@
 // A graph frozen into the arrays that checks and runs walk.
 
 import { type Adjacency, groupBy } from "./adjacency.js";
-import type { Loops } from "./checks/loops.js";
 import { CAPTURE, FUNCTION, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
 import { IntList } from "./int-list.js";
 
-/** The edges into each task. An edge is named by its place in `Plan.successors.items`. */
+/** The edges into each task. An edge is named by its place in `Topology.successors.items`. */
 export interface Incoming {
   readonly strong: Adjacency;
   readonly weak: Adjacency;
@@ -13,9 +12,18 @@ export interface Incoming {
   readonly origin: Int32Array;
 }
 
+/** A loop is a component here, so loops within loops count as one. */
+export interface Loops {
+  readonly loopOf: Int32Array;
+  /** By loop, how many edges lead into it; infinite if one of them may be taken twice. */
+  readonly entries: Float64Array;
+  /** The tasks with several strong edges, of which at least one comes from their own loop. */
+  readonly joins: readonly number[];
+}
+
 const AsyncFunction = (async () => {}).constructor;
 
-export class Plan {
+export class Topology {
   readonly graph: Graph;
   readonly size: number;
   readonly kinds: Int32Array;
@@ -95,7 +103,12 @@ export class Plan {
   }
 }
 
-function findIncoming({ size, kinds, successors: { start, items } }: Plan): Incoming {
+/** `graph` must have passed the checks since its last change. */
+export function topologyOf(graph: Graph): Topology {
+  return graph.topology as Topology;
+}
+
+function findIncoming({ size, kinds, successors: { start, items } }: Topology): Incoming {
   const origin = new Int32Array(items.length);
   const strong = { targets: new IntList(), edges: new IntList() };
   const weak = { targets: new IntList(), edges: new IntList() };
