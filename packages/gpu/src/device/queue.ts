@@ -106,7 +106,7 @@ export class DeviceQueue implements Queue {
       return batch.refuse(error, position);
     }
     if (this.#tail && this.#tail.batch !== batch) batch.watchSignal();
-    const claims = work.plan.uses.map(({ storage, writes }) => ({ line: storage.line, writes }));
+    const claims = work.plan.uses.map(({ storage, writes }) => ({ turns: storage.turns, writes }));
     const job: Job = { work, batch, position, turn: new Turn(claims), hasStarted: false };
     if (this.#tail) this.#tail.next = job;
     else this.#head = job;

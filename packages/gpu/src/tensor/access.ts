@@ -41,7 +41,7 @@ export function readView(view: View, into?: HostArray): Promise<HostArray> {
   const { storage, offset } = view;
   const size = sizeOf(view.shape);
   if (size > 0) noteAccesses(() => [new ViewAccess(view, false)]);
-  return inTurn(storage.line, false, async () => {
+  return inTurn(storage.turns, false, async () => {
     const result = into ?? allocateHost(storage.dtype, size);
     if (size === 0) return result;
     // Without a host array, a device still knows that it has nothing to upload.
@@ -67,8 +67,8 @@ export async function writeView(view: View, values: HostArray): Promise<void> {
     copyElements(view, source, "scatter");
     storage.wroteView(view);
   };
-  const isImmediate = storage.line.idle && !needsOldValue();
-  const turn = isImmediate ? undefined : new Turn([{ line: storage.line, writes: true }]);
+  const isImmediate = storage.turns.idle && !needsOldValue();
+  const turn = isImmediate ? undefined : new Turn([{ turns: storage.turns, writes: true }]);
   try {
     if (!turn) return scatter(values);
     const snapshot = allocateHost(storage.dtype, sizeOf(view.shape));

@@ -1,11 +1,11 @@
 // The elements behind a tensor and its views, and where their current value lives. Every method
-// that moves or changes data expects its caller to hold a turn on `line`.
+// that moves or changes data expects its caller to hold a turn in `turns`.
 import { FlowError } from "@flow/core";
 import { messageOf } from "../arguments.js";
 import { Damage } from "./damage.js";
 import { allocateHost, BYTES, type DType, type HostArray } from "./dtype.js";
 import { extentOf, type Layout, packed } from "./layout.js";
-import { inTurn, Line } from "./turns.js";
+import { inTurn, TurnQueue } from "./turns.js";
 
 export interface View extends Layout {
   readonly storage: Storage;
@@ -40,7 +40,7 @@ export function damageOf(storage: Storage, outcome: Outcome | undefined): Damage
 }
 
 export class Storage {
-  readonly line = new Line();
+  readonly turns = new TurnQueue();
   /** Keyed by the device's memory. */
   readonly replicas = new Map<object, Replica>();
   /** Undefined when the value is known to be sound, and on the host. */
@@ -157,7 +157,7 @@ export class Storage {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    void inTurn(this.line, true, () => {
+    void inTurn(this.turns, true, () => {
       for (const replica of this.replicas.values()) replica.release();
       this.replicas.clear();
       this.#host = this.outcome = undefined;

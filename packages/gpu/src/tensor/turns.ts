@@ -2,7 +2,7 @@
 // for turns taken before it, so no set of them can deadlock.
 
 export interface Claim {
-  readonly line: Line;
+  readonly turns: TurnQueue;
   readonly writes: boolean;
 }
 
@@ -12,7 +12,7 @@ interface Place extends Claim {
 }
 
 /** The accesses to one storage that have not ended. Readers go together; a writer goes alone. */
-export class Line {
+export class TurnQueue {
   #active = 0;
   #writing = false;
   #head: Place | undefined;
@@ -46,7 +46,7 @@ export class Line {
   }
 }
 
-/** A place in several lines at once, taken when it is made. No line may be claimed twice. */
+/** A place in several queues at once, taken when it is made. No queue may be claimed twice. */
 export class Turn {
   readonly #claims: readonly Claim[];
   #waitingFor: number;
@@ -55,7 +55,7 @@ export class Turn {
   constructor(claims: readonly Claim[]) {
     this.#claims = claims;
     this.#waitingFor = claims.length;
-    for (const { line, writes } of claims) line.join({ line, writes, turn: this });
+    for (const { turns, writes } of claims) turns.join({ turns, writes, turn: this });
   }
 
   get ready(): boolean {
@@ -72,13 +72,17 @@ export class Turn {
 
   /** Only once it is ready. */
   end(): void {
-    for (const { line } of this.#claims) line.leave();
+    for (const { turns } of this.#claims) turns.leave();
   }
 }
 
-/** Runs `work` in a turn of its own on one line. */
-export async function inTurn<T>(line: Line, writes: boolean, work: () => T): Promise<Awaited<T>> {
-  const turn = new Turn([{ line, writes }]);
+/** Runs `work` in a turn of its own in one queue. */
+export async function inTurn<T>(
+  turns: TurnQueue,
+  writes: boolean,
+  work: () => T,
+): Promise<Awaited<T>> {
+  const turn = new Turn([{ turns, writes }]);
   if (!turn.ready) await turn.wait();
   try {
     return await work();

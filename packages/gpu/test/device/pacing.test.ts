@@ -23,7 +23,7 @@ function hideLeftovers() {
 async function pausesDuring(milliseconds, { workMs = 0, beside = (_pacing) => () => {} } = {}) {
   let time = 1000;
   performance.now = () => (time += READING_MS);
-  const pacing = await import(`../../src/backends/webgpu/runtime/pacing.js?${copies++}`);
+  const pacing = await import(`../../src/backends/webgpu/dawn/pacing.js?${copies++}`);
   delete performance.now;
   await nextTurn();
   pacing.startWaiting();

@@ -3,12 +3,12 @@ import type { Limits } from "../../compiler/step.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import type { Backend, DeviceInfo, DeviceStats, Program, SubmissionReport } from "../backend.js";
 import { WebGpuProgram } from "./program.js";
+import { Arena } from "./runtime/arena.js";
 import type { Gpu } from "./runtime/gpu.js";
 import { Memory } from "./runtime/memory.js";
 import { Pipelines } from "./runtime/pipelines.js";
 import { Recorder } from "./runtime/recorder.js";
 import { Transfers } from "./runtime/transfers.js";
-import { Words } from "./runtime/words.js";
 import { WORKGROUP_SIZE } from "./traits.js";
 
 export class WebGpuBackend implements Backend {
@@ -23,12 +23,12 @@ export class WebGpuBackend implements Backend {
     this.info = gpu.info;
     this.stats = gpu.stats;
     this.limits = {
-      // One binding is kept for the words.
+      // One binding is kept for the arena.
       bindings: Math.min(maxStorageBuffersPerShaderStage, 32) - 1,
       tallyWords: Math.floor(maxComputeWorkgroupStorageSize / (4 * WORKGROUP_SIZE)),
     };
     const transfers = new Transfers(gpu);
-    this.#memory = new Memory(gpu, new Recorder(gpu, transfers), new Words(gpu), transfers);
+    this.#memory = new Memory(gpu, new Recorder(gpu, transfers), new Arena(gpu), transfers);
     this.#pipelines = new Pipelines(gpu);
   }
 
@@ -37,8 +37,7 @@ export class WebGpuBackend implements Backend {
   }
 
   reaches(storage: Storage): boolean {
-    const replica = this.#memory.replicaOf(storage);
-    return storage.hostIsCurrent || (!!replica && !replica.stale);
+    return this.#memory.reaches(storage);
   }
 
   wrote(storage: Storage, outcome: Outcome): void {
@@ -54,9 +53,9 @@ export class WebGpuBackend implements Backend {
   }
 
   async close(): Promise<void> {
-    const { gpu, words, transfers } = this.#memory;
+    const { gpu, arena, transfers } = this.#memory;
     await this.#memory.evacuate();
-    words.destroy();
+    arena.destroy();
     transfers.destroy();
     this.#pipelines.clear();
     gpu.close();

@@ -6,9 +6,10 @@ import { type Block, isLoop, itemsOf, mapStretches } from "../../compiler/statem
 import { roundUp } from "../../tensor/layout.js";
 import { Storage } from "../../tensor/storage.js";
 import type { Program, RunOptions } from "../backend.js";
+import { paddedBytes } from "../residency.js";
 import { BindGroups } from "./runtime/bind-groups.js";
 import { USAGE } from "./runtime/gpu.js";
-import { type Allocation, type Memory, paddedBytes } from "./runtime/memory.js";
+import type { Allocation, Memory } from "./runtime/memory.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import { type Command, Player } from "./runtime/player.js";
 import { storagesOf, translate, type Unlinked, type UnlinkedDispatch } from "./translate.js";
@@ -26,7 +27,7 @@ export class WebGpuProgram implements Program {
   readonly #pipelines = new Map<Promise<Pipeline>, Pipeline>();
   #places: Map<Slot, Allocation> | undefined;
   #uniforms: Allocation | undefined;
-  #linked: { readonly commands: Block<Command>; readonly words: GPUBuffer } | undefined;
+  #linked: { readonly commands: Block<Command>; readonly arena: GPUBuffer } | undefined;
 
   constructor(plan: Plan, memory: Memory, pipelines: Pipelines) {
     this.#plan = plan;
@@ -61,18 +62,21 @@ export class WebGpuProgram implements Program {
 
   async #run(options: RunOptions): Promise<number | undefined> {
     const memory = this.#memory;
-    const { recorder, words } = memory;
+    const { recorder, arena } = memory;
     const { uses } = this.#plan;
     memory.gpu.requireNotLost();
-    if (uses.some((use) => memory.lacks(use))) await memory.stage(uses, options.position);
+    if (uses.some((use) => memory.lacks(use))) {
+      const { profiler } = recorder;
+      await memory.stage(uses, profiler && ((span) => profiler.uploaded(span, options.position)));
+    }
     if (!this.#places) await this.#allocate();
-    if (this.#linked?.words !== words.buffer) await this.#link();
+    if (this.#linked?.arena !== arena.buffer) await this.#link();
 
     const { commands } = this.#linked!;
     const look = (guard: Storage): Promise<boolean> =>
-      recorder.look(words.buffer, this.#placeOf(guard).offset);
+      recorder.look(arena.buffer, this.#placeOf(guard).offset);
     const stoppedAt = await new Player(recorder, look, options).play(commands);
-    for (const { storage } of uses) memory.replicaOf(storage)!.lastUse = recorder.serial;
+    for (const { storage } of uses) memory.replicaOf(storage)!.allocation.lastUse = recorder.serial;
     if (stoppedAt === undefined) return undefined;
     // A step may make several commands, but loops stay one to one.
     const loopsBefore = commands.slice(0, stoppedAt).filter(isLoop).length;
@@ -93,16 +97,18 @@ export class WebGpuProgram implements Program {
     const slots = [...new Set(this.#slots.values())];
     const partials = slots.filter(({ role }) => role === "partials");
     const own = slots.filter(({ role }) => role !== "partials");
-    await memory.reserveWords(own.filter(({ role }) => role === "word").length, partials.length);
-    const sizeOf = ({ role, tenants }: Slot): number | "word" =>
-      role === "word" ? role : tenants.reduce((most, each) => Math.max(most, paddedBytes(each)), 0);
+    await memory.reserve(own.filter(({ role }) => role === "word").length, partials.length);
+    const sizeOf = ({ role, tenants }: Slot): number | "cell" =>
+      role === "word"
+        ? "cell"
+        : tenants.reduce((most, each) => Math.max(most, paddedBytes(each)), 0);
     const allocations = await memory.allocate(
       own.map((slot) => ({ owner: this, size: sizeOf(slot) })),
     );
     this.#places = new Map([
       ...own.map((slot, i) => [slot, allocations[i]] as const),
       ...partials.map(
-        (slot, i) => [slot, { offset: memory.words.partialsAt(i), bytes: 0 }] as const,
+        (slot, i) => [slot, { offset: memory.arena.partialsAt(i), bytes: 0 }] as const,
       ),
     ]);
   }
@@ -128,7 +134,7 @@ export class WebGpuProgram implements Program {
   }
 
   async #link(): Promise<void> {
-    const { gpu, words } = this.#memory;
+    const { gpu, arena } = this.#memory;
     const { data, offsets } = this.#layOutUniforms();
     const usage = USAGE.uniform | USAGE.copyTarget;
     this.#uniforms ??= (
@@ -136,7 +142,7 @@ export class WebGpuProgram implements Program {
     )[0];
     const uniforms = this.#uniforms.buffer!;
     const bufferOf = (source: Storage | GPUBuffer | "words"): GPUBuffer => {
-      if (source === "words") return words.buffer;
+      if (source === "words") return arena.buffer;
       return source instanceof Storage ? this.#placeOf(source).buffer! : source;
     };
     const bindGroups = new BindGroups(gpu.device);
@@ -160,6 +166,6 @@ export class WebGpuProgram implements Program {
       gpu.queue.writeBuffer(uniforms, 0, data);
       return mapStretches(this.#unlinked, (stretch: Unlinked[]) => stretch.map(link));
     });
-    this.#linked = { commands, words: words.buffer };
+    this.#linked = { commands, arena: arena.buffer };
   }
 }

@@ -3,8 +3,8 @@
 import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
 import { deviceClosed, type DeviceInfo, emptyStats } from "../../backend.js";
+import { startWaiting, stopWaiting } from "../dawn/pacing.js";
 import type { Traits } from "../traits.js";
-import { startWaiting, stopWaiting } from "./pacing.js";
 
 /** The values of `GPUBufferUsage` and its kin, which are not globals in Node. */
 export const USAGE = {

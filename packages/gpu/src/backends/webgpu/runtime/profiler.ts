@@ -1,6 +1,7 @@
 // Times a submission's kernels with timestamp queries, where the device has them.
 import type { Span } from "@flow/core/internal";
 import type { SubmissionReport } from "../../backend.js";
+import type { UploadSpan } from "../../residency.js";
 import { type Effort, MAX_SPANS } from "../../spans.js";
 import { type Gpu, USAGE } from "./gpu.js";
 import type { Transfers } from "./transfers.js";
@@ -28,10 +29,9 @@ export class Profiler {
     readonly transfers: Transfers,
   ) {}
 
-  transferred(span: Pick<Span, "name" | "position" | "start" | "bytes">): void {
-    const duration = performance.now() - span.start;
+  uploaded(span: UploadSpan, position: number): void {
     if (this.#uploads.length === MAX_SPANS) this.#dropped++;
-    else this.#uploads.push({ ...span, kind: "upload", duration, flops: 0 });
+    else this.#uploads.push({ ...span, kind: "upload", position, flops: 0 });
   }
 
   /** Notes a dispatch. If it can be timed, gives the queries for a pass that holds it alone. */

@@ -92,7 +92,7 @@ export class Recorder {
     if (submission.failure) throw submission.failure.error;
   }
 
-  /** Like `drained`, and tells whether the 32 bits at `offset` are then other than 0. */
+  /** Like `drained`, and tells whether the word at `offset` is then other than 0. */
   async look(buffer: GPUBuffer, offset: number): Promise<boolean> {
     const submission = this.#submission;
     const reading = this.#send((recorded) =>

@@ -1,28 +1,23 @@
-// Moves elements between host arrays and GPU buffers. Large ones go in chunks through kept staging
-// buffers, so that the host fills or empties one while the bus carries the next.
+// Moves elements between host arrays and GPU buffers. Large ones go through staging buffers.
 import { FlowError } from "@flow/core";
 import { allInOrder } from "../../../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
 import { roundUp } from "../../../tensor/layout.js";
+import { bytesOf, inChunks } from "../../chunks.js";
+import { StagingPool } from "../../staging.js";
 import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
 import { narrowHalves, widenHalves } from "./halves.js";
-import { StagingPool } from "./staging.js";
 
 /**
  * The host's copy is the slow part, and only large copies bypass the processor's cache. But V8
  * starts a full collection whenever 64 MiB are mapped.
  */
 export const CHUNK_BYTES = 48 * 2 ** 20;
-const LANES = 2;
 /** Below this, `writeBuffer` is quicker than mapping, and needs no submission. */
 const DIRECT_BYTES = 2 ** 20;
 
-/** Looked up anew for each chunk, since the buffer of words is replaced when it grows. */
+/** Looked up anew for each chunk, since the arena's buffer is replaced when it grows. */
 export type Place = () => { readonly buffer: GPUBuffer; readonly offset: number };
-
-function bytesOf(array: HostArray): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
-}
 
 function encode(dtype: DType, values: HostArray, into: ArrayBuffer): ArrayBuffer {
   if (dtype === "f16") narrowHalves(values as Float32Array, new Uint16Array(into));
@@ -42,39 +37,27 @@ function map(staging: GPUBuffer, mode: "read" | "write", bytes: number): Promise
   });
 }
 
-/** Calls `move` for each chunk of `values`, with its first element, a few at a time. */
-function inChunks(
-  dtype: DType,
-  values: HostArray,
-  move: (chunk: HostArray, start: number) => Promise<void>,
-): Promise<void> {
-  const parts = partsOf(dtype);
-  const numbers = (CHUNK_BYTES / BYTES[dtype]) * parts;
-  if (values.length <= numbers) return move(values, 0);
-  let next = 0;
-  async function lane(): Promise<void> {
-    while (next < values.length) {
-      const first = next;
-      next += numbers;
-      await move(values.subarray(first, next), first / parts);
-    }
-  }
-  return allInOrder(Array.from({ length: LANES }, lane));
+function stagingPool(gpu: Gpu, usage: number): StagingPool<GPUBuffer> {
+  return new StagingPool({
+    create: (size) => gpu.createBuffer(size, usage),
+    destroy: (buffer) => buffer.destroy(),
+    typed: (error) => gpu.typed(error),
+  });
 }
 
 export class Transfers {
-  readonly #up: StagingPool;
-  readonly #down: StagingPool;
+  readonly #up: StagingPool<GPUBuffer>;
+  readonly #down: StagingPool<GPUBuffer>;
 
   constructor(readonly gpu: Gpu) {
-    this.#up = new StagingPool(gpu, USAGE.mapWrite | USAGE.copySource);
-    this.#down = new StagingPool(gpu, USAGE.mapRead | USAGE.copyTarget);
+    this.#up = stagingPool(gpu, USAGE.mapWrite | USAGE.copySource);
+    this.#down = stagingPool(gpu, USAGE.mapRead | USAGE.copyTarget);
   }
 
-  /** Writes whole 32-bit words from element `first` on, which must start one. */
+  /** Writes whole words from element `first` on, which must start one. */
   upload(dtype: DType, values: HostArray, place: Place, first: number): Promise<void> {
     const { gpu } = this;
-    return inChunks(dtype, values, (chunk, start) => {
+    return inChunks(dtype, values, CHUNK_BYTES, (chunk, start) => {
       const bytes = roundUp((chunk.length / partsOf(dtype)) * BYTES[dtype], 4);
       const { buffer, offset } = place();
       const at = offset + (first + start) * BYTES[dtype];
@@ -97,7 +80,7 @@ export class Transfers {
   download(dtype: DType, into: HostArray, place: Place, first: number): Promise<void> {
     // An f16 may start in the middle of a word, and then no chunk would fit its staging buffer.
     if (dtype === "f16" && first % 2 === 1) return this.#downloadFromMidWord(into, place, first);
-    return inChunks(dtype, into, (chunk, start) => {
+    return inChunks(dtype, into, CHUNK_BYTES, (chunk, start) => {
       const bytes = (chunk.length / partsOf(dtype)) * BYTES[dtype];
       const copy = (encoder: GPUCommandEncoder, staging: GPUBuffer): void => {
         const { buffer, offset } = place();

@@ -1,15 +1,15 @@
-// One buffer for all of a device's single elements and partial results. A fused solver step touches
+// The arena: one buffer for all of a device's single elements and partial results. A fused solver step touches
 // a dozen scalars, and a kernel may have as few as eight bindings.
 import { FlowError } from "@flow/core";
 import { PARTIALS_BYTES } from "../kernels/frame.js";
 import { largestStorage } from "../traits.js";
 import { type Gpu, STORAGE_USAGE } from "./gpu.js";
 
-/** Room for the widest element. */
-export const WORD_BYTES = 16;
+/** A cell has room for the widest element. */
+export const CELL_BYTES = 16;
 const FIRST_SIZE = 2 ** 17;
 
-export class Words {
+export class Arena {
   #buffer: GPUBuffer | undefined;
   #used = 0;
   readonly #vacant: number[] = [];
@@ -23,18 +23,23 @@ export class Words {
     return this.#buffer!;
   }
 
-  hasRoom(words: number, partials: number): boolean {
-    return !!this.#buffer && this.#needed(words, partials) <= this.#buffer.size;
+  hasRoom(cells: number, partials: number): boolean {
+    return !!this.#buffer && this.#needed(cells, partials) <= this.#buffer.size;
   }
 
   /** No commands that use the present buffer may be waiting to be submitted. */
-  async grow(words: number, partials: number): Promise<void> {
-    const needed = this.#needed(words, partials);
+  async grow(cells: number, partials: number): Promise<void> {
+    const needed = this.#needed(cells, partials);
     const limit = largestStorage(this.gpu.traits);
     if (needed > limit) {
+      // Vacant cells lie scattered, so partial results cannot use them.
+      const advice =
+        this.#needed(0, partials) <= limit
+          ? "Dispose of some."
+          : "Open the device anew, and keep such numbers together in a vector.";
       throw new FlowError(
         "LIMIT_EXCEEDED",
-        `The scalars on this device need ${needed} bytes, and the limit is ${limit}. Dispose of some.`,
+        `The scalars on this device need ${needed} bytes, and the limit is ${limit}. ${advice}`,
       );
     }
     const size = Math.min(limit, Math.max(FIRST_SIZE, 2 * needed));
@@ -52,8 +57,8 @@ export class Words {
   }
 
   /** A byte offset. What lies there is left over from its last owner. */
-  take(): number {
-    return this.#vacant.pop() ?? this.#extend(WORD_BYTES);
+  takeCell(): number {
+    return this.#vacant.pop() ?? this.#extend(CELL_BYTES);
   }
 
   giveBack(offset: number): void {
@@ -74,10 +79,10 @@ export class Words {
     return this.gpu.submit(encoder);
   }
 
-  #needed(words: number, partials: number): number {
-    const newWords = Math.max(0, words - this.#vacant.length);
+  #needed(cells: number, partials: number): number {
+    const newCells = Math.max(0, cells - this.#vacant.length);
     const newPartials = Math.max(0, partials - this.#partials.length);
-    return this.#used + newWords * WORD_BYTES + newPartials * PARTIALS_BYTES;
+    return this.#used + newCells * CELL_BYTES + newPartials * PARTIALS_BYTES;
   }
 
   #extend(bytes: number): number {

@@ -1,0 +1,185 @@
+// Which storages live in a device's own memory, and whether they are current there. A back end with
+// such memory supplies the calls that allocate and copy; the bookkeeping is here.
+import { FlowError } from "@flow/core";
+import type { Span } from "@flow/core/internal";
+import type { Use } from "../compiler/plan.js";
+import { allInOrder, oneByOne } from "../promises.js";
+import { BYTES, type DType, type HostArray, partsOf } from "../tensor/dtype.js";
+import { roundUp } from "../tensor/layout.js";
+import type { Replica, Storage } from "../tensor/storage.js";
+import { inTurn } from "../tensor/turns.js";
+import type { DeviceStats } from "./backend.js";
+import { CollectorPrompt, promptCollector } from "./collector.js";
+
+export interface DeviceReplica<Allocation> extends Replica {
+  readonly allocation: Allocation;
+}
+
+export type UploadSpan = Pick<Span, "name" | "start" | "duration" | "bytes">;
+
+/** Kernels may load 16 bytes at a time. */
+export function paddedBytes(storage: Storage): number {
+  return Math.max(16, roundUp(storage.bytes, 16));
+}
+
+/**
+ * @typeParam Request what to allocate. The allocation is freed when its `owner` is collected.
+ */
+export abstract class Residency<
+  Allocation extends { readonly bytes: number },
+  Request extends { readonly owner: object },
+> {
+  readonly #stats: DeviceStats;
+  readonly #prompt = new CollectorPrompt();
+  /** With the storage whose replica it holds, if any. */
+  readonly #live = new Map<Allocation, WeakRef<Storage> | undefined>();
+  readonly #collected = new FinalizationRegistry<Allocation>((allocation) => this.free(allocation));
+
+  constructor(stats: DeviceStats) {
+    this.#stats = stats;
+  }
+
+  /** Calls `allocate`, for a replica of each storage. */
+  protected abstract allocateReplicas(storages: readonly Storage[]): Promise<Allocation[]>;
+  /** New memory is zeroed. It is only called within `checked`. */
+  protected abstract create(request: Request): Allocation;
+  /** Work that has been recorded or submitted may still use it. */
+  protected abstract destroy(allocation: Allocation): void;
+  /** Calls `work` now, and rejects if it, or the device later, finds fault: with OUT_OF_MEMORY for that. */
+  protected abstract checked(work: () => void): Promise<void>;
+  /** Resolves once the driver has got back the memory of what was destroyed. */
+  protected abstract reclaim(): Promise<void>;
+  /** Writes whole words from element `first` on, after all earlier work that uses `to`. */
+  protected abstract upload(
+    to: Allocation,
+    dtype: DType,
+    first: number,
+    values: HostArray,
+  ): Promise<void>;
+  protected abstract download(
+    from: Allocation,
+    dtype: DType,
+    first: number,
+    into: HostArray,
+  ): Promise<void>;
+
+  replicaOf(storage: Storage): DeviceReplica<Allocation> | undefined {
+    return storage.replicas.get(this) as DeviceReplica<Allocation> | undefined;
+  }
+
+  /** Whether the current value is here, or on the host. */
+  reaches(storage: Storage): boolean {
+    return storage.hostIsCurrent || this.#isCurrent(storage);
+  }
+
+  /** Whether `stage` has anything to do. */
+  lacks({ storage, needsOldValue }: Use): boolean {
+    const replica = this.replicaOf(storage);
+    return !replica || (needsOldValue && !!replica.stale);
+  }
+
+  /**
+   * Gives each storage a replica, up to date if its old value is needed. The host has those.
+   * @param onUpload asks for the uploads to be timed
+   */
+  async stage(uses: readonly Use[], onUpload?: (span: UploadSpan) => void): Promise<void> {
+    const homeless = uses.map(({ storage }) => storage).filter((s) => !this.replicaOf(s));
+    if (homeless.length > 0) {
+      const allocations = await this.allocateReplicas(homeless);
+      for (const [i, storage] of homeless.entries()) this.#house(storage, allocations[i]);
+    }
+    const outdated = uses.filter((use) => this.lacks(use)).map(({ storage }) => storage);
+    if (!onUpload) return allInOrder(outdated.map((storage) => this.#refresh(storage)));
+    // Transfers that overlap would each be charged for the others' time.
+    return oneByOne(outdated, async (storage) => {
+      const start = performance.now();
+      const bytes = await this.#refresh(storage);
+      onUpload({ name: storage.label, start, duration: performance.now() - start, bytes });
+    });
+  }
+
+  /** All or nothing. */
+  async allocate(requests: readonly Request[]): Promise<Allocation[]> {
+    try {
+      return await this.#allocateAll(requests);
+    } catch (error) {
+      if (!(error instanceof FlowError && error.code === "OUT_OF_MEMORY")) throw error;
+      promptCollector();
+      await this.reclaim();
+      return this.#allocateAll(requests);
+    }
+  }
+
+  free(allocation: Allocation): void {
+    if (!this.#live.delete(allocation)) return;
+    this.#collected.unregister(allocation);
+    this.#prompt.fellTo((this.#stats.liveBytes -= allocation.bytes));
+    this.destroy(allocation);
+  }
+
+  /** Moves what only this device holds to the host, and frees everything. */
+  async evacuate(): Promise<void> {
+    const storages = [...this.#live.values()].flatMap((reference) => reference?.deref() ?? []);
+    const rescue = async (storage: Storage): Promise<void> => {
+      if (this.#isCurrent(storage)) await storage.fetch().catch((error) => storage.spoil(error));
+      storage.replicas.delete(this);
+    };
+    await Promise.all(
+      storages.map((storage) => inTurn(storage.turns, true, () => rescue(storage))),
+    );
+    for (const allocation of this.#live.keys()) this.free(allocation);
+  }
+
+  #isCurrent(storage: Storage): boolean {
+    const replica = this.replicaOf(storage);
+    return !!replica && !replica.stale;
+  }
+
+  async #allocateAll(requests: readonly Request[]): Promise<Allocation[]> {
+    const made: Allocation[] = [];
+    try {
+      await this.checked(() => {
+        for (const request of requests) {
+          const allocation = this.create(request);
+          made.push(allocation);
+          this.#live.set(allocation, undefined);
+          this.#collected.register(request.owner, allocation, allocation);
+          this.#prompt.roseTo((this.#stats.liveBytes += allocation.bytes));
+        }
+      });
+      return made;
+    } catch (error) {
+      for (const allocation of made) this.free(allocation);
+      throw error;
+    }
+  }
+
+  #house(storage: Storage, allocation: Allocation): void {
+    const { dtype } = storage;
+    const replica: DeviceReplica<Allocation> = {
+      allocation,
+      stale: storage.isUntouchedZeros || storage.length === 0 ? undefined : storage.whole,
+      download: ({ start }, into) => {
+        this.#stats.downloads++;
+        return this.download(allocation, dtype, start, into);
+      },
+      release: () => this.free(allocation),
+    };
+    storage.replicas.set(this, replica);
+    this.#live.set(allocation, new WeakRef(storage));
+  }
+
+  /** Uploads what is stale, and gives its size in bytes. */
+  async #refresh(storage: Storage): Promise<number> {
+    const replica = this.replicaOf(storage)!;
+    const { dtype } = storage;
+    const elementsInWord = dtype === "f16" ? 2 : 1;
+    const first = replica.stale!.start - (replica.stale!.start % elementsInWord);
+    const end = Math.min(storage.length, roundUp(replica.stale!.end, elementsInWord));
+    const values = storage.host.subarray(first * partsOf(dtype), end * partsOf(dtype));
+    this.#stats.uploads++;
+    await this.upload(replica.allocation, dtype, first, values);
+    replica.stale = undefined;
+    return (end - first) * BYTES[dtype];
+  }
+}
