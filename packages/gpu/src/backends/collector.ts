@@ -1,5 +1,5 @@
 // The garbage collector does not see device memory, so it may never look for dropped tensors that
-// fill it. MEASURED
+// fill it.
 
 /** V8 starts a full collection once 64 MiB more than at the last one lie outside its heap. */
 const BALLAST_BYTES = 2 ** 27;

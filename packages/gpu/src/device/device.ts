@@ -1,4 +1,4 @@
-import { requireOptional, requireOptions } from "../arguments.js";
+import { requireOptional, requireOptions, warnOfExtras } from "../arguments.js";
 import type { Backend, DeviceInfo, DeviceStats } from "../backends/backend.js";
 import { Lowering } from "../compiler/lowering.js";
 import { planOf } from "../compiler/plan.js";
@@ -41,12 +41,14 @@ export class BackendDevice implements Device {
   }
 
   capture(operations: Operations, options: { fuse?: boolean } = {}): Capture {
+    warnOfExtras("device.capture", arguments, 2);
     requireOptions("capture", options, ["fuse"]);
     requireOptional("capture", "fuse", options.fuse, "boolean");
     return this.#compile("capture", operations, options.fuse ?? true);
   }
 
   async run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void> {
+    warnOfExtras("device.run", arguments, 2);
     const capture = this.#compile("run", operations, true);
     try {
       await capture.run(options);
@@ -56,6 +58,7 @@ export class BackendDevice implements Device {
   }
 
   close(): Promise<void> {
+    warnOfExtras("device.close", arguments, 0);
     return this.#queue.close();
   }
 

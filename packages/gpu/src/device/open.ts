@@ -1,5 +1,11 @@
 import { FlowError } from "@flow/core";
-import { messageOf, requireOneOf, requireOptional, requireOptions } from "../arguments.js";
+import {
+  messageOf,
+  requireOneOf,
+  requireOptional,
+  requireOptions,
+  warnOfExtras,
+} from "../arguments.js";
 import type { DeviceInfo } from "../backends/backend.js";
 import { HOST_INFO, HostBackend } from "../backends/host/backend.js";
 import { borrowGpu, findAdapters, openGpu } from "../backends/webgpu/adapters.js";
@@ -19,6 +25,7 @@ export interface OpenOptions {
 
 /** The WebGPU adapters of this machine, best first. The host is always there besides. */
 export async function listAdapters(): Promise<DeviceInfo[]> {
+  warnOfExtras("listAdapters", arguments, 0);
   const { adapters } = await findAdapters(false);
   return adapters.map(({ info }) => info);
 }
@@ -58,6 +65,7 @@ async function openAdapter({
 }
 
 export async function openDevice(options: OpenOptions = {}): Promise<Device> {
+  warnOfExtras("openDevice", arguments, 1);
   requireOptions("openDevice", options, ["backend", "adapter", "device", "unchecked"]);
   const { backend = "auto", adapter, device } = options;
   requireOneOf("openDevice", "backend", backend, ["auto", "webgpu", "host"]);

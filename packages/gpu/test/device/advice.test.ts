@@ -1,5 +1,5 @@
 // Each test does what an error's message says.
-import { assign, openDevice, reduce, scalar, tensor } from "@flow/gpu";
+import { assign, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { rejection } from "../../../../test/support/devices.js";
 import { WatchedGpu } from "./watched-gpu.js";
@@ -17,15 +17,28 @@ describe("the advice works", () => {
     gpu.front.limits.maxStorageBufferBindingSize = 256;
     const scalars = Array.from({ length: 16 }, () => scalar());
     await device.run(scalars.map((each) => assign(each, 1)));
-    const [extra, sum] = [scalar(), reduce(scalars[1], "sum", tensor([1, 2]))];
+    const extra = scalar();
     const capture = device.capture(assign(extra, 5));
     expect((await rejection(capture.run())).message).to.include("Dispose of some");
     scalars[0].dispose();
     await capture.run();
     expect(await extra.item()).to.equal(5);
-
-    expect((await rejection(device.run(sum))).message).to.include("Open the device anew");
     await device.close();
+    gpu.real.destroy();
+  });
+
+  it("for scalars that leave a reduction no room", async function () {
+    const gpu = await WatchedGpu.request(this);
+    const [device, next] = [await gpu.open(), await gpu.open()];
+    gpu.front.limits.maxStorageBufferBindingSize = 2 ** 14 + 128;
+    const [scalars, x] = [Array.from({ length: 16 }, () => scalar()), tensor([1, 2])];
+    await device.run(scalars.map((each) => assign(each, 1)));
+    const { message } = await rejection(device.run(reduce(scalars[0], "sum", x)));
+    expect(message).to.include("Open the device anew, and keep such numbers together in a vector");
+    const vector = zeros([16]);
+    await next.run([assign(vector, 1), reduce(vector.at(0), "sum", x)]);
+    expect(await vector.at(0).item()).to.equal(3);
+    await Promise.all([device.close(), next.close()]);
     gpu.real.destroy();
   });
 });

@@ -1,4 +1,4 @@
-// A driver whose threads are still at work crashes as the process unloads it. MEASURED
+// A driver whose threads are still at work crashes as the process unloads it.
 import { WeakCollection } from "../../weak-collection.js";
 import { nodeProcess } from "./node.js";
 

@@ -1,5 +1,5 @@
 // Looks for Vulkan before Dawn does. Finding none, Dawn prints warnings, and has no switch to stop
-// that: MEASURED
+// that.
 import { load, type NodeProcess } from "./node.js";
 
 interface Files {
