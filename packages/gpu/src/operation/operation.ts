@@ -1,3 +1,4 @@
+import { markAsWork, noteUse } from "@flow/core/internal";
 import { invalid } from "../arguments.js";
 import type { Lowering } from "../compiler/lowering.js";
 
@@ -15,7 +16,7 @@ export type Operations = Operation | readonly Operations[];
 /** An operation that holds others, and is drawn around them. */
 export function structure(name: string, lowerInto: (into: Lowering) => void): Operation {
   const made = { name, [lower]: lowerInto, [Symbol.toStringTag]: "Operation" };
-  return made;
+  return markAsWork(made, "an operation");
 }
 
 export function operation(name: string, lowerInto: (into: Lowering) => void): Operation {
@@ -36,6 +37,7 @@ export function flatten(caller: string, operations: Operations): Operation[] {
   const path: number[] = [];
   function visit(item: unknown): void {
     if (typeof item === "object" && item !== null && lower in item) {
+      noteUse(item);
       flat.push(item as Operation);
     } else if (Array.isArray(item) && path.length < 1000) {
       const depth = path.length;
