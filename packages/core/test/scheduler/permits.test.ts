@@ -1,5 +1,6 @@
 import { Executor, Flow, Semaphore } from "@flow/core";
 import { expect } from "chai";
+import fc from "fast-check";
 import { Heap } from "../../src/scheduler/heap.js";
 import { deferred, gauge, names, nothing, quiet, rejection, turn } from "../helpers/waiting.js";
 
@@ -87,6 +88,35 @@ describe("semaphores", () => {
       expect(pushes).to.be.within(2000, 20 * 2000);
     });
   }
+
+  it("keep no task waiting that could start, and never give out too many, at random", async () => {
+    const SIZES = [1, 1, 2, 3];
+    const fits = (wants, free) => free.every((n, s) => wants.filter((w) => w === s).length <= n);
+    const wants = fc.array(fc.nat(3), { maxLength: 4 }).filter((list) => fits(list, SIZES));
+    const tasks = fc.array(fc.tuple(wants, fc.nat(3), fc.nat(20)), { maxLength: 20, size: "max" });
+    const property = fc.asyncProperty(tasks, async (specs) => {
+      const [semaphores, free] = [SIZES.map((size) => new Semaphore(size)), [...SIZES]];
+      const [flows, waiting, started] = [[new Flow("a"), new Flow("b")], new Set(specs), []];
+      specs.forEach((spec, i) => {
+        const [wanted, priority] = spec;
+        const work = async () => {
+          waiting.delete(spec);
+          for (const s of wanted) expect(--free[s]).to.be.at.least(0);
+          await new Promise((finish) => started.push(finish));
+          for (const s of wanted) free[s]++;
+        };
+        flows[i % 2].task("t", work, { ...holding(...wanted.map((s) => semaphores[s])), priority });
+      });
+      const running = Promise.all(flows.map((flow) => run(flow)));
+      for (const [, , pick] of specs) {
+        await quiet();
+        expect([...waiting].filter(([wanted]) => fits(wanted, free))).to.eql([]);
+        started.splice(pick % started.length, 1)[0]();
+      }
+      await running;
+    });
+    await fc.assert(property, { seed: 5, numRuns: 300 });
+  });
 
   it("come back when four chains fail between acquire and release", async () => {
     const [flow, one, cause] = [new Flow("chains"), new Semaphore(1), new Error("boom")];
