@@ -37,7 +37,7 @@ function countOf(title, fn) {
   return BINARY.includes(title.slice("math.".length)) ? 2 : 1;
 }
 
-const PENDING = ["gbmv", "listAdapters", "openDevice"];
+const PENDING = ["gbmv"];
 const host = () => openDevice({ backend: "host" });
 const HOLDERS = {
   "@flow/gpu": ["", () => ({ ...gpu })],
@@ -47,7 +47,8 @@ const HOLDERS = {
   "@flow/blas/io": ["", () => ({ ...io })],
   "a tensor": ["tensor.", () => zeros([2])],
   "a sparse matrix": ["matrix.", sparse],
-  // DEVICE
+  "a device": ["device.", host],
+  "a capture": ["capture.", async () => (await host()).capture([])],
 };
 
 function functionsOf(holder) {
@@ -103,6 +104,7 @@ describe("an argument too many", () => {
 
   for (const [what, [prefix, make]] of Object.entries(HOLDERS)) {
     it(`is warned of or refused by every function of ${what}`, async () => {
+      // The test above has used up the warning of gebsrmv.
       const names = functionsOf(await make()).filter(
         (name) => prefix + name !== "gebsrmv" && !PENDING.includes(prefix + name),
       );

@@ -1,33 +1,8 @@
 // Checks for arguments that may come from plain JavaScript. `caller` is the function the user called.
 import { FlowError } from "@flow/core";
-import { describe, invalid, isRecord, warnOnce } from "@flow/core/internal";
+import { describe, invalid, isRecord } from "@flow/core/internal";
 
-export { describe, invalid, isRecord, requireOptions } from "@flow/core/internal";
-
-/** `map`, `forEach` and `reduce` pass an element, and after it its index and its array. */
-function isArrayCallback(args: ArrayLike<unknown>, count: number): boolean {
-  const [index, array] = [args[count], args[count + 1]];
-  if (args.length !== count + 2 || typeof index !== "number" || !Array.isArray(array)) return false;
-  return index in array && Object.is(array[index], args[count - 1]);
-}
-
-/**
- * Every public function starts with this, on its `arguments` and the `count` that it takes, since
- * JavaScript drops any more in silence.
- */
-export function warnOfExtras(
-  caller: string,
-  args: ArrayLike<unknown>,
-  count: number,
-  advice = "",
-): void {
-  if (args.length <= count || isArrayCallback(args, count)) return;
-  if (Array.from(args).every((value, index) => index < count || value === undefined)) return;
-  // No value is quoted, so that a loop over many gives one message.
-  const taken = count === 1 ? "1 argument" : `${count || "no"} arguments`;
-  const problem = `${caller} takes ${taken}, so it ignores the extra options or arguments that it got.`;
-  warnOnce("IGNORED_ARGUMENT", `${problem} ${advice || "Leave them out."}`);
-}
+export { describe, invalid, isRecord, requireOptions, warnOfExtras } from "@flow/core/internal";
 
 export function requireInteger(
   caller: string,
