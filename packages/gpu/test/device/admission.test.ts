@@ -1,7 +1,8 @@
 import { assign, math, tensor } from "@flow/gpu";
 import { expect } from "chai";
 import { rejection } from "../../../../test/support/devices.js";
-import { WatchedGpu } from "./watched-gpu.js";
+import { infoOf } from "../../src/backends/webgpu/traits.js";
+import { lossAfter, WatchedGpu } from "./watched-gpu.js";
 
 /** Stands in for a device on which the WGSL `from` behaves as `to`. */
 function behaving(from, to) {
@@ -57,20 +58,70 @@ describe("opening a device", () => {
 });
 
 describe("a device with shader-f16", () => {
-  async function doubleTinyHalves(gpu) {
-    const [device, x] = [await gpu.open(), tensor([2 ** -24, 2 ** -20], { dtype: "f16" })];
+  let gpu;
+  beforeEach(async function () {
+    gpu = await WatchedGpu.request(this, ["shader-f16"]);
+  });
+  afterEach(() => gpu?.real.destroy());
+
+  /** Checks arithmetic on halves of every kind. Gives the kernel that did it. */
+  async function kernelOfHalves() {
+    const values = [2 ** -24, -(2 ** -20), -0, 1.5, 65504, -Infinity, NaN];
+    const [device, x] = [await gpu.open(), tensor(values, { dtype: "f16" })];
     await device.run(assign(x, math.add(x, x)));
-    const values = [...(await x.read())];
+    expect([...(await x.read())]).to.eql([2 ** -23, -(2 ** -19), -0, 3, Infinity, -Infinity, NaN]);
     await device.close();
-    return { values, isNative: gpu.shaders.at(-1).includes("enable f16") };
+    expect([gpu.buffers.size, await gpu.escapedError()]).to.eql([0, undefined]);
+    return gpu.shaders.at(-1);
   }
 
-  it("has it used only if it keeps subnormal halves", async function () {
-    const gpu = await WatchedGpu.request(this, ["shader-f16"]);
-    const values = [2 ** -23, 2 ** -19];
-    expect(await doubleTinyHalves(gpu)).to.eql({ values, isNative: true });
-    gpu.arm(behaving("vec2<f16>>(u32(a))", "vec2<f16>>(select(u32(a), 0u, a < 1024))"));
-    expect(await doubleTinyHalves(gpu)).to.eql({ values, isNative: false });
+  it("has it used", async () => {
+    expect(await kernelOfHalves()).to.include("enable f16");
+  });
+
+  it("has it used by conversions if its compiler has no bitcast to halves", async () => {
+    gpu.arm(behaving("bitcast<vec2<f16>>", "nonsense"));
+    expect(await kernelOfHalves()).to.include("f16(unpack2x16float(");
+  });
+
+  const flaws = {
+    "loads subnormals as zero": ["f32(cells[i].half)", "f32(cells[i].half) * f32(i != 1)"],
+    "stores subnormals as zero": ["let bits = cells[i].word", "let bits = cells[i].word & 0xfc00"],
+    "stores nothing": ["cells[i].half =", "_ ="],
+    "compiles no halves": ["enable f16", "enable nonsense"],
+  };
+  for (const [flaw, [from, to]] of Object.entries(flaws)) {
+    it(`does without it if it ${flaw}`, async () => {
+      gpu.arm(behaving(from, to));
+      expect(await kernelOfHalves()).not.to.include("enable f16");
+    });
+  }
+
+  it("is refused if it is lost during that trial", async () => {
+    gpu.arm(lossAfter("createShaderModule"), 1);
+    expect((await rejection(gpu.open())).code).to.equal("DEVICE_LOST");
+  });
+});
+
+describe("a device's name", () => {
+  const blank = { vendor: "", architecture: "", device: "", description: "" };
+  const cases = {
+    Dawn: [{ vendor: "nvidia", device: "nvidia-h100-", description: "NVIDIA: 580" }, "nvidia-h100"],
+    Deno: [{ vendor: "4318", device: "9008", description: "NVIDIA H100" }, "NVIDIA H100"],
+    Chrome: [{ vendor: "nvidia", architecture: "hopper" }, "nvidia hopper"],
+    "Chrome for developers": [{ device: "0x2330", description: "NVIDIA H100" }, "NVIDIA H100"],
+    "a runtime that gives only numbers": [{ vendor: "4318", device: "0" }, "WebGPU"],
+    "a runtime that gives nothing": [{}, "WebGPU"],
+  };
+  for (const [runtime, [fields, name]] of Object.entries(cases)) {
+    it(`is in words under ${runtime}`, () => {
+      expect(infoOf({ ...blank, ...fields }).name).to.equal(name);
+    });
+  }
+
+  it("is in words on this adapter", async function () {
+    const gpu = await WatchedGpu.request(this);
+    expect((await gpu.open()).info.name).to.match(/[a-z]{2}/i);
     gpu.real.destroy();
   });
 });

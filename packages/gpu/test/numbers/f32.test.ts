@@ -30,7 +30,9 @@ describeOnAdapter("f32 in WGSL", () => {
   });
 
   it("divides and takes roots over the whole range", async () => {
-    const accepts = withinUlps(0.501);
+    // A device that keeps subnormals rounds such a quotient twice, the first time to at most a quarter.
+    const accepts = (actual, exact) =>
+      withinUlps(Math.abs(exact) < 2 ** -126 ? 0.751 : 0.501)(actual, exact);
     await assertOperator("div", [a, b], (x, y) => x / y, accepts);
     await assertOperator("sqrt", [b], Math.sqrt, accepts);
   });

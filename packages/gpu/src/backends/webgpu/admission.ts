@@ -1,9 +1,11 @@
 // Tries a device on what Flow's kernels count on and WebGPU does not promise. WGSL lets a device
 // round either way, give anything for NaN, infinity or an overflow, and flush f16 subnormals.
 import { FlowError } from "@flow/core";
-import { type Gpu, STORAGE_USAGE } from "./runtime/gpu.js";
-import { Transfers } from "./runtime/transfers.js";
+import { getFloat16 } from "@petamoriken/float16";
+import { halfFromBits } from "./numbers/index.js";
+import type { Gpu } from "./runtime/gpu.js";
 import { mostThreads, type Traits, WORKGROUP_SIZE } from "./traits.js";
+import { runTrial } from "./trial.js";
 
 /** A WGSL expression of the f32s `a` and `b`, those two, and the result that it must have. */
 type Trial = readonly [expression: string, a: number, b: number, expected: number];
@@ -27,59 +29,8 @@ const ARITHMETIC: readonly Trial[] = [
   ["a / b", 1, Infinity, 0],
 ];
 
-/** `a` holds the bits of an f16. */
-const WIDEN_HALF = "f32(bitcast<vec2<f16>>(u32(a)).x)";
-
-const HALVES: readonly Trial[] = [
-  [WIDEN_HALF, 0x0001, 0, 2 ** -24],
-  [WIDEN_HALF, 0x7c00, 0, Infinity],
-  [WIDEN_HALF, 0x7e00, 0, NaN],
-];
-
-/** Each trial has a pair of cells, and leaves its result in the first. */
-function kernelFor(trials: readonly Trial[], directive: string): string {
-  const lines = trials.map(
-    ([expression], i) =>
-      `{ let a = cells[${i}].x; let b = cells[${i}].y; cells[${i}].x = ${expression}; }`,
-  );
-  return `${directive}
-@group(0) @binding(0) var<storage, read_write> cells: array<vec2f>;
-@compute @workgroup_size(1) fn main() {
-${lines.join("\n")}
-}`;
-}
-
-async function resultsOf(gpu: Gpu, trials: readonly Trial[], directive: string): Promise<number[]> {
-  const { device, queue } = gpu;
-  const pipeline = await gpu.checked(() => {
-    const module = device.createShaderModule({ code: kernelFor(trials, directive) });
-    return device.createComputePipelineAsync({ layout: "auto", compute: { module } });
-  });
-  const cells = Float32Array.from(trials.flatMap(([, a, b]) => [a, b]));
-  const buffer = await gpu.createBuffer(cells.byteLength, STORAGE_USAGE);
-  const transfers = new Transfers(gpu);
-  try {
-    await gpu.checked(() => {
-      queue.writeBuffer(buffer, 0, cells);
-      const entries = [{ binding: 0, resource: { buffer } }];
-      const encoder = device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(
-        0,
-        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
-      );
-      pass.dispatchWorkgroups(1);
-      pass.end();
-      queue.submit([encoder.finish()]);
-    });
-    await transfers.download("f32", cells, () => ({ buffer, offset: 0 }), 0);
-    return trials.map((_, i) => cells[2 * i]);
-  } finally {
-    transfers.destroy();
-    buffer.destroy();
-  }
-}
+/** The bits of f16s that a device may lose: -0, subnormals, the largest, the infinities and NaN. */
+const HALVES = [0x8000, 0x0001, 0x83ff, 0x7bff, 0x7c00, 0xfc00, 0x7e00];
 
 function unfit({ info }: Gpu, shortcoming: string): FlowError {
   return new FlowError("UNSUPPORTED", `the device "${info.name}" ${shortcoming}`);
@@ -95,25 +46,78 @@ function requireCoreLimits(gpu: Gpu): void {
   );
 }
 
+async function requireArithmetic(gpu: Gpu): Promise<void> {
+  // Each trial has a pair of cells, and leaves its result in the first.
+  const lines = ARITHMETIC.map(
+    ([expression], i) =>
+      `{ let a = cells[${i}].x; let b = cells[${i}].y; cells[${i}].x = ${expression}; }`,
+  );
+  const code = `@group(0) @binding(0) var<storage, read_write> cells: array<vec2f>;
+@compute @workgroup_size(1) fn main() {
+${lines.join("\n")}
+}`;
+  const cells = Float32Array.from(ARITHMETIC.flatMap(([, a, b]) => [a, b]));
+  await runTrial(gpu, code, new Uint32Array(cells.buffer));
+  for (const [i, [expression, a, b, expected]] of ARITHMETIC.entries()) {
+    if (Object.is(cells[2 * i], expected)) continue;
+    throw unfit(
+      gpu,
+      `does not follow IEEE 754: with a = ${a} and b = ${b}, it gives ${cells[2 * i]} for ` +
+        `${expression}, and not ${expected}`,
+    );
+  }
+}
+
+/** Loads and stores go through memory, as a kernel's do, so no compiler can cancel the conversions. */
+async function keepsHalves(gpu: Gpu, byBitcast: boolean): Promise<boolean> {
+  const code = `enable f16;
+struct Cell { word: u32, half: f16 }
+@group(0) @binding(0) var<storage, read_write> cells: array<Cell>;
+@compute @workgroup_size(${HALVES.length}) fn main(@builtin(local_invocation_index) i: u32) {
+  let bits = cells[i].word;
+  cells[i].word = bitcast<u32>(f32(cells[i].half));
+  cells[i].half = ${halfFromBits("bits", byBitcast)};
+}`;
+  // What is stored differs from what was there, so that a store which does nothing fails.
+  const negated = HALVES.map((bits) => bits ^ 0x8000);
+  const cells = Uint32Array.from(HALVES.flatMap((bits, i) => [negated[i], bits]));
+  await runTrial(gpu, code, cells);
+  const loaded = new Float32Array(cells.buffer).filter((_, i) => i % 2 === 0);
+  const stored = valuesOf(cells.filter((_, i) => i % 2 === 1));
+  return areEqual(loaded, valuesOf(HALVES)) && areEqual(stored, valuesOf(negated));
+}
+
+function valuesOf(halves: Iterable<number>): Float32Array {
+  const bits = Uint16Array.from(halves);
+  return Float32Array.from(bits, (_, i) => getFloat16(new DataView(bits.buffer), 2 * i, true));
+}
+
+function areEqual(a: Float32Array, b: Float32Array): boolean {
+  return a.every((value, i) => Object.is(value, b[i]));
+}
+
+/** Work that is refused counts against the feature on trial. Losing the device or memory does not. */
+function passes(trial: Promise<boolean>): Promise<boolean> {
+  return trial.catch((error: unknown) => {
+    if (error instanceof FlowError && error.code === "GPU_ERROR") return false;
+    throw error;
+  });
+}
+
+async function withSoundHalves(gpu: Gpu): Promise<Traits> {
+  const features = new Set(gpu.traits.features);
+  if (!features.has("shader-f16")) return gpu.traits;
+  for (const bitcastsHalves of [true, false]) {
+    if (await passes(keepsHalves(gpu, bitcastsHalves))) return { ...gpu.traits, bitcastsHalves };
+  }
+  // Without the feature, kernels convert halves by their bits.
+  features.delete("shader-f16");
+  return { ...gpu.traits, features };
+}
+
 /** The traits that the device can be trusted with. Rejects with a clause that says why it is unfit. */
 export async function admit(gpu: Gpu): Promise<Traits> {
   requireCoreLimits(gpu);
-  const features = new Set(gpu.traits.features);
-  const hasHalves = features.has("shader-f16");
-  const trials = hasHalves ? [...ARITHMETIC, ...HALVES] : ARITHMETIC;
-  const results = await resultsOf(gpu, trials, hasHalves ? "enable f16;" : "");
-  for (const [i, trial] of trials.entries()) {
-    const [expression, a, b, expected] = trial;
-    if (Object.is(results[i], expected)) continue;
-    if (!HALVES.includes(trial)) {
-      throw unfit(
-        gpu,
-        `does not follow IEEE 754: with a = ${a} and b = ${b}, it gives ${results[i]} for ` +
-          `${expression}, and not ${expected}`,
-      );
-    }
-    // Without the feature, kernels convert halves by their bits.
-    features.delete("shader-f16");
-  }
-  return { ...gpu.traits, features };
+  await requireArithmetic(gpu);
+  return withSoundHalves(gpu);
 }

@@ -18,6 +18,8 @@ export interface Traits {
   readonly limits: GPUSupportedLimits;
   /** How many indices a kernel's one bind group may choose from, leaving those before it null. */
   readonly bindGroupSlots: number;
+  /** Whether its compiler can make an f16 by a bitcast. */
+  readonly bitcastsHalves: boolean;
   readonly subgroupMinSize: number;
   readonly subgroupMaxSize: number;
   /** Empty unless the device has the feature. */
@@ -26,10 +28,15 @@ export interface Traits {
 
 export const SUBGROUP_MATRIX = "chromium-experimental-subgroup-matrix";
 
+/** Deno and Chrome give a PCI number where Dawn gives a name. */
+function named(field: string | undefined): string {
+  return /^(\d+|0x[\da-f]+)$/i.test(field ?? "") ? "" : (field ?? "");
+}
+
 function nameOf(info: GPUAdapterInfo | undefined): string {
   // Dawn turns punctuation into dashes, at the end too.
-  const known = info?.device.replace(/-+$/, "") || info?.description;
-  return known || [info?.vendor, info?.architecture].filter(Boolean).join(" ") || "WebGPU";
+  const known = named(info?.device).replace(/-+$/, "") || info?.description;
+  return known || [named(info?.vendor), info?.architecture].filter(Boolean).join(" ") || "WebGPU";
 }
 
 function isSoftware(info: GPUAdapterInfo | undefined): boolean {
@@ -66,6 +73,7 @@ export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): T
     features,
     limits: device.limits,
     bindGroupSlots: 1,
+    bitcastsHalves: true,
     subgroupMinSize: info?.subgroupMinSize ?? 4,
     subgroupMaxSize: info?.subgroupMaxSize ?? 128,
     subgroupMatrixConfigs: features.has(SUBGROUP_MATRIX) ? [...(subgroupMatrixConfigs ?? [])] : [],

@@ -3,6 +3,7 @@
 // A kernel that uses them declares `var<private> flow_zero: u32`, sets it from a uniform that holds
 // 0, and passes its code through `linkLibrary`.
 
+export { halfFromBits } from "./halves.js";
 export { linkLibrary } from "./link.js";
 export { applyOperator } from "./operators.js";
 export { type WgslReducer, wgslReducer } from "./reducers.js";

@@ -80,7 +80,8 @@ function search(reducer: "argmin" | "argmax", type: NumberType): WgslReducer {
   const step = type === "f32" ? "flow_first_unless_beaten" : better;
   return {
     ...layout,
-    identity: `${layout.type}(${wgslType(type === "f64" ? type : "u32")}(), 0xffffffffu)`,
+    // Naga makes invalid code of a constant that has `vec2u()` as a part.
+    identity: `${layout.type}(${"0u, ".repeat(wordsOf(type))}0xffffffffu)`,
     add: (best, value, position) =>
       `${step}(${best}, ${layout.type}(${scoreOf(reducer, type, value)}, ${position}))`,
     merge: (a, b) => `${better}(${a}, ${b})`,
