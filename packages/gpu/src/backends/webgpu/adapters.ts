@@ -3,7 +3,8 @@ import { FlowError } from "@flow/core";
 import { invalid, isRecord, messageOf } from "../../arguments.js";
 import type { DeviceInfo } from "../backend.js";
 import { admit } from "./admission.js";
-import { dawn, destroyOnExit } from "./dawn.js";
+import { destroyOnExit } from "./dawn/exit.js";
+import { dawn } from "./dawn/instance.js";
 import { Gpu } from "./runtime/gpu.js";
 import { infoOf, SUBGROUP_MATRIX, traitsOf } from "./traits.js";
 

@@ -1,2 +1,0 @@
-export { destroyOnExit } from "./dawn/exit.js";
-export { dawn } from "./dawn/instance.js";
