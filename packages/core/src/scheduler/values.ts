@@ -7,7 +7,7 @@ import { type Context, type RunResult, type Task, TaskHandle } from "../graph/ta
 import type { ReturnedWork } from "../unrun.js";
 
 const FINISHED = 1;
-/** Finished, and `get` has given its value to somebody, now or in an earlier pass. */
+/** Finished, and `get` has given its value to somebody. */
 const TAKEN = 2;
 
 /** The latest value of each task in a run. The runs above it can be read through it too. */
@@ -29,7 +29,7 @@ export class Values {
   }
 
   set(task: number, value: unknown): void {
-    this.#states[task] |= FINISHED;
+    this.#states[task] = FINISHED;
     if (this.#latest !== undefined) this.#latest[task] = value;
     else if (value !== undefined) (this.#latest = new Array(this.#states.length))[task] = value;
   }
@@ -39,14 +39,14 @@ export class Values {
     const latest = this.#latest;
     if (latest === undefined) return;
     for (let task = 0; task < latest.length; task++) {
-      if (typeof latest[task] !== "object" || this.#states[task] >= TAKEN) continue;
+      if (typeof latest[task] !== "object" || this.#states[task] === TAKEN) continue;
       if (into.isUnused(latest[task])) this.#suspect(task, into);
     }
   }
 
   #suspect(task: number, into: ReturnedWork): void {
     const who = `Task "${this.#graph.tasks[task].name}" of flow "${this.#graph.name}"`;
-    into.add(who, this.#latest![task], () => this.#states[task] >= TAKEN);
+    into.add(who, this.#latest![task], () => this.#states[task] === TAKEN);
   }
 
   #has(task: Task): boolean {
@@ -65,7 +65,7 @@ export class Values {
     }
     const index = TaskHandle.indexIn(owner.#graph, task);
     if (owner.#states[index] >= FINISHED) {
-      owner.#states[index] |= TAKEN;
+      owner.#states[index] = TAKEN;
       return owner.#latest?.[index];
     }
     const edge = owner === this ? "from it" : "from it to the subflow or module";
