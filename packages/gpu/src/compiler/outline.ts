@@ -1,34 +1,12 @@
 // Describes a plan to the scheduler: what it touches, for the race check, and its inner graph.
 import type { Access, WorkOutline } from "@flow/core/internal";
-import { extentOf, sizeOf } from "../tensor/layout.js";
-import { overlapOf } from "../tensor/overlap.js";
+import { sizeOf } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
+import { ViewAccess } from "../tensor/view-access.js";
 import { mayOverlap } from "./dependencies.js";
 import type { Plan } from "./plan.js";
 import { itemsOf, Scratch, type Touch } from "./statement.js";
 import { statementsOf } from "./step.js";
-
-class ViewAccess implements Access {
-  readonly resource: Storage;
-  readonly first: number;
-  readonly last: number;
-
-  constructor(
-    readonly view: View,
-    readonly writes: boolean,
-  ) {
-    this.resource = view.storage;
-    ({ first: this.first, last: this.last } = extentOf(view));
-  }
-
-  get label(): string {
-    return this.resource.label;
-  }
-
-  overlaps(other: Access): boolean {
-    return other instanceof ViewAccess && overlapOf(this.view, other.view) === "yes";
-  }
-}
 
 function isVisible({ view }: Touch): boolean {
   return !(view.storage instanceof Scratch) && sizeOf(view.shape) > 0;
