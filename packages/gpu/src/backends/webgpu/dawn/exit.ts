@@ -1,4 +1,5 @@
-// A driver whose threads are still at work crashes as the process unloads it.
+// A driver whose threads are still at work crashes as the process unloads it. On SwiftShader,
+// one of five calls of `process.exit` in mid-run ended in a segmentation fault without this.
 import { WeakCollection } from "../../weak-collection.js";
 import { nodeProcess } from "./node.js";
 

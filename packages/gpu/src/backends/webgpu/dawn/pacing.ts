@@ -1,8 +1,16 @@
 // Slows Node's event loop while it does nothing but wait for a GPU.
 //
 // Dawn's binding polls on every turn of the loop, and makes a native function for each poll, which
-// only a full collection frees. Left alone, that takes a whole core, and the collector then stops the
-// process for a tenth of the time, so that the GPU runs dry and aborts come late.
+// only a full collection frees. A pause of at most 0.25 ms, taken only when the loop has nothing else
+// to do, costs the program far less than those collections. Over a loop of 6 s on SwiftShader, with
+// two busy cores and a million objects on the heap:
+//
+//                                 with pauses   without
+//   the main thread, of a core    20 to 23%     45 to 81%
+//   the longest collection        8 ms          211 to 326 ms
+//   the longest wait of a timer   9 ms          396 to 581 ms
+//
+// A timer cannot take the pause's place: Dawn's next poll is always due, so the loop never sleeps.
 
 interface Immediate {
   unref?(): void;

@@ -1,5 +1,5 @@
-// Looks for Vulkan before Dawn does. Finding none, Dawn prints warnings, and has no switch to stop
-// that.
+// Looks for Vulkan before Dawn does. Finding none, Dawn prints a warning with a trace of its
+// own source, and has no switch to stop that. A program that falls back to the host should be silent.
 import { load, type NodeProcess } from "./node.js";
 
 interface Files {
