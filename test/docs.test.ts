@@ -1,102 +1,87 @@
 // Every ```ts block in the docs is a whole program. All are compiled, and run in Node, except that
-// one which opens with ```ts compile-only is not run.
+// one which opens with ```ts compile-only is not run. A program must print what its comments say
+// (see support/stated-outputs.ts), and the lines of any block after it that is marked as in
+// ```text output.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "chai";
-import { attempt, PUBLIC_ENTRIES, ROOT, TSC } from "./support/project.js";
+import { compileAndRun, FENCE, problemsOf, programsOf } from "./support/programs-in-docs.js";
+import { ROOT } from "./support/project.js";
+import { agrees } from "./support/stated-outputs.js";
 
-const FENCE = /^( *)(`{3,})(.*)\n([^]*?)^ *\2$/gm;
 const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
 
 const PAGES = [
   "README.md",
   ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith(".md"));
-// A missing README fails the test of its links, and no other.
-const textOf = (page) => (fs.existsSync(join(ROOT, page)) ? read(page) : "");
-
-function blocksOf(page) {
-  const text = textOf(page);
-  return [...text.matchAll(FENCE)].flatMap(({ 3: info, 4: code, index }) => {
-    const [language, ...marks] = info.trim().split(/\s+/);
-    if (language !== "ts" && language !== "typescript") return [];
-    const line = text.slice(0, index).split("\n").length;
-    return {
-      title: `${page}:${line}`,
-      file: `${page.replace("/", "-")}-${line}.ts`,
-      // With the padding, errors give the page's own line numbers.
-      code: "\n".repeat(line) + code,
-      runs: !marks.includes("compile-only"),
-    };
-  });
-}
-
-/** The source of each public entry, under its name in the tarballs and in a git install. */
-function publicPaths() {
-  const { paths } = JSON.parse(read("tsconfig.json").replace(/^\s*\/\/.*$/gm, "")).compilerOptions;
-  const aliases = PUBLIC_ENTRIES.map((entry) => [entry.slice(1), paths[entry]]);
-  const all = [...Object.entries(paths), ...aliases];
-  return Object.fromEntries(all.map(([entry, [path]]) => [entry, [join(ROOT, path)]]));
-}
-
-const RUNNER = `
-import { appendFileSync } from "node:fs";
-const log = (...outcome) => appendFileSync("outcomes", JSON.stringify(outcome) + "\\n");
-for (const file of process.argv.splice(2)) {
-  await import("./" + file).then(
-    () => log(file, "ran"),
-    (error) => log(file, String(error?.stack ?? error)),
-  );
-}`;
 
 describe("the docs' programs", () => {
-  const blocks = PAGES.flatMap(blocksOf);
-  let folder, compiler, runner, outcomes;
+  const programs = PAGES.flatMap((page) => programsOf(page, read(page)));
+  let results;
 
   before(async function () {
     this.timeout(150_000);
-    // Inside the checkout, where the programs find its dependencies.
-    fs.mkdirSync(join(ROOT, ".cache"), { recursive: true });
-    folder = fs.mkdtempSync(join(ROOT, ".cache/docs-"));
-    const write = (name, text) => fs.writeFileSync(join(folder, name), text);
-    for (const { file, code } of blocks) write(file, code);
-    const compilerOptions = {
-      paths: publicPaths(),
-      noUnusedLocals: false,
-      noUnusedParameters: false,
-    };
-    const project = { extends: join(ROOT, "tsconfig.json"), compilerOptions, include: ["*.ts"] };
-    write("tsconfig.json", JSON.stringify(project));
-    write("runner.mjs", RUNNER);
-    write("outcomes", "");
-
-    const node = (...args) => attempt(process.execPath, args, { cwd: folder, timeout: 120_000 });
-    const files = blocks.filter(({ runs }) => runs).map(({ file }) => file);
-    [compiler, runner] = await Promise.all([
-      node(TSC, "--pretty", "false"),
-      node("--import=tsx", "runner.mjs", ...files),
-    ]);
-    const lines = fs.readFileSync(join(folder, "outcomes"), "utf8").split("\n").filter(Boolean);
-    outcomes = new Map(lines.map((line) => JSON.parse(line)));
+    results = await compileAndRun(programs);
   });
 
-  after(() => fs.rmSync(folder, { recursive: true, force: true }));
-
-  for (const { title, file, code, runs } of blocks) {
-    it(`${title} ${runs ? "compiles and runs" : "compiles"}`, () => {
-      expect(code).not.to.match(/from "@?flow\/\w+\/internal"/);
-      const errors = compiler.stdout.split(/^(?=\S)/m).filter((error) => error.startsWith(file));
-      if (errors.length > 0) expect.fail(errors.join(""));
-      const outcome = outcomes.get(file) ?? `The process ended first.\n${runner.stderr}`;
-      if (runs && outcome !== "ran") expect.fail(outcome);
+  for (const program of programs) {
+    it(`${program.title} ${program.runs ? "compiles, and prints what it says" : "compiles"}`, () => {
+      expect(program.code).not.to.match(/from "@?flow\/\w+\/internal"/);
+      const problems = problemsOf(program, results);
+      if (problems.length > 0) expect.fail(problems.join("\n"));
     });
   }
 
   it("are there, and leave no error behind", () => {
-    expect(blocks).not.to.have.length(0);
+    const { compiler, runner } = results;
+    expect(programs).not.to.have.length(0);
     expect(compiler.status, compiler.stdout + compiler.stderr).to.equal(0);
     expect(runner.status, runner.stderr).to.equal(0);
   });
+});
+
+describe("the check of the docs' programs", () => {
+  it("finds each kind of mistake in a page, and no other", async () => {
+    const fence = (info, ...lines) => ["```" + info, ...lines, "```"].join("\n");
+    const page = [
+      fence("ts", "console.log(1); // 2", "console.log(2); // 2"),
+      fence("ts", "for (const n of [1, 2]) console.log(n); // 1"),
+      fence("ts", "if (Math.PI < 3) console.log(1); // 1"),
+      fence("ts", "console.log(", '  "http://a",', "); // b"),
+      fence("ts", 'console.log("a\\nb\\nc");'),
+      fence("text output", "b", "c"),
+      fence("text output", "a", "c"),
+      fence("ts", 'throw new Error("thrown");'),
+      fence("ts compile-only", 'const n: number = "";'),
+    ].join("\n");
+    const programs = programsOf("page.md", page);
+    const results = await compileAndRun(programs);
+    const problems = programs.flatMap((program) => problemsOf(program, results));
+    expect(problems.map((problem) => problem.split("\n    at ")[0].trim())).to.deep.equal([
+      'Line 2 says "2", but prints "1".',
+      'Line 6 says "1", but prints "1\n2".',
+      'Line 9 says "1", but prints "".',
+      'Line 12 says "b", but prints "http://a".',
+      "The output at line 23 is no part of this:\na\nb\nc",
+      "Error: thrown",
+      "page.md-30.ts(31,7): error TS2322: Type 'string' is not assignable to type 'number'.",
+    ]);
+  });
+
+  for (const [comment, right, ...wrong] of [
+    ["301, 20", "Float32Array(2) [ 301, 20 ]", "20 301", "301 -20", "301 20 0", "301.5 20"],
+    ["16.155…", "16.15549", "16.157", "-16.155", "NaN", ""],
+    ["1.2e-8…", "1.23e-8", "1.23e-9", "0"],
+    ["1, …, 9", "1 2 3 9", "1 2 3", "1 9"],
+    ["SPOILED; until it is written", "SPOILED", "SPOILED_TOO", "undefined"],
+  ]) {
+    it(`reads "${comment}"`, () => {
+      expect([right, ...wrong].filter((printed) => agrees(comment, printed))).to.deep.equal([
+        right,
+      ]);
+    });
+  }
 });
 
 describe("the docs' links", () => {
