@@ -11,9 +11,14 @@ const listOf = async (t) => [...(await t.read())];
 /** A signal that turns at the first look after the device's next dispatch. */
 function abortingAfterDispatch(device) {
   const [controller, before] = [new AbortController(), device.stats.dispatches];
+  let hasTurned = false;
   return Object.defineProperty(controller.signal, "aborted", {
     get() {
-      if (device.stats.dispatches > before) controller.abort("late");
+      // Deno's `abort` looks at this property itself.
+      if (!hasTurned && device.stats.dispatches > before) {
+        hasTurned = true;
+        controller.abort("late");
+      }
       return controller.signal.reason !== undefined;
     },
   });

@@ -56,6 +56,8 @@ export class Transfers {
 
   /** Writes whole words from element `first` on, which must start one. */
   upload(dtype: DType, values: HostArray, place: Place, first: number): Promise<void> {
+    // Deno aborts the process when it is asked to write an empty buffer.
+    if (values.length === 0) return Promise.resolve();
     const { gpu } = this;
     return inChunks(dtype, values, CHUNK_BYTES, (chunk, start) => {
       const bytes = roundUp((chunk.length / partsOf(dtype)) * BYTES[dtype], 4);
