@@ -1,7 +1,11 @@
 // Each test does what an error's message says.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { assign, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { rejection } from "../../../../test/support/devices.js";
+import { requireVulkan } from "../../src/backends/webgpu/dawn/vulkan.js";
 import { WatchedGpu } from "./watched-gpu.js";
 
 describe("the advice works", () => {
@@ -9,6 +13,19 @@ describe("the advice works", () => {
     const { message } = await rejection(openDevice({ adapter: "no such adapter" }));
     expect(message).to.include('use backend: "host" in place of adapter');
     expect((await openDevice({ backend: "host" })).info.backend).to.equal("host");
+  });
+
+  it("for a Vulkan driver that is named wrongly", async function () {
+    if (process.platform !== "linux") this.skip();
+    const folder = mkdtempSync(join(tmpdir(), "flow-"));
+    for (const file of ["driver.json", "libvulkan.so.1"]) writeFileSync(join(folder, file), "");
+    const naming = (file) => {
+      const env = { VK_DRIVER_FILES: join(folder, file), LD_LIBRARY_PATH: folder };
+      return requireVulkan(Object.create(process, { env: { value: env } }));
+    };
+    const { message } = await rejection(naming("misspelt.json"));
+    await naming("driver.json").finally(() => rmSync(folder, { recursive: true }));
+    expect(message).to.include("VK_DRIVER_FILES names no file that exists: correct it");
   });
 
   it("for too many scalars", async function () {
