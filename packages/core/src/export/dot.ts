@@ -1,3 +1,4 @@
+import { warnOfExtras } from "../arguments.js";
 import type { AnyFlow } from "../graph/flow.js";
 import { type BoxKind, captionOf, type Diagram, diagramOf, type Edge, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
@@ -22,6 +23,7 @@ const FLOW_STYLE = 'style="rounded,filled", fillcolor="#f6f7f9"';
 
 /** The flow in Graphviz's language, with the inside of its modules and captures. */
 export function toDot(flow: AnyFlow): string {
+  warnOfExtras("toDot", arguments, 1);
   const diagram = diagramOf(flow, "toDot");
   const { boxes } = diagram;
   const lines = [

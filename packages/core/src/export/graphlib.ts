@@ -1,7 +1,14 @@
 // Flows to and from graphlib, the graph structure of dagre and its kin.
 
 import { Graph } from "@dagrejs/graphlib";
-import { invalid, isRecord, isThenable, requireFunction, requireOptions } from "../arguments.js";
+import {
+  invalid,
+  isRecord,
+  isThenable,
+  requireFunction,
+  requireOptions,
+  warnOfExtras,
+} from "../arguments.js";
 import { FlowError } from "../errors.js";
 import { Flow } from "../graph/flow.js";
 import type { AnyFlow } from "../graph/flow.js";
@@ -34,6 +41,7 @@ interface EdgeLabel {
 
 /** The flow's own tasks and edges, as plain data with sizes for dagre. A module is one node. */
 export function toGraphlib(flow: AnyFlow): Graph<any, NodeLabel, EdgeLabel> {
+  warnOfExtras("toGraphlib", arguments, 1);
   const { name, tasks, edges } = inspect(flow, "toGraphlib");
   const graph = new Graph<any, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({ name });
   const ids = idsOf(tasks.map((task) => task.name));
@@ -94,6 +102,7 @@ export function fromGraphlib<Input = void, Label = any>(
   graph: GraphSource<Label>,
   workOf: (id: string, label: Label) => Work<Input> | Recipe<Input>,
 ): Flow<Input> & { readonly tasks: ReadonlyMap<string, Task> } {
+  warnOfExtras("fromGraphlib", arguments, 2);
   if (typeof graph?.isDirected !== "function" || !graph.isDirected()) {
     throw invalid("fromGraphlib", "graph", "a directed graphlib Graph", graph);
   }

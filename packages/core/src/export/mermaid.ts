@@ -1,3 +1,4 @@
+import { warnOfExtras } from "../arguments.js";
 import type { AnyFlow } from "../graph/flow.js";
 import { type BoxKind, captionOf, diagramOf, ROOT } from "./diagram.js";
 import { indent, linesOf } from "./text.js";
@@ -21,6 +22,7 @@ const STYLES: Partial<Record<BoxKind, string>> = {
 
 /** The flow as a Mermaid flowchart, with the inside of its modules and captures. */
 export function toMermaid(flow: AnyFlow): string {
+  warnOfExtras("toMermaid", arguments, 1);
   const diagram = diagramOf(flow, "toMermaid");
   const { boxes } = diagram;
   // The flow is a subgraph, since Mermaid would strip what looks like HTML from a title.

@@ -2,12 +2,12 @@
 
 import { Diagram, type Instance, ROOT } from "../export/diagram.js";
 import { shorten } from "../export/text.js";
-import { criticalPath, type Step } from "./critical-path.js";
+import { type CriticalCall, criticalPath } from "./critical-path.js";
 import type { RecordedFailure } from "./failures.js";
 import type { CallEntry, Log, RunEntry } from "./log.js";
 import { type Bar, type Timeline, timelineOf } from "./timeline.js";
 
-/** All the executions of one box's task. */
+/** All the calls of one box's task. */
 export interface Totals {
   calls: number;
   time: number;
@@ -24,7 +24,7 @@ export class Analysis {
   readonly log: Log;
   readonly timeline: Timeline;
   readonly diagram: Diagram;
-  readonly path: readonly Step[];
+  readonly path: readonly CriticalCall[];
   /** By box, for the tasks that ran. */
   readonly totals = new Map<number, Totals>();
   /** By box, for every task: its path from the outermost flow, which no other has. */

@@ -6,6 +6,8 @@ import { buildSync } from "esbuild";
 import { fileURLToPath } from "node:url";
 
 export const pictureStyle = bundleOnce("picture.css");
+export const pageStyle = bundleOnce("page/main.css");
+export const pageScript = bundleOnce("page/main.ts");
 
 function bundleOnce(entry) {
   let text;

@@ -1,4 +1,4 @@
-// The chain of executions, each waiting for the one before, that took the longest in all.
+// The chain of calls, each waiting for the one before, that took the longest in all.
 
 import type { FlowSnapshot } from "../export/snapshot.js";
 import type { CallEntry, Log, RunEntry } from "./log.js";
@@ -13,15 +13,15 @@ interface Chain {
   readonly inside: Chain | undefined;
 }
 
-export interface Step {
+export interface CriticalCall {
   readonly call: CallEntry;
-  /** For a subflow or a module, without the steps inside it, which follow. */
+  /** For a subflow or a module, without the calls inside it, which follow. */
   readonly time: number;
-  /** The step that it waited for, in the same run. */
+  /** The call that it waited for, in the same run. */
   readonly after: CallEntry | undefined;
 }
 
-export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
+export function criticalPath(log: Log, { barOf }: Timeline): CriticalCall[] {
   const callsIn = new Map(log.runs.map((run): [RunEntry, CallEntry[]] => [run, []]));
   for (const call of log.calls.toSorted(byStart)) callsIn.get(call.run)!.push(call);
   const runs = log.runs.toSorted(byStart);
@@ -35,7 +35,7 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   const couldAwait = (call: CallEntry, earlier: CallEntry): boolean => {
     const { queue } = barOf.get(call)!;
     if (queue !== undefined && queue === barOf.get(earlier)!.queue) return true;
-    return earlier.endTick < call.startTick;
+    return earlier.endOrder < call.startOrder;
   };
   // A run starts after the one around it, so this goes from the inside out.
   for (const run of runs.toReversed()) {
@@ -52,8 +52,8 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
   const pending = longestSequence(outermost, (run) => longest.get(run)?.time ?? 0).map((run) =>
     longest.get(run),
   );
-  // Chains lead backwards, so the steps are collected from the last to the first.
-  const steps: Step[] = [];
+  // Chains lead backwards, so the calls are collected from the last to the first.
+  const path: CriticalCall[] = [];
   const opened = new Set<Chain>();
   while (pending.length > 0) {
     const chain = pending.pop();
@@ -62,15 +62,15 @@ export function criticalPath(log: Log, { barOf }: Timeline): Step[] {
       opened.add(chain);
       pending.push(chain, chain.inside);
     } else {
-      steps.push({ call: chain.call, time: ownTime(chain.call), after: chain.before?.call });
+      path.push({ call: chain.call, time: ownTime(chain.call), after: chain.before?.call });
       pending.push(chain.before);
     }
   }
-  return steps.reverse();
+  return path.reverse();
 }
 
-function byStart(a: { startTick: number }, b: { startTick: number }): number {
-  return a.startTick - b.startTick;
+function byStart(a: { startOrder: number }, b: { startOrder: number }): number {
+  return a.startOrder - b.startOrder;
 }
 
 function longer<T extends { time: number }>(a: T | undefined, b: T | undefined): T | undefined {
@@ -106,7 +106,9 @@ function longestChain(
     }
     const chain = extend(before, call);
     latest.set(call.task, chain);
-    best = longer(best, chain);
+    // A cancelled task only waited for the failure, so the path leads to that.
+    const isBystander = call.failure?.status === "cancelled" && call.run.culprit !== undefined;
+    if (!isBystander) best = longer(best, chain);
   }
   return best;
 }
@@ -114,13 +116,13 @@ function longestChain(
 /** Of the runs, which are in order of their start, the slowest series in which none overlap. */
 function longestSequence(runs: readonly RunEntry[], timeOf: (run: RunEntry) => number): RunEntry[] {
   type Series = { readonly run: RunEntry; readonly time: number; readonly before?: Series };
-  const byEnd = runs.filter((run) => run.end !== undefined).sort((a, b) => a.endTick - b.endTick);
+  const byEnd = runs.filter((run) => run.end !== undefined).sort((a, b) => a.endOrder - b.endOrder);
   const endingWith = new Map<RunEntry, Series>();
   let ended = 0;
   let before: Series | undefined;
   let best: Series | undefined;
   for (const run of runs) {
-    while (byEnd[ended]?.endTick < run.startTick) {
+    while (byEnd[ended]?.endOrder < run.startOrder) {
       before = longer(before, endingWith.get(byEnd[ended++]));
     }
     endingWith.set(run, { run, time: (before?.time ?? 0) + timeOf(run), before });

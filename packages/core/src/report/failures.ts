@@ -32,6 +32,13 @@ export class FailureReader {
     return { status: isTimeout(error) ? "timed out" : "failed", ...this.#textOf(error) };
   }
 
+  /** The reason why a run stopped, or never started. */
+  readReason(reason: unknown): RecordedFailure {
+    const failure = this.read(reason);
+    const isAbort = failure.status === "failed" && field(reason, "name") === "AbortError";
+    return isAbort ? { ...failure, status: "cancelled" } : failure;
+  }
+
   #textOf(error: unknown): ErrorText {
     if (typeof error !== "object" || error === null) return textOf(error);
     if (!this.#texts.has(error)) this.#texts.set(error, textOf(error));
@@ -81,7 +88,7 @@ function textOf(thrown: unknown): ErrorText {
   const visit = (error: unknown, label: string, indent: string): void => {
     const headline = indent + label + headlineOf(error, label === "");
     summary.push(headline);
-    details.push(headline, ...framesOf(error).map((frame) => `${indent}    ${frame}`));
+    details.push(headline, ...stackOf(error).map((line) => `${indent}    ${line}`));
     seen.add(error);
     for (const [innerLabel, inner] of errorsInside(error)) {
       if (typeof inner === "object" && seen.has(inner)) continue;
@@ -101,7 +108,7 @@ function headlineOf(thrown: unknown, isOutermost: boolean): string {
   const text = (error?.message ?? describe(thrown)).slice(0, LONGEST_TEXT);
   // `join` copies, where a slice of a string would keep all of it alive.
   if (error !== undefined) return [error.name, text].join(": ");
-  return (isOutermost ? ["It threw ", text, "."] : [text, "."]).join("");
+  return isOutermost ? ["It threw ", text, "."].join("") : text;
 }
 
 /** Those of `cause`, of an AggregateError and of a SuppressedError, each with a label. */
@@ -120,10 +127,9 @@ function errorsInside(error: unknown): [string, unknown][] {
   return inside.filter(([, inner]) => inner !== undefined);
 }
 
-/** V8 starts a stack with the message, and each frame with "at". Other engines write name@place. */
-function framesOf(error: unknown): string[] {
+/** V8 starts a stack with the message, and each call with "at". Other engines write name@place. */
+function stackOf(error: unknown): string[] {
   const stack = field(error, "stack");
   if (typeof stack !== "string") return [];
-  const frames = stack.slice(-LONGEST_TEXT).match(/(?<=^ +)at .*|^[^\s@]*@.*:\d+$/gm);
-  return frames ?? [];
+  return stack.slice(-LONGEST_TEXT).match(/(?<=^ +)at .*|^[^\s@]*@.*:\d+$/gm) ?? [];
 }

@@ -23,8 +23,8 @@ interface Interval {
   /** Undefined while it is under way. */
   end: number | undefined;
   /** The places of its two events among all events. The clock is too coarse to order them. */
-  readonly startTick: number;
-  endTick: number;
+  readonly startOrder: number;
+  endOrder: number;
   failure: RecordedFailure | undefined;
   kept: boolean;
 }
@@ -85,7 +85,7 @@ export class Log {
   stoppedAt: number | undefined;
   #room: number;
   #spare = SPARE_FOR_FAILURES;
-  #tick = 0;
+  #order = 0;
   readonly #open = new Map<number, OpenRun>();
   readonly #snapshots = new Snapshots();
   readonly #failures = new FailureReader();
@@ -122,7 +122,7 @@ export class Log {
   #refuse({ flow, error }: Refusal): void {
     if (this.#room === 0 && this.#spare-- > 0) this.#room++;
     if (!this.#takeRoom()) return;
-    const failure = this.#failures.read(error);
+    const failure = this.#failures.readReason(error);
     this.refusals.push({ flow: this.#snapshots.of(flow, "record"), failure });
   }
 
@@ -138,8 +138,9 @@ export class Log {
 
   #endRun({ entry }: OpenRun, event: Profiled<RunEnd>): void {
     this.#open.delete(event.run);
-    this.#end(entry, event);
-    if (entry.culprit !== undefined) entry.failure = entry.culprit.failure;
+    this.#end(entry, { time: event.time });
+    if (!("error" in event)) return;
+    entry.failure = entry.culprit?.failure ?? this.#failures.readReason(event.error);
   }
 
   #startCall({ entry: run, calls }: OpenRun, event: Profiled<TaskStart>): void {
@@ -147,8 +148,8 @@ export class Log {
     const call: CallEntry = {
       start: event.time,
       end: undefined,
-      startTick: this.#tick++,
-      endTick: Infinity,
+      startOrder: this.#order++,
+      endOrder: Infinity,
       failure: undefined,
       kept: this.#takeRoom(),
       task: event.index,
@@ -214,8 +215,8 @@ export class Log {
     return {
       start,
       end: undefined,
-      startTick: this.#tick++,
-      endTick: Infinity,
+      startOrder: this.#order++,
+      endOrder: Infinity,
       failure: undefined,
       kept,
     };
@@ -223,7 +224,7 @@ export class Log {
 
   #end(entry: Interval, event: { time: number; error?: unknown; stop?: Failure }): void {
     entry.end = event.time;
-    entry.endTick = this.#tick++;
+    entry.endOrder = this.#order++;
     if ("error" in event) entry.failure = this.#failures.read(event.error, event.stop);
   }
 

@@ -1,4 +1,4 @@
-import { invalid, requireCount, requireOptions } from "../arguments.js";
+import { invalid, requireCount, requireOptions, warnOfExtras } from "../arguments.js";
 import { type Executor, profiledEvents } from "../scheduler/executor.js";
 import { Log } from "./log.js";
 
@@ -16,6 +16,7 @@ const logs = new WeakMap<Recording, Log>();
 
 /** Records the runs that start from now on, up to `limit` runs, tasks, batches and kernels in all. */
 export function record(executor: Executor, options: { readonly limit?: number } = {}): Recording {
+  warnOfExtras("record", arguments, 2);
   const events = profiledEvents(executor);
   requireOptions("record", options, ["limit"]);
   const { limit = DEFAULT_LIMIT } = options;

@@ -1,5 +1,7 @@
+import { warnOfExtras } from "../arguments.js";
 import { type Box, type Diagram, diagramOf, ROOT } from "../export/diagram.js";
 import type { AnyFlow } from "../graph/flow.js";
+import { pictureStyle } from "./bundled.js";
 import {
   type Caption,
   shownCaption,
@@ -13,16 +15,28 @@ import {
 import type { Frame, Point } from "./layout/geometry.js";
 import { layOut } from "./layout/layout.js";
 import { escapeMarkup } from "./markup.js";
-import { DEFINITIONS } from "./svg-style.js";
 
 /** The flow as a picture, with the inside of its modules and captures. It needs no Graphviz. */
 export function toSvg(flow: AnyFlow): string {
+  warnOfExtras("toSvg", arguments, 1);
   const { frames, pieces } = draw(diagramOf(flow, "toSvg"));
   const [width, height] = [frames[ROOT].width, frames[ROOT].height].map(Math.ceil);
   const start =
     `<svg xmlns="http://www.w3.org/2000/svg" class="flow-graph" xml:space="preserve" ` +
     `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`;
-  return [start, DEFINITIONS, ...pieces.map((piece) => piece.markup), "</svg>\n"].join("\n");
+  return [start, definitions(), ...pieces.map((piece) => piece.markup), "</svg>\n"].join("\n");
+}
+
+/** What the pieces of a picture refer to. */
+export function definitions(): string {
+  return `<style>${pictureStyle()}</style>\n${arrowhead("flow-arrow")}`;
+}
+
+export function arrowhead(id: string): string {
+  return (
+    `<marker id="${id}" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" ` +
+    `markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L8 4L0 7z" fill="#6d778b"/></marker>`
+  );
 }
 
 /** What a report adds to the plain picture. */

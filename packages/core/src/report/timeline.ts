@@ -12,7 +12,7 @@ export interface Bar {
   readonly start: number;
   readonly duration: number;
   readonly run: number;
-  /** The execution that it shows, or that a kernel or a transfer belongs to. */
+  /** The call that it shows, or that a kernel or a transfer belongs to. */
   readonly call?: CallEntry;
   readonly span?: Span;
   /** For a capture, the name of its device's lanes. */

@@ -1,9 +1,11 @@
+import { warnOfExtras } from "../arguments.js";
 import { taskOf } from "./log.js";
 import { logOf, type Recording } from "./recording.js";
 import { type Bar, timelineOf } from "./timeline.js";
 
 /** The recording as the text of a JSON file, for Perfetto. */
 export function toChromeTrace(recording: Recording): string {
+  warnOfExtras("toChromeTrace", arguments, 1);
   const log = logOf(recording, "toChromeTrace");
   const { lanes, duration } = timelineOf(log);
   const events: object[] = [];

@@ -68,6 +68,14 @@ export function tableCells(html, id) {
   return table?.rows.map((row) => row.cells) ?? [];
 }
 
+/** The text of each failure in the page's banner. */
+export function failureNotices(html) {
+  const notices = html.matchAll(/notice failure"><p>(.*?)<\/p>/gs);
+  return Array.from(notices, ([, markup]) =>
+    markup.replace(/<.*?>/g, "").replaceAll("&quot;", '"'),
+  );
+}
+
 export function slicesOf(trace, kind) {
   return JSON.parse(trace).traceEvents.filter((event) => event.cat === kind);
 }

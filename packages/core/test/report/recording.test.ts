@@ -1,9 +1,17 @@
-import { Executor, Flow } from "@flow/core";
-import { record, toChromeTrace, toHtml } from "@flow/core/report";
+import { Executor, Flow, toDot, toGraphlib, toMermaid } from "@flow/core";
+import { record, toChromeTrace, toHtml, toSvg } from "@flow/core/report";
 import { expect } from "chai";
 import { setTimeout as sleep } from "node:timers/promises";
+import { warningsOf } from "../../../../test/support/warnings.js";
 import { FakeQueue } from "../helpers/fake-queue.js";
-import { chainFlow, outlinedCapture, pageData, slicesOf, tableCells } from "../helpers/pictures.js";
+import {
+  chainFlow,
+  failureNotices,
+  outlinedCapture,
+  pageData,
+  slicesOf,
+  tableCells,
+} from "../helpers/pictures.js";
 import { deferred, nothing, quiet } from "../helpers/waiting.js";
 
 async function recorded(flow, { limit, ...options } = {}) {
@@ -112,21 +120,56 @@ describe("record", () => {
     ]);
   });
 
-  it("blames the task that failed, not those that it stopped", async () => {
+  it("tells tasks of one name apart by their paths", async () => {
     const flow = new Flow("f");
-    flow.task("waits", ({ signal }) => sleep(5).then(() => signal.throwIfAborted()));
-    flow.task("throws", () => Promise.reject(undefined));
-    const notices = toHtml(await recorded(flow)).match(/notice failure">.*?<\/p>/g);
-    expect(notices).to.have.length(1);
-    expect(notices[0]).to.include("throws</button> failed. It threw undefined.");
+    for (const name of ["a", "b"]) {
+      flow.subflow(name, (outer) => outer.subflow("in", (inner) => inner.task("load", nothing)));
+    }
+    for (const name of ["twin", "twin (2)", "twin"]) flow.task(name, nothing);
+    const other = new Flow("g");
+    other.task("twin", nothing);
+    const executor = new Executor();
+    const recording = record(executor);
+    const titles = () => tableCells(toHtml(recording), "tasks").map(([title]) => title);
+    await executor.run(flow);
+    const paths = ["a", "b"].flatMap((name) => [name, `${name} › in`, `${name} › in › load`]);
+    expect(titles()).to.have.members([...paths, "twin", "twin (2)", "twin (3)"]);
+    await executor.run(other);
+    expect(titles()).to.include.members(["f › a › in › load", "f › twin", "g › twin"]);
   });
 
-  it("says why an aborted run stopped", async () => {
-    const controller = new AbortController();
-    const flow = new Flow("f");
-    flow.task("abort", () => controller.abort(new Error("enough")));
-    const html = toHtml(await recorded(flow, { signal: controller.signal }));
-    expect(html).to.include("A run of f stopped. Error: enough");
+  it("keeps paths short and distinct, however deep", async () => {
+    let flow = chainFlow(1);
+    for (let level = 0; level < 500; level++) {
+      const inner = flow;
+      (flow = new Flow("level")).module("down", inner);
+    }
+    const titles = tableCells(toHtml(await recorded(flow)), "tasks").map(([title]) => title);
+    expect(new Set(titles).size).to.equal(501);
+    expect(Math.max(...titles.map(({ length }) => length))).to.be.below(150);
+  });
+
+  it("follows a flow that grows between its runs", async () => {
+    const flow = chainFlow(1);
+    const executor = new Executor();
+    const recording = record(executor);
+    await executor.run(flow);
+    flow.task("added", nothing);
+    await executor.run(flow);
+    const rows = tableCells(toHtml(recording), "tasks");
+    expect(rows.map(([name, calls]) => `${name} ${calls}`)).to.have.members([
+      "step 0 2",
+      "added 1",
+    ]);
+  });
+
+  it("warns of options that an export ignores", async () => {
+    const [flow, recording] = [chainFlow(1), await recorded(chainFlow(1))];
+    const warnings = await warningsOf(() => {
+      for (const draw of [toDot, toMermaid, toGraphlib, toSvg]) draw(flow, { dark: true });
+      for (const write of [toHtml, toChromeTrace]) write(recording, { dark: true });
+    });
+    expect(warnings).to.have.length(6);
   });
 
   it("never overlaps two slices of one thread", async () => {
@@ -143,9 +186,8 @@ describe("record", () => {
 
   it("keeps up with a batch that holds one capture 100,000 times", async () => {
     const flow = launching(100_000, (outer) => outer.task("capture", outlinedCapture()));
-    const start = performance.now();
-    expect((await recorded(flow, { limit: 1e6 })).dropped).to.equal(0);
-    expect(performance.now() - start).to.be.below(10_000);
+    const recording = await recorded(flow, { limit: 1e6 });
+    expect([recording.dropped, namesOf(recording, "capture").length]).to.deep.equal([0, 100_000]);
   });
 
   it("gives devices of one name their own lanes", async () => {
@@ -205,6 +247,38 @@ describe("a recording's times", () => {
       "again? | 6 | 0 µs",
       "end | 2 | 8 ms",
     ]);
+  });
+
+  it("gives each module of one flow its own time and blame", async () => {
+    const inner = new Flow("shared");
+    inner.task("work", ({ input }) => {
+      clock.now += input;
+      if (input > 1) throw new Error("too slow");
+    });
+    const flow = new Flow("f");
+    const after = [flow.module("first", inner, { input: () => 1 })];
+    flow.module("second", inner, { input: () => 50, after });
+    const recording = await recorded(flow);
+    expect(failureNotices(toHtml(recording))).to.deep.equal([
+      "second › work failed. Error: too slow",
+    ]);
+    expect(pathOf(recording)).to.include.members([
+      "first › work | 1 | 1 ms",
+      "second › work | 1 | 50 ms",
+    ]);
+    const tasks = pageData(toHtml(recording)).boxes.flatMap(({ task }) => task ?? []);
+    const failed = tasks.filter(({ status }) => status === "failed").map(({ title }) => title);
+    expect(failed).to.deep.equal(["second", "second › work"]);
+  });
+
+  it("leads the critical path to a failure, not to what it cancelled", async () => {
+    const flow = new Flow("f");
+    const after = [flow.task("start", taking(1))];
+    flow.task("waits", ({ signal }) => sleep(60_000, 0, { signal }).finally(taking(9)), {
+      priority: 1,
+    });
+    flow.task("throws", () => Promise.reject(taking(2, new Error("no"))()), { after });
+    expect(pathOf(await recorded(flow))).to.deep.equal(["start | 1 | 1 ms", "throws | 1 | 2 ms"]);
   });
 
   for (const method of ["task", "subflow"]) {

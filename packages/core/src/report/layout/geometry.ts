@@ -28,7 +28,7 @@ export interface Problem {
 }
 
 export interface Route {
-  /** The corners of a line, from one node's bounds to the other's. */
+  /** The corners of a path, from one node's bounds to the other's. */
   readonly points: readonly Point[];
   /** The centre of the label. */
   readonly label: Point;

@@ -70,20 +70,20 @@ function layersOf({ ranks, predecessors }: Ranking): number[][] {
   return layers;
 }
 
-/** Wrapping tangles the links, so it starts only at three times the length of a line. */
+/** Wrapping tangles the links, so it starts only at three times the length `most`. */
 function wrap<T>(items: T[], lengthOf: (item: T) => number, most: number): T[][] {
   if (items.reduce((sum, item) => sum + lengthOf(item), 0) < 3 * most) return [items];
-  const lines: T[][] = [];
+  const groups: T[][] = [];
   let used = Infinity;
   for (const item of items) {
     if (used + lengthOf(item) > most) {
-      lines.push([]);
+      groups.push([]);
       used = 0;
     }
-    lines[lines.length - 1].push(item);
+    groups[groups.length - 1].push(item);
     used += lengthOf(item);
   }
-  return lines;
+  return groups;
 }
 
 function widest(rows: readonly Row[]): number {

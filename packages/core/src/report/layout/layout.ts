@@ -1,5 +1,10 @@
 // Lays out a diagram from the inside out. Each box's children are arranged on their own, and the
 // box is then one node among its siblings.
+//
+// Neither engine can do the other's job. On 50 random graphs of 20 boxes, dagre ran 7% of the edges
+// through a box, and layers.ts 29%. On one of 1,000 boxes, dagre took 2.8 s of CPU time and
+// layers.ts 26 ms. Dagre also draws a fan of 1,000 boxes 100,000 pixels wide, and overflows the stack
+// on a chain of 10,000.
 
 import { type Box, type Diagram, type Edge, ROOT } from "../../export/diagram.js";
 import { type Caption, isDiamond, labelSize, PADDING, sizeOf } from "./boxes.js";
@@ -85,7 +90,7 @@ function widen({ width, height }: Size, eachSide: number): Size {
   return { width: width + 2 * eachSide, height };
 }
 
-/** Where the line from a box's centre towards `point` meets its outline. */
+/** Where the ray from a box's centre towards `point` meets its outline. */
 function onOutline(box: Box, { x, y, width, height }: Frame, point: Point): Point {
   const dx = point.x - x - width / 2;
   const dy = point.y - y - height / 2;

@@ -7,7 +7,7 @@ export interface Spot extends Point, Size {
   readonly row: { left: number; right: number; above: number; below: number };
 }
 
-/** With this many links at one end, straight lines would hide everything between. */
+/** With this many links at one end, straight paths would hide everything between. */
 const FAN = 12;
 
 export function routesOf({ links }: Problem, spots: readonly Spot[], rowGap: number): Route[] {

@@ -2,25 +2,8 @@
 
 import type { Span } from "../../queue.js";
 import type { Analysis } from "../analysis.js";
-import { formatBytes, formatCount, formatNumber, formatTime } from "./format.js";
-
-export interface Row {
-  readonly box: number;
-  /** Of a long table, only the rows with the most time are shown. It also sizes the row's bar. */
-  readonly time: number;
-  readonly cells: readonly string[];
-}
-
-export interface Table {
-  readonly id: string;
-  readonly title: string;
-  readonly summary: string;
-  /** The columns of names, and then those of numbers. */
-  readonly names: readonly string[];
-  readonly numbers: readonly string[];
-  readonly rows: readonly Row[];
-  readonly footnote?: string;
-}
+import { formatBytes, formatCount, formatNumber, formatTime } from "../format.js";
+import type { Table, TableRow } from "../page-data.js";
 
 export function tablesOf(analysis: Analysis): Table[] {
   const tables = [pathTable, taskTable, kernelTable, transferTable].map((make) => make(analysis));
@@ -31,7 +14,7 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-function slowestFirst(rows: Row[]): Row[] {
+function slowestFirst(rows: TableRow[]): TableRow[] {
   return rows.sort((a, b) => b.time - a.time);
 }
 
@@ -42,11 +25,12 @@ function pathTable(analysis: Analysis): Table {
     if (!visits.has(box)) visits.set(box, []);
     visits.get(box)!.push(time);
   }
-  const total = sum(analysis.path.map((step) => step.time));
+  const total = sum(analysis.path.map(({ time }) => time));
   return {
     id: "path",
     title: "Critical path",
-    summary: `${formatTime(total)} in ${formatCount(analysis.path.length, "step")}`,
+    summary: `${formatTime(total)} in ${formatCount(analysis.path.length, "call")}`,
+    lists: "tasks",
     names: ["Task"],
     numbers: ["Calls", "Time", "Share"],
     rows: Array.from(visits, ([box, times]) => {
@@ -72,6 +56,7 @@ function taskTable(analysis: Analysis): Table {
     id: "tasks",
     title: "Tasks",
     summary: `${formatCount(rows.length)} ran`,
+    lists: "tasks",
     names: ["Task"],
     numbers: ["Calls", "Time", "Longest"],
     rows: slowestFirst(rows),
@@ -110,7 +95,7 @@ function kernelTable(analysis: Analysis): Table {
     ({ kind, name, bytes, flops, conditional }) =>
       kind === "kernel" && [bytes, flops, conditional, name].join(),
   );
-  const rows = groups.map(({ box, spans }): Row => {
+  const rows = groups.map(({ box, spans }): TableRow => {
     const [{ name, bytes, flops, conditional }] = spans;
     const durations = spans.flatMap((span) => span.duration ?? []);
     const time = sum(durations);
@@ -131,6 +116,7 @@ function kernelTable(analysis: Analysis): Table {
     id: "kernels",
     title: "Kernels",
     summary: formatCount(sum(groups.map(({ spans }) => spans.length)), "call"),
+    lists: "spans",
     names: ["Kernel", "Task"],
     numbers: ["Calls", "Time", "Mean", "GB/s", "GFLOP/s"],
     rows: slowestFirst(rows),
@@ -141,7 +127,7 @@ function kernelTable(analysis: Analysis): Table {
 function transferTable(analysis: Analysis): Table {
   const groups = groupSpans(analysis, ({ kind, name }) => kind !== "kernel" && `${kind} ${name}`);
   const bytesIn = (spans: readonly Span[]): number => sum(spans.map((span) => span.bytes));
-  const rows = groups.map(({ box, spans }): Row => {
+  const rows = groups.map(({ box, spans }): TableRow => {
     const time = sum(spans.map((span) => span.duration ?? 0));
     const names = [`${spans[0].kind} ${spans[0].name}`, analysis.titles.get(box)!];
     const numbers = [formatCount(spans.length), formatTime(time), formatBytes(bytesIn(spans))];
@@ -151,6 +137,7 @@ function transferTable(analysis: Analysis): Table {
     id: "transfers",
     title: "Transfers",
     summary: formatBytes(bytesIn(groups.flatMap(({ spans }) => spans))),
+    lists: "spans",
     names: ["Transfer", "Task"],
     numbers: ["Calls", "Time", "Size"],
     rows: slowestFirst(rows),

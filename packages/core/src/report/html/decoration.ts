@@ -1,30 +1,25 @@
 // Marks times, failures and the critical path in the graph.
 
 import type { Analysis } from "../analysis.js";
+import type { RecordedFailure } from "../failures.js";
+import { formatCount, formatTime } from "../format.js";
+import { HOTTEST } from "../page-data.js";
 import type { Decoration } from "../svg.js";
-import { formatCount, formatTime } from "./format.js";
 
-export const HEAT_COLOURS = ["#fffdf7", "#fff3cf", "#ffe29e", "#fec96f", "#fbab55", "#f58b47"];
-
-/** The time of the hottest colour. A subflow or a module takes none: the tasks in it do. */
+/** The time of the hottest colour, which neither subflows, modules nor cancelled tasks take. */
 export function hottestTime({ totals }: Analysis): number {
-  return [...totals.values()].reduce((most, own) => Math.max(most, own.nested ? 0 : own.time), 0);
+  return [...totals.values()]
+    .filter(({ nested, failure }) => !nested && failure?.status !== "cancelled")
+    .reduce((most, { time }) => Math.max(most, time), 0);
 }
 
 /** The square root spreads the colours over the short tasks, which are most of them. */
-function heatOf(time: number, hottest: number): number {
-  return Math.round(Math.sqrt(time / (hottest || 1)) * (HEAT_COLOURS.length - 1));
+export function heatOf(time: number, hottest: number): number {
+  return Math.round(Math.sqrt(Math.min(1, time / (hottest || 1))) * HOTTEST);
 }
 
-/** A sketch has no outlines, so its palest boxes are grey. */
-export function sketchColours(analysis: Analysis): (box: number) => string {
-  const hottest = hottestTime(analysis);
-  return (box) => {
-    const own = analysis.totals.get(box);
-    if (own === undefined || own.nested) return "#f0f2f5";
-    const heat = heatOf(own.time, hottest);
-    return heat === 0 ? "#dedbd2" : HEAT_COLOURS[heat];
-  };
+export function colourOf({ status }: RecordedFailure): "failed" | "cancelled" {
+  return status === "cancelled" ? status : "failed";
 }
 
 export function decorationOf(analysis: Analysis): Decoration {
@@ -48,7 +43,7 @@ export function decorationOf(analysis: Analysis): Decoration {
       const classes = [
         !own.nested && `heat-${heatOf(own.time, hottest)}`,
         criticalBoxes.has(box) && "critical",
-        own.failure && (own.failure.status === "cancelled" ? "cancelled" : "failed"),
+        own.failure && colourOf(own.failure),
       ];
       return classes.filter(Boolean).join(" ");
     },
