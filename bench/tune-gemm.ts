@@ -1,19 +1,19 @@
-// Retunes packages/blas/src/level3/webgpu/table.ts on this machine's GPU: races each of its rows
+// Retunes packages/blas/src/level3/gpu/table.ts on this machine's GPU: races each of its rows
 // against the shapes that differ from it in one way, checks every result, and prints the winners.
 //
 // node --import=tsx bench/tune-gemm.ts [family…]
 import { type DType, zeros } from "@flow/gpu";
 import type { Traits } from "@flow/gpu/internal";
 import { uncheckedGemm } from "../packages/blas/src/level3/gemm.js";
-import type { Blocking } from "../packages/blas/src/level3/webgpu/fragments.js";
+import type { Blocking } from "../packages/blas/src/level3/gpu/fragments.js";
 import {
   blockingFits,
-  type Plan,
-  planFor,
+  type Strategy,
+  strategyFor,
   tilingFits,
-} from "../packages/blas/src/level3/webgpu/plan.js";
-import { type Rated, tableOf } from "../packages/blas/src/level3/webgpu/table.js";
-import type { Tiling } from "../packages/blas/src/level3/webgpu/tiles.js";
+} from "../packages/blas/src/level3/gpu/strategy.js";
+import { type Rated, tableOf } from "../packages/blas/src/level3/gpu/table.js";
+import type { Tiling } from "../packages/blas/src/level3/gpu/tiles.js";
 import { openBenchDevice } from "./device.js";
 import { race } from "./tune-gemm/race.js";
 
@@ -23,7 +23,7 @@ interface Family {
   readonly dtype: DType;
   readonly rows: readonly Rated<Tile>[];
   /** Undefined if the device cannot run it. */
-  readonly planOf: (tile: Tile) => Plan | undefined;
+  readonly strategyOf: (tile: Tile) => Strategy | undefined;
 }
 
 const device = await openBenchDevice();
@@ -35,8 +35,8 @@ if (device.info.backend === "host") {
 /** Only kernel generators are told a device's traits. */
 function findTraits(): Traits {
   let found: Traits | undefined;
-  const choose: typeof planFor = (multiplication, traits, fast) =>
-    planFor(multiplication, (found = traits), fast);
+  const choose: typeof strategyFor = (multiplication, traits, fast) =>
+    strategyFor(multiplication, (found = traits), fast);
   const [A, C] = [zeros([2, 2]), zeros([2, 2])];
   device.capture(uncheckedGemm(1, A, A, 0, C, { choose })).dispose();
   return found!;
@@ -48,17 +48,17 @@ const table = tableOf(traits);
 const [tilesAbreast, depth] = traits.software ? [2, 64] : [32, 4096];
 
 function tiled(dtype: DType): Family {
-  const planOf = (tile: Tile): Plan | undefined =>
+  const strategyOf = (tile: Tile): Strategy | undefined =>
     "layers" in tile && tilingFits(tile, dtype, traits)
       ? { kernel: "tiles", tiling: tile, parts: 1 }
       : undefined;
-  return { dtype, rows: table.tilings[dtype]!, planOf };
+  return { dtype, rows: table.tilings[dtype]!, strategyOf };
 }
 
 const blocked: Family = {
   dtype: "f16",
   rows: table.blockings,
-  planOf: (tile) =>
+  strategyOf: (tile) =>
     "blockRows" in tile && blockingFits(tile, traits)
       ? { kernel: "fragments", blocking: tile, parts: 1 }
       : undefined,
@@ -98,10 +98,10 @@ function format(tile: Tile | Rated<Tile>): string {
     .join(", ")} }`;
 }
 
-async function tune({ dtype, planOf }: Family, row: Rated<Tile>): Promise<string> {
+async function tune({ dtype, strategyOf }: Family, row: Rated<Tile>): Promise<string> {
   const entrants = neighboursOf(row).flatMap((tile) => {
-    const plan = planOf(tile);
-    return plan ? { tile, name: format(tile), choose: () => plan } : [];
+    const strategy = strategyOf(tile);
+    return strategy ? { tile, name: format(tile), choose: () => strategy } : [];
   });
   const [rows, columns] = [row.rows, row.columns].map(
     (lines) => tilesAbreast * Math.min(lines, 128),

@@ -37,7 +37,6 @@ function countOf(title, fn) {
   return BINARY.includes(title.slice("math.".length)) ? 2 : 1;
 }
 
-const PENDING = ["gbmv"];
 const host = () => openDevice({ backend: "host" });
 const HOLDERS = {
   "@flow/gpu": ["", () => ({ ...gpu })],
@@ -105,9 +104,7 @@ describe("an argument too many", () => {
   for (const [what, [prefix, make]] of Object.entries(HOLDERS)) {
     it(`is warned of or refused by every function of ${what}`, async () => {
       // The test above has used up the warning of gebsrmv.
-      const names = functionsOf(await make()).filter(
-        (name) => prefix + name !== "gebsrmv" && !PENDING.includes(prefix + name),
-      );
+      const names = functionsOf(await make()).filter((name) => prefix + name !== "gebsrmv");
       expect(names).not.to.have.length(0);
       for (const name of names) {
         const [title, holder] = [prefix + name, await make()];

@@ -1,7 +1,7 @@
-// Times several plans on one product, and checks the result of each.
+// Times several strategies on one product, and checks the result of each.
 import type { Device, Operation } from "@flow/gpu";
 import { uncheckedGemm } from "../../packages/blas/src/level3/gemm.js";
-import type { Preferences } from "../../packages/blas/src/level3/webgpu/multiply.js";
+import type { Preferences } from "../../packages/blas/src/level3/gpu/multiply.js";
 import { warmUp } from "../device.js";
 import { medianSeconds } from "../harness.js";
 import { flopsOf, Problem, type Shape, toleranceOf } from "../suites/dense/problem.js";

@@ -7,8 +7,6 @@ declare global {
   interface GPUDevice {
     label: string;
   }
-  interface GPUAdapterInfo {}
-  interface GPUSupportedLimits {}
 }
 
 export type {};

@@ -6,7 +6,7 @@ export { listAdapters, openDevice } from "./device/open.js";
 export type {} from "./globals.js";
 export { assign } from "./operation/assign.js";
 export { repeat, when } from "./operation/control.js";
-export { fromBuffer, toBuffer } from "./operation/custom/buffers.webgpu.js";
+export { fromBuffer, toBuffer } from "./operation/custom/buffers.js";
 export { kernel } from "./operation/custom/kernel.js";
 export type { Expression, Operand, Scalar } from "./operation/expression.js";
 export { math } from "./operation/math.js";

@@ -1,17 +1,14 @@
 // What @flow/blas needs to define operations. It is offered to nobody else, and may change.
 
 export * from "./arguments.js";
-export { type KernelBody, KernelBuilder } from "./backends/webgpu/kernels/builder.js";
-export type { Epilogue, ProductContext } from "./backends/webgpu/kernels/context.js";
-export * from "./backends/webgpu/kernels/elements.js";
-export {
-  largestStorage,
-  mostThreads,
-  type Traits,
-  WORKGROUP_SIZE,
-} from "./backends/webgpu/traits.js";
-export type { Product } from "./compiler/statement.js";
+export type { Gemm } from "./compiler/kinds.js";
 export { disposeSymbol } from "./disposal.js";
+export { type Arithmetic, arithmeticOf } from "./kernels/arithmetic.js";
+export type { Fragments, KernelBody, KernelBuilder } from "./kernels/builder.js";
+export type { Epilogue, ProductContext, ProductDefinition } from "./kernels/definitions.js";
+export type { Dialect } from "./kernels/dialect.js";
+export * from "./kernels/text.js";
+export * from "./kernels/traits.js";
 export { assignTogether } from "./operation/assign.js";
 export { typeMismatch } from "./operation/expression.js";
 export { named } from "./operation/operation.js";
@@ -25,4 +22,3 @@ export * from "./tensor/layout.js";
 export { overlapOf } from "./tensor/overlap.js";
 export type { Storage, View } from "./tensor/storage.js";
 export { isTensor, requireOutput, requireTensor, viewOf } from "./tensor/tensor.js";
-export { type Arithmetic, arithmeticOf } from "./backends/webgpu/kernels/arithmetic.js";

@@ -5,6 +5,7 @@ import {
   requireOptions,
   requireOutput,
   type View,
+  warnOfExtras,
 } from "@flow/gpu/internal";
 import { FLOATS, requireSameType, requireSizes, shapeMismatch } from "../checks.js";
 import { type Multiplication, multiplicationOf } from "../level3/multiplication.js";
@@ -52,6 +53,7 @@ export function gbmv(
   y: Tensor,
   options: GbmvOptions,
 ): Operation {
+  warnOfExtras("gbmv", arguments, 6);
   requireSameType("gbmv", { band, x, y }, FLOATS);
   requireMatrix("gbmv", "band", band);
   requireOptions("gbmv", options, ["rows", "kl", "ku", "transpose", "conjA"]);

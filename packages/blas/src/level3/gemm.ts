@@ -12,7 +12,7 @@ import {
 import { FLOATS, requireSameType, shapeMismatch } from "../checks.js";
 import { type Conjugation, multiplicationOf } from "./multiplication.js";
 import { denseProduct } from "./product.js";
-import type { Preferences } from "./webgpu/multiply.js";
+import type { Preferences } from "./gpu/multiply.js";
 
 export interface GemmOptions {
   /** Uses the complex conjugate of A. With `A.T`, that is its conjugate transpose. */
@@ -72,8 +72,10 @@ export function uncheckedGemm(
   C: Tensor,
   settings: Conjugation & Preferences,
 ): Operation {
-  return denseProduct("gemm", {
+  const { conjA = false, conjB = false, fast = false, choose } = settings;
+  return denseProduct(choose ? "chosen gemm" : "gemm", {
     ...settings,
+    gemm: choose ? undefined : { conjA, conjB, fast },
     alpha,
     inputs: [A, B],
     beta,

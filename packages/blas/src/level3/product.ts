@@ -2,17 +2,20 @@
 import type { Operation, Scalar, Tensor } from "@flow/gpu";
 import {
   checkedScalar,
+  type Gemm,
   isComplex,
-  type Product,
+  type ProductDefinition,
   scaledProduct,
   type View,
   viewOf,
 } from "@flow/gpu/internal";
 import { multiplyOnHost } from "./host/multiply.js";
 import type { Multiplication } from "./multiplication.js";
-import { multiplyOnGpu, type Preferences } from "./webgpu/multiply.js";
+import { multiplyOnGpu, type Preferences } from "./gpu/multiply.js";
 
 export interface DenseProduct extends Preferences {
+  /** How a back end knows it, if it is a plain product of its inputs that a library could do. */
+  readonly gemm?: Pick<Gemm, "conjA" | "conjB" | "fast">;
   readonly alpha: Scalar;
   readonly inputs: readonly Tensor[];
   readonly beta: Scalar;
@@ -30,14 +33,16 @@ export function denseProduct(name: string, request: DenseProduct): Operation {
   const beta = checkedScalar(name, "beta", request.beta, out.dtype);
   const [rowStride, columnStride] = out.strides.slice(-2).map(Math.abs);
   const preferences = { ...request, columnMajor: rowStride < columnStride };
-  const product: Product = {
+  const product: ProductDefinition = {
+    kind: request.gemm ? "gemm" : name,
+    ...request.gemm,
     inputs: inputs.map((input) => viewOf(input)),
     flops: (isComplex(out.dtype) ? 8 : 2) * terms * out.size,
     // Besides the factors, `fast` binds the ranges of both and the sums.
     bindings: request.fast ? 5 : 2,
     reducible: out.shape.slice(-2).includes(1),
     host: (views) => (result) => multiplyOnHost(describe(views), result),
-    webgpu: (views, context) => multiplyOnGpu(context, describe(views), preferences),
+    gpu: (views, context) => multiplyOnGpu(context, describe(views), preferences),
   };
   return scaledProduct(name, terms > 0 ? product : undefined, { alpha, beta, out });
 }

@@ -4,7 +4,7 @@ import {
   formatShape,
   type HostArray,
   partsOf,
-  type Product,
+  type ProductDefinition,
   requireOutput,
   sameShape,
   scaledProduct,
@@ -16,7 +16,7 @@ import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
 import { oncePerStructure, stepsOf, type Structure } from "./structure.js";
 import { hostValues, valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
-import { diagonalOnGpu } from "./webgpu/diagonal.js";
+import { diagonalOnGpu } from "./gpu/diagonal.js";
 
 /** Element `i` of the diagonal is the sum of the values at `slots[starts[i]]` up to the next start. */
 interface DiagonalSlots {
@@ -67,16 +67,17 @@ function diagonalOnHost(
   };
 }
 
-function gathering(stored: Stored): Product | undefined {
+function gathering(stored: Stored): ProductDefinition | undefined {
   const found = diagonalSlotsOf(stored.structure);
   if (found.slots.length === 0) return undefined;
   return {
+    kind: "diagonal",
     inputs: [stored.viewOf(found.starts), stored.viewOf(found.slots), ...valueInputsOf(stored)],
     flops: 0,
     bindings: 3,
     host: ([, , ...values]) =>
       diagonalOnHost(diagonalSlotsOf(stored.structure), valueSourceOf(values)),
-    webgpu: ([starts, slots, ...values], context) =>
+    gpu: ([starts, slots, ...values], context) =>
       diagonalOnGpu(context, { starts, slots }, valueSourceOf(values)),
   };
 }

@@ -3,7 +3,7 @@ import {
   checkedScalar,
   formatShape,
   isComplex,
-  type Product,
+  type ProductDefinition,
   requireOutput,
   sameShape,
   scaledProduct,
@@ -19,7 +19,7 @@ import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
 import { slotCountOf } from "./structure.js";
 import { valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
-import { multiplyOnGpu, type Operands } from "./webgpu/multiply.js";
+import { multiplyOnGpu, type Operands } from "./gpu/multiply.js";
 
 export const TO_TRANSPOSE =
   "To multiply by the transpose, pass await A.transpose(), which is a copy, in place of A.";
@@ -38,7 +38,7 @@ function layoutOf({ shape, strides }: Tensor): Operands["output"] {
  * A·B, where B is a matrix or a vector. `out` only tells in which order it is best stored. It reaches
  * the structure through `stored` alone, so that an operation that is kept holds no disposed matrix.
  */
-function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefined {
+function productOf(stored: Stored, dense: Tensor, out: Tensor): ProductDefinition | undefined {
   const { structure, dtype } = stored;
   if (structure.colInd.length === 0) return undefined;
   const columns = dense.shape[1] ?? 1;
@@ -51,21 +51,22 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefi
   const sourceAmong = (inputs: readonly View[]): ValueSource =>
     valueSourceOf(inputs.slice(1 + indices.length));
   return {
+    kind: "gebsrmm",
     inputs: [viewOf(dense), ...indices, ...valueInputsOf(stored)],
     flops: (isComplex(dtype) ? 8 : 2) * slotCountOf(structure) * columns,
     bindings: cuts ? 6 : 4,
     reducible: columns === 1,
     host: (inputs) => multiplyOnHost(stored.structure, sourceAmong(inputs), asMatrix(inputs[0])),
-    webgpu(inputs, context) {
+    gpu(inputs, context) {
       const [B, rowPtr, colInd, firstPieces, bounds] = inputs;
-      const plan = rowPlanOf(stored.structure);
+      const { rows, cuts } = rowPlanOf(stored.structure);
       multiplyOnGpu(context, {
         structure: stored.structure,
         rowPtr,
         colInd,
         source: sourceAmong(inputs),
-        rows: plan.rows,
-        cuts: plan.cuts && { ...plan.cuts, firstPieces, bounds },
+        rows,
+        cuts: cuts && { ...cuts, firstPieces, bounds },
         B: asMatrix(B),
         output: layoutOf(out),
       });
@@ -75,7 +76,7 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): Product | undefi
 
 function multiplication(
   caller: string,
-  product: Product | undefined,
+  product: ProductDefinition | undefined,
   { alpha, beta, out }: { alpha: Scalar; beta: Scalar; out: Tensor },
 ): Operation {
   return scaledProduct(caller, product, {

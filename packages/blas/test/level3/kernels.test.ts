@@ -1,9 +1,9 @@
-// Each kernel and each of its options, whether or not a plan would choose it on this device.
+// Each kernel and each of its options, whether or not a strategy would choose it on this device.
 import { repeat, scalar, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { describeOn, GPU } from "../../../../test/support/devices.js";
 import { awkwardView, seeded } from "../../../../test/support/numbers.js";
-import { plansFor } from "../../src/level3/webgpu/plan.js";
+import { strategiesFor } from "../../src/level3/gpu/strategy.js";
 import {
   alignedView,
   checkGemm,
@@ -59,7 +59,7 @@ describeOn(GPU, "product kernels", (on) => {
     });
   }
 
-  for (const [title, dtype, makers, plan] of [
+  for (const [title, dtype, makers, strategy] of [
     [
       "two pages and long runs",
       "f32",
@@ -83,7 +83,7 @@ describeOn(GPU, "product kernels", (on) => {
     ["dots along the depth", "f32", [rowMajor, columnMajor], dots(2, 4, 1)],
     ["dots along the lines, in parts", "f32", [columnMajor, columnMajor], dots(4, 2, 3)],
   ] as const) {
-    it(`multiply ${dtype} with ${title}`, () => check(dtype, [17, 9, 44], makers, () => plan));
+    it(`multiply ${dtype} with ${title}`, () => check(dtype, [17, 9, 44], makers, () => strategy));
   }
 
   for (const [title, makers, depth] of [
@@ -98,9 +98,13 @@ describeOn(GPU, "product kernels", (on) => {
   it("multiply f16 in subgroups that turn out smaller than they may be", async () => {
     let restore;
     const withLargerMaximum = (multiplication, traits, fast) => {
-      const { subgroupMaxSize } = traits;
-      restore ??= () => (traits.subgroupMaxSize = subgroupMaxSize);
-      traits.subgroupMaxSize = 2 * subgroupMaxSize;
+      const { matrixUnits: units } = traits;
+      restore ??= () => (traits.matrixUnits = units);
+      traits.matrixUnits = units && {
+        ...units,
+        subgroupSize: 2 * units.subgroupSize,
+        mayHaveSpares: true,
+      };
       return preferMatrixUnits(multiplication, traits, fast);
     };
     await check("f16", [33, 19, 40], [rowMajor, rowMajor], withLargerMaximum).finally(() =>
@@ -112,11 +116,13 @@ describeOn(GPU, "product kernels", (on) => {
     it(`multiply ${dtype} with each row of the device's table`, async () => {
       // One past the largest tile.
       const shape = on.device.info.software ? [17, 17, 20] : [129, 257, 40];
-      const shapeOf = (plan) => plan.tiling ?? plan.blocking;
+      const shapeOf = (strategy) => strategy.tiling ?? strategy.blocking;
       let count = 1;
       for (let index = 0; index < count; index++) {
         await check(dtype, shape, [rowMajor, rowMajor, rowMajor], (multiplication, traits) => {
-          const whole = plansFor(multiplication, traits, false).filter(({ parts }) => parts === 1);
+          const whole = strategiesFor(multiplication, traits, false).filter(
+            ({ parts }) => parts === 1,
+          );
           count = new Set(whole.map(shapeOf)).size;
           return whole[index];
         });

@@ -2,7 +2,7 @@
 import { gemm } from "@flow/blas";
 import { scalar, tensor } from "@flow/gpu";
 import { uncheckedGemm } from "../../src/level3/gemm.js";
-import { plansFor } from "../../src/level3/webgpu/plan.js";
+import { strategiesFor } from "../../src/level3/gpu/strategy.js";
 import {
   awkwardView,
   conjugate,
@@ -96,8 +96,8 @@ export const gemmWith = (choose) => (alpha, A, B, beta, C, options) =>
 
 /** Chooses the matrix units where the device has them, however small the product. */
 export function preferMatrixUnits(multiplication, traits, fast) {
-  const plans = plansFor(multiplication, traits, fast);
-  return plans.find((plan) => "blocking" in plan) ?? plans[0];
+  const strategies = strategiesFor(multiplication, traits, fast);
+  return strategies.find((strategy) => "blocking" in strategy) ?? strategies[0];
 }
 
 /** Row-major real matrices, as flat arrays. */

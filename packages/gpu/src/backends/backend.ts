@@ -1,6 +1,7 @@
 // What a back end provides. The device's queue does the ordering and the bookkeeping of failures.
 import { FlowError } from "@flow/core";
 import type { BatchReport } from "@flow/core/internal";
+import type { TakeOver } from "../compiler/lowering.js";
 import type { Plan } from "../compiler/plan.js";
 import type { Limits } from "../compiler/step.js";
 import type { Outcome, Storage } from "../tensor/storage.js";
@@ -63,6 +64,7 @@ export interface Backend {
   readonly info: DeviceInfo;
   readonly stats: DeviceStats;
   readonly limits: Limits;
+  readonly takeOver?: TakeOver;
   /** Throws for what it can refuse at once. */
   compile(plan: Plan): Program;
   /** Whether the current value is here, or on the host. */

@@ -3,6 +3,7 @@
 import { FlowError } from "@flow/core";
 import type { Span } from "@flow/core/internal";
 import type { Use } from "../compiler/plan.js";
+import type { Region } from "../compiler/share-scratch.js";
 import { allInOrder, oneByOne } from "../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../tensor/dtype.js";
 import { roundUp } from "../tensor/layout.js";
@@ -20,6 +21,10 @@ export type UploadSpan = Pick<Span, "name" | "start" | "duration" | "bytes">;
 /** Kernels may load 16 bytes at a time. */
 export function paddedBytes(storage: Storage): number {
   return Math.max(16, roundUp(storage.bytes, 16));
+}
+
+export function bytesOfRegion({ tenants }: Region): number {
+  return tenants.reduce((most, tenant) => Math.max(most, paddedBytes(tenant)), 0);
 }
 
 /**

@@ -38,6 +38,16 @@ export function effortOf(name: string, kernel: Kernel): Effort {
     name,
     conditional: kernel.guard !== undefined,
     bytes: views.reduce((sum, view) => sum + distinctBytes(view), 0),
-    flops: perElement * sizeOf(kernel.shape) + (kernel.product?.product.flops ?? 0),
+    flops:
+      perElement * sizeOf(kernel.shape) + ((kernel.product?.product ?? kernel.routine)?.flops ?? 0),
   };
+}
+
+/** For each of a step's dispatches. Its traffic and arithmetic are booked to the main one. */
+export function effortsOf(name: string, kernel: Kernel, dispatches: number): Effort[] {
+  const main = kernel.product ? dispatches - 1 : 0;
+  return Array.from({ length: dispatches }, (_, index) => ({
+    ...(index === main ? effortOf(name, kernel) : { name, bytes: 0, flops: 0 }),
+    continues: index > 0,
+  }));
 }

@@ -56,6 +56,10 @@ export function scalarRootsOf({ scalarStores }: Kernel): Value[] {
   return scalarStores.flatMap(({ guard, parts }) => (guard ? [guard, ...parts] : parts));
 }
 
+export function writtenBy({ scalarStores, stores, folds }: Kernel): Set<Storage> {
+  return new Set([...scalarStores, ...stores, ...folds].map(({ target }) => target.storage));
+}
+
 /** Memory as the statements so far have left it. */
 class Memory {
   readonly #written = new Map<View, Written>();

@@ -40,7 +40,7 @@ class Group {
     if (statement.kind === "product" || statement.guard !== first.guard) return false;
     if (!sameShape(statement.shape, first.shape)) return false;
     if (first.kind === "product") {
-      // A kernel cannot bind one buffer both read-only and writable.
+      // A kernel that writes a storage may lose its wide loads from it.
       const inputs = first.product.inputs.map(({ storage }) => storage);
       if (statement.touches.some((t) => t.writes && inputs.includes(t.view.storage))) return false;
       if (statement.kind !== "tally") return statement.kind === "assign";

@@ -1,14 +1,16 @@
 // Turns operations into statements that are safe to run element by element: an input that overlaps
 // its output is copied first, and a formula too large for one kernel is split.
-import { partsOf } from "../tensor/dtype.js";
+import { type Complex, partsOf } from "../tensor/dtype.js";
 import { broadcast, isPacked, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import { overlapOf } from "../tensor/overlap.js";
 import type { View } from "../tensor/storage.js";
+import { mayOverlap } from "./dependencies.js";
 import { narrow } from "./narrow.js";
 import type { Reducer } from "./operators.js";
 import { ProgramBuilder } from "./program-builder.js";
 import { shorten } from "./shorten.js";
-import { isWord, needsBinding, type Product, type Routine, Scratch } from "./statement.js";
+import { isScalar, needsBinding, type Product, type Routine, Scratch } from "./statement.js";
+import type { Limits } from "./step.js";
 import {
   constant,
   emptyResultOf,
@@ -37,10 +39,31 @@ function partsAt(view: View): Parts {
   return partsOf(view.storage.dtype) === 2 ? [load(view, 0), load(view, 1)] : [load(view)];
 }
 
+/** The numbers in out ← alpha·P + beta·out. */
+export interface Factors {
+  readonly alpha: Complex;
+  readonly beta: Complex;
+}
+
+/** What becomes of a product's values. */
+export interface Finish {
+  /** Gives the target's element. It may load the target and scalars. */
+  compute(result: Parts, loader: Loader): Parts;
+  /** The same as data, if both are plain numbers. */
+  readonly factors?: Factors;
+}
+
+/** Lets a back end lower a product to a library of its own. False if it declines, and adds nothing. */
+export type TakeOver = (into: Lowering, product: Product, out: View, factors: Factors) => boolean;
+
+const UNSCALED: Factors = { alpha: { re: 1, im: 0 }, beta: { re: 0, im: 0 } };
+
 export class Lowering extends ProgramBuilder {
-  /** @param bindings how many storages a kernel may bind, besides words and partial results */
-  constructor(readonly bindings: number) {
-    super();
+  constructor(
+    limits: Limits,
+    readonly takeOver?: TakeOver,
+  ) {
+    super(limits);
   }
 
   /** Sets `targets`, which have one shape and share no element, all at once. */
@@ -92,32 +115,32 @@ export class Lowering extends ProgramBuilder {
     this.assign([target], () => [totals]);
   }
 
-  /** Sets `target` to `finish` of a product's values. `finish` may load `target` and scalars. */
-  product(product: Product, target: View, finish: (result: Parts, loader: Loader) => Parts): void {
+  product(given: Product, target: View, finish: Finish): void {
     if (sizeOf(target.shape) === 0) return;
-    // Generators bind each input as a read-only buffer of its own.
-    const inputs = product.inputs.map((view) =>
-      view.storage === target.storage || isWord(view.storage) ? this.#snapshot(view) : view,
+    // Generators load from arrays, and while other workgroups already store.
+    const inputs = given.inputs.map((view) =>
+      isScalar(view.storage) || mayOverlap(view, target) ? this.snapshot(view) : view,
     );
-    const space = spaceOf(target.shape, { keepsAnAxis: true });
+    const product = { ...given, inputs };
+    if (finish.factors && this.takeOver?.(this, product, target, finish.factors)) return;
     const { dtype } = target.storage;
-    const result = this.#align(this.array(dtype === "f16" ? "f32" : dtype, space.full), space);
+    const values = this.temporary(dtype === "f16" ? "f32" : dtype, target.shape);
+    if (this.takeOver?.(this, product, values, UNSCALED)) {
+      // Nothing fuses into a library's kernel, so the epilogue is a statement of its own.
+      return this.assign([target], (loader) => [finish.compute(loader(values), loader)]);
+    }
+    const space = spaceOf(target.shape, { keepsAnAxis: true });
+    const result = this.#align(values, space);
     const loader = this.#loader(space, [], true);
-    const parts = finish(partsAt(result), (view) =>
-      // As words, alpha and beta neither take a binding nor change while the target is written.
-      loader(view === target || this.#isSafeWord(view, target) ? view : this.#asWord(view)),
+    const parts = finish.compute(partsAt(result), (view) =>
+      // As scalars, alpha and beta neither take a binding nor change while the target is written.
+      loader(view === target || this.#isSafeScalar(view, target) ? view : this.#asScalar(view)),
     );
     const stores = [{ target: this.#align(target, space), parts }];
-    this.add(space.shape, {
-      kind: "product",
-      product: { ...product, inputs },
-      result,
-      fullShape: space.full,
-      stores,
-    });
+    this.add(space.shape, { kind: "product", product, result, fullShape: space.full, stores });
   }
 
-  /** Runs `routine` on packed copies of those operands that it cannot bind as they are. */
+  /** Runs `routine` on whole, packed storages: on copies of those operands that are not. */
   routine(routine: Routine): void {
     const operands = routine.operands.map(({ view, access }, index) => {
       const { storage } = view;
@@ -126,7 +149,7 @@ export class Lowering extends ProgramBuilder {
         (other, i) => i !== index && other.view.storage === storage && other.access !== "read",
       );
       if (isWhole && needsBinding(storage) && !isShared) return { view, access };
-      const copy = this.array(storage.dtype, view.shape);
+      const copy = this.temporary(storage.dtype, view.shape);
       if (access !== "overwrite") this.copy(view, copy);
       return { view: copy, access };
     });
@@ -136,14 +159,24 @@ export class Lowering extends ProgramBuilder {
     }
   }
 
-  #isSafeWord(view: View, target: View): boolean {
-    return isWord(view.storage) && view.storage !== target.storage;
+  /** A packed copy. Axes that only repeat are not written out. */
+  snapshot(view: View): View {
+    const distinct = view.shape.map((length, axis) =>
+      view.strides[axis] === 0 ? Math.min(length, 1) : length,
+    );
+    const copy = this.temporary(view.storage.dtype, distinct);
+    this.copy({ ...view, shape: distinct }, copy);
+    return { storage: copy.storage, ...broadcast(packed(distinct), view.shape) };
   }
 
-  #asWord(view: View): View {
-    const word = this.word(view.storage.dtype);
-    this.copy({ ...view, shape: [], strides: [] }, word);
-    return word;
+  #isSafeScalar(view: View, target: View): boolean {
+    return isScalar(view.storage) && view.storage !== target.storage;
+  }
+
+  #asScalar(view: View): View {
+    const copy = this.scalar(view.storage.dtype);
+    this.copy({ ...view, shape: [], strides: [] }, copy);
+    return copy;
   }
 
   #align(view: View, { full, shape }: Space): View {
@@ -161,7 +194,7 @@ export class Lowering extends ProgramBuilder {
   #loader(space: Space, targets: readonly View[], inPlace: boolean): Loader {
     const loaded = new Map<View, Parts>();
     const copyOf = (view: View, aligned: View): View =>
-      aligned.shape.length === 0 ? this.#asWord(view) : this.#align(this.#snapshot(view), space);
+      aligned.shape.length === 0 ? this.#asScalar(view) : this.#align(this.snapshot(view), space);
     return (view) => {
       const aligned = this.#align(view, space);
       if (!loaded.has(aligned)) {
@@ -177,25 +210,15 @@ export class Lowering extends ProgramBuilder {
     };
   }
 
-  /** A packed copy. Axes that only repeat are not written out. */
-  #snapshot(view: View): View {
-    const distinct = view.shape.map((length, axis) =>
-      view.strides[axis] === 0 ? Math.min(length, 1) : length,
-    );
-    const copy = this.array(view.storage.dtype, distinct);
-    this.copy({ ...view, shape: distinct }, copy);
-    return { storage: copy.storage, ...broadcast(packed(distinct), view.shape) };
-  }
-
   /** Computes pieces of `parts` beforehand, until one kernel can do the rest. */
   #split(parts: Parts, { shape }: Space): Parts {
     const spill = (value: Value): Value => {
-      const target = value.uniform ? this.word(value.type) : this.array(value.type, shape);
+      const target = value.uniform ? this.scalar(value.type) : this.temporary(value.type, shape);
       this.add(target.shape, { kind: "assign", stores: [{ target, parts: [value] }] });
       return load(target);
     };
     // One binding goes to the target, and one to the partial results of a fold.
-    const narrowed = (values: Parts): Parts => narrow(values, this.bindings - 2, spill);
-    return narrowed(shorten(parts, (value) => spill(narrowed([value])[0])));
+    const narrowed = (values: Parts): Parts => narrow(values, this.limits.bindings - 2, spill);
+    return narrowed(shorten(parts, this.limits.costs, (value) => spill(narrowed([value])[0])));
   }
 }

@@ -7,7 +7,7 @@ import type { Lowering } from "./lowering.js";
 import type { Origin } from "./program-builder.js";
 import { sinkScalars } from "./sink-scalars.js";
 import { type Block, isLoop, itemsOf, mapStretches, Scratch, type Statement } from "./statement.js";
-import { type Limits, statementsOf, type Step, stepOf } from "./step.js";
+import { statementsOf, type Step, stepOf } from "./step.js";
 
 export interface Use {
   readonly storage: Storage;
@@ -45,8 +45,8 @@ function usesOf(statements: readonly Statement[]): Use[] {
   return [...uses.values()];
 }
 
-export function planOf(lowering: Lowering, limits: Limits, fuse: boolean): Plan {
-  const { block: statements, origins, scopes } = lowering;
+export function planOf(lowering: Lowering, fuse: boolean): Plan {
+  const { block: statements, origins, scopes, limits } = lowering;
   const steps = mapStretches(statements, (stretch: Statement[]) =>
     fuse ? sinkScalars(groupStatements(stretch, limits), limits) : stretch.map(stepOf),
   );

@@ -4,6 +4,7 @@ import type { OutlineScope } from "@flow/core/internal";
 import type { DType } from "../tensor/dtype.js";
 import { type Layout, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
+import type { Limits } from "./step.js";
 import { type Loop, Scratch, type Statement, type Work } from "./statement.js";
 import { analyse } from "./touches.js";
 
@@ -25,6 +26,8 @@ export class ProgramBuilder {
   #depth = 0;
   readonly #views = new Map<Storage, Map<string, View>>();
 
+  constructor(readonly limits: Limits) {}
+
   get block(): readonly (Statement | Loop<Statement>)[] {
     return this.#block;
   }
@@ -43,17 +46,23 @@ export class ProgramBuilder {
     return view;
   }
 
+  /** An array for an operation's own use. It keeps its value through the passes of loops. */
   array(dtype: DType, shape: Shape): View {
-    return this.intern(new Scratch(dtype, sizeOf(shape), "array"), packed(shape));
+    return this.intern(new Scratch(dtype, sizeOf(shape), "workspace"), packed(shape));
   }
 
-  word(dtype: DType): View {
-    return this.intern(new Scratch(dtype, 1, "word"), packed([]));
+  /** An array that is filled and used up with no loop's start or end in between. It saves memory. */
+  temporary(dtype: DType, shape: Shape): View {
+    return this.intern(new Scratch(dtype, sizeOf(shape), "temporary"), packed(shape));
+  }
+
+  scalar(dtype: DType): View {
+    return this.intern(new Scratch(dtype, 1, "scalar"), packed([]));
   }
 
   add(shape: Shape, work: Work): void {
     const guard = this.#guard;
-    const { touches, cost } = analyse(work, guard);
+    const { touches, cost } = analyse(work, guard, this.limits.costs);
     this.#block.push({ ...work, shape, guard, origin: this.#origin, touches, cost });
   }
 

@@ -1,35 +1,54 @@
 // Lets scratch storages that are never needed at the same time share memory.
 import type { Storage } from "../tensor/storage.js";
-import { Scratch } from "./statement.js";
+import { type Block, isLoop, itemsOf, Scratch } from "./statement.js";
 
-export interface Slot {
+export interface Region {
   readonly role: Scratch["role"];
   /** The storages that take turns in it. */
   readonly tenants: Scratch[];
 }
 
 /**
- * @param uses what each kernel touches, in order, with loops opened. Only words carry a value into
- * a loop or from one pass to the next, so they keep their slots.
+ * The scratch that each item of `block` needs, in order, with loops opened. Whatever may carry a value
+ * from one pass to the next is needed from its loop's first item to its last.
  */
-export function shareScratch(uses: readonly Iterable<Storage>[]): Map<Storage, Slot> {
-  const lastUse = new Map<Storage, number>();
-  for (const [index, storages] of uses.entries()) {
-    for (const storage of storages) if (storage instanceof Scratch) lastUse.set(storage, index);
-  }
-  const slots = new Map<Storage, Slot>();
-  const vacant = { word: [] as Slot[], array: [] as Slot[], partials: [] as Slot[] };
-  for (const [index, storages] of uses.entries()) {
-    const scratch = [...new Set(storages)].filter((storage) => storage instanceof Scratch);
-    for (const storage of scratch.filter((candidate) => !slots.has(candidate))) {
-      const slot = vacant[storage.role].pop() ?? { role: storage.role, tenants: [] };
-      slot.tenants.push(storage);
-      slots.set(storage, slot);
+function needsOf<Item extends object>(
+  block: Block<Item>,
+  storagesOf: (item: Item) => Iterable<Storage>,
+): Set<Scratch>[] {
+  return block.flatMap((entry) => {
+    const needs = itemsOf([entry]).map(
+      (item) => new Set([...storagesOf(item)].filter((storage) => storage instanceof Scratch)),
+    );
+    if (!isLoop(entry)) return needs;
+    for (const scratch of needs.flatMap((need) => [...need])) {
+      if (scratch.role === "workspace") for (const end of [0, -1]) needs.at(end)!.add(scratch);
     }
-    for (const storage of scratch) {
-      const ends = storage.role !== "word" && lastUse.get(storage) === index;
-      if (ends) vacant[storage.role].push(slots.get(storage)!);
+    return needs;
+  });
+}
+
+/** Scalars keep their regions, which are tiny. */
+export function shareScratch<Item extends object>(
+  block: Block<Item>,
+  storagesOf: (item: Item) => Iterable<Storage>,
+): Map<Storage, Region> {
+  const needs = needsOf(block, storagesOf);
+  const lastNeed = new Map(needs.flatMap((need, index) => [...need].map((s) => [s, index])));
+  const regions = new Map<Storage, Region>();
+  const arrays: Region[] = [];
+  const vacant = { scalar: [], partials: [], temporary: arrays, workspace: arrays };
+  for (const [index, need] of needs.entries()) {
+    for (const scratch of need) {
+      if (regions.has(scratch)) continue;
+      const region: Region = vacant[scratch.role].pop() ?? { role: scratch.role, tenants: [] };
+      region.tenants.push(scratch);
+      regions.set(scratch, region);
+    }
+    for (const scratch of need) {
+      const ends = scratch.role !== "scalar" && lastNeed.get(scratch) === index;
+      if (ends) (vacant[scratch.role] as Region[]).push(regions.get(scratch)!);
     }
   }
-  return slots;
+  return regions;
 }

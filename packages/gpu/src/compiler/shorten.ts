@@ -1,6 +1,7 @@
 // Splits a formula that would take too long to compile as one kernel. Its values, in order, are cut
 // into stretches, and whatever a later stretch uses is stored at the cut.
-import { type Apply, apply, costOf, reachable, type Value } from "./value.js";
+import { costOf, type Costs } from "./costs.js";
+import { type Apply, apply, reachable, type Value } from "./value.js";
 
 /** Well above the limit on fusion, since each cut costs temporary copies. */
 const MAX_FORMULA_COST = 1000;
@@ -9,11 +10,16 @@ const MAX_FORMULA_COST = 1000;
 type LastUses = ReadonlyMap<Value, number>;
 
 /** The end of the stretch from `start`: in its second half, where the fewest values cross. */
-function cutAfter(start: number, order: readonly Apply[], lastUses: LastUses): number {
+function cutAfter(
+  start: number,
+  order: readonly Apply[],
+  lastUses: LastUses,
+  costs: Costs,
+): number {
   const crossing = new Set<Value>();
   let [cost, fewest, cut] = [0, Infinity, order.length];
   for (let i = start; i < order.length; i++) {
-    cost += costOf([order[i]]);
+    cost += costOf([order[i]], costs);
     if (cost > MAX_FORMULA_COST) return cut;
     crossing.add(order[i]);
     for (const operand of order[i].operands) {
@@ -26,9 +32,13 @@ function cutAfter(start: number, order: readonly Apply[], lastUses: LastUses): n
 }
 
 /** Equal values that are cheap enough. `spill` stores a value and loads it back. */
-export function shorten(roots: readonly Value[], spill: (value: Value) => Value): readonly Value[] {
+export function shorten(
+  roots: readonly Value[],
+  costs: Costs,
+  spill: (value: Value) => Value,
+): readonly Value[] {
   const order = [...reachable(roots)].filter((value) => value.kind === "apply");
-  if (costOf(order) <= MAX_FORMULA_COST) return roots;
+  if (costOf(order, costs) <= MAX_FORMULA_COST) return roots;
   const lastUses = new Map<Value, number>();
   for (const [i, { operands }] of order.entries())
     for (const each of operands) lastUses.set(each, i);
@@ -37,7 +47,7 @@ export function shorten(roots: readonly Value[], spill: (value: Value) => Value)
   const rebuilt = new Map<Value, Value>();
   const latest = (value: Value): Value => rebuilt.get(value) ?? value;
   for (let start = 0; ;) {
-    const end = cutAfter(start, order, lastUses);
+    const end = cutAfter(start, order, lastUses, costs);
     const stretch = order.slice(start, end);
     for (const value of stretch) {
       rebuilt.set(value, apply(value.operator, ...value.operands.map(latest)));

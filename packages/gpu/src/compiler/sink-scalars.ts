@@ -3,13 +3,14 @@
 // Failing that, it moves into the step before it, if it needs none of that one's results.
 //
 // Workgroups cannot wait for each other, so none may load a scalar that the step also stores. For
-// those, the step before saves the old value in a word of its own.
+// those, the step before saves the old value in a scalar of its own.
 import { partsOf } from "../tensor/dtype.js";
 import { packed } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
+import { nativeCosts } from "./costs.js";
 import { Footprint, mayOverlap } from "./dependencies.js";
 import { bodyRootsOf, forward } from "./forward.js";
-import { isWord, Scratch, type Statement, type Touch } from "./statement.js";
+import { isScalar, Scratch, type Statement, type Touch } from "./statement.js";
 import { Budget, type Limits, statementsOf, type Step } from "./step.js";
 import { analyse, rootsOf } from "./touches.js";
 import { load, loadsOf } from "./value.js";
@@ -47,7 +48,7 @@ function contestedScalars(step: Step): View[] {
 }
 
 function canSave(view: View, step: Step | undefined): boolean {
-  if (!step || !isWord(view.storage) || step.statements[0]?.kind === "routine") return false;
+  if (!step || !isScalar(view.storage) || step.statements[0]?.kind === "routine") return false;
   const writes = step.statements.flatMap(({ touches }) => touches.filter((t) => t.writes));
   return !writes.some((touch) => mayOverlap(touch.view, view));
 }
@@ -55,7 +56,13 @@ function canSave(view: View, step: Step | undefined): boolean {
 function saving(from: View, target: View): Statement {
   const parts = Array.from({ length: partsOf(from.storage.dtype) }, (_, part) => load(from, part));
   const work = { kind: "assign", stores: [{ target, parts }] } as const;
-  return { ...work, ...analyse(work, undefined), shape: [], guard: undefined, origin: undefined };
+  return {
+    ...work,
+    ...analyse(work, undefined, nativeCosts),
+    shape: [],
+    guard: undefined,
+    origin: undefined,
+  };
 }
 
 /** `merged` in place of the last of `steps`, with the saves that it needs. False if there can be none. */
@@ -65,9 +72,9 @@ function replaceLast(steps: Step[], merged: Step): boolean {
   if (!contested.every((view) => canSave(view, before))) return false;
   const snapshots = new Map(merged.snapshots);
   const saves = contested.map((view) => {
-    const word = { storage: new Scratch(view.storage.dtype, 1, "word"), ...packed([]) };
-    snapshots.set(view, word);
-    return saving(view, word);
+    const copy = { storage: new Scratch(view.storage.dtype, 1, "scalar"), ...packed([]) };
+    snapshots.set(view, copy);
+    return saving(view, copy);
   });
   if (before)
     steps[steps.length - 2] = { ...before, closing: [...(before.closing ?? []), ...saves] };

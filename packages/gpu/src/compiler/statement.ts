@@ -1,6 +1,5 @@
 // What operations are lowered to. A statement's views all have its shape, which has no axis of
 // length 1, except that a view of one repeated element has no axes. Equal views are one object.
-import type { ProductGenerators, RoutineGenerators } from "../backends/generators.js";
 import type { DType } from "../tensor/dtype.js";
 import type { Shape } from "../tensor/layout.js";
 import { Storage, type View } from "../tensor/storage.js";
@@ -12,20 +11,24 @@ export class Scratch extends Storage {
   constructor(
     dtype: DType,
     length: number,
-    /** `word`: see `isWord`. `partials`: a reduction under way, in the back end's own format. */
-    readonly role: "word" | "array" | "partials",
+    /**
+     * `workspace`: an array that keeps its value from one pass of a loop to the next.
+     * `temporary`: an array that each pass fills before it reads it.
+     * `partials`: a reduction under way, in the back end's own format.
+     */
+    readonly role: "scalar" | "workspace" | "temporary" | "partials",
   ) {
     super(dtype, length, "scratch");
   }
 }
 
 /** A single element. A back end may keep all of these, and partial results, under one binding. */
-export function isWord(storage: Storage): boolean {
-  return storage instanceof Scratch ? storage.role === "word" : storage.length === 1;
+export function isScalar(storage: Storage): boolean {
+  return storage instanceof Scratch ? storage.role === "scalar" : storage.length === 1;
 }
 
 export function needsBinding(storage: Storage): boolean {
-  return storage instanceof Scratch ? storage.role === "array" : storage.length !== 1;
+  return !isScalar(storage) && !(storage instanceof Scratch && storage.role === "partials");
 }
 
 export interface Store {
@@ -41,7 +44,9 @@ export interface Tally {
 }
 
 /** Work such as a matrix product, whose every result depends on many elements of its inputs. */
-export interface Product extends ProductGenerators {
+export interface Product {
+  /** See kinds.ts for those that a back end may take over. */
+  readonly kind: string;
   readonly inputs: readonly View[];
   readonly flops: number;
   /** How many buffers its last kernel binds by itself. */
@@ -50,9 +55,11 @@ export interface Product extends ProductGenerators {
   readonly reducible?: boolean;
 }
 
-/** Work that the compiler cannot see into. Each operand is the whole of a packed storage. */
-export interface Routine extends RoutineGenerators {
+/** Work that the compiler cannot see into. */
+export interface Routine {
+  readonly kind: string;
   readonly operands: readonly RoutineOperand[];
+  readonly flops?: number;
 }
 
 export interface RoutineOperand {
@@ -92,7 +99,7 @@ export interface Touch {
 
 export type Statement = Work & {
   readonly shape: Shape;
-  /** An i32 word. While it is 0, the statement has no effect. */
+  /** An i32 scalar. While it is 0, the statement has no effect. */
   readonly guard: View | undefined;
   /** The position of its operation in the capture; undefined for the upkeep of loops. */
   readonly origin: number | undefined;
@@ -105,7 +112,7 @@ export interface Loop<Item> {
   readonly kind: "loop";
   readonly body: Block<Item>;
   readonly max: number;
-  /** An i32 word. Once it is 0 after a pass, further passes have no effect. */
+  /** An i32 scalar. Once it is 0 after a pass, further passes have no effect. */
   readonly proceed: View | undefined;
 }
 

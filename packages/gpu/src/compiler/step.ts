@@ -1,5 +1,6 @@
 // A step is the statements that become one kernel, and the limits on how many that can be.
 import type { Storage, View } from "../tensor/storage.js";
+import type { Costs } from "./costs.js";
 import type { NumberType, Reducer } from "./operators.js";
 import { isScalarWork, needsBinding, type Statement } from "./statement.js";
 import { rootsOf } from "./touches.js";
@@ -11,15 +12,17 @@ export interface Step {
   readonly statements: readonly Statement[];
   /** Scalar assignments that come last, and use no result of `statements`. */
   readonly closing?: readonly Statement[];
-  /** For scalars that the step both reads and overwrites: the words that hold their old values. */
+  /** For scalars that the step both reads and overwrites: the scalars that hold their old values. */
   readonly snapshots?: ReadonlyMap<View, View>;
 }
 
+/** What a back end's kernels can take. */
 export interface Limits {
-  /** Storages that a kernel may bind, besides words and partial results. */
+  /** Storages that a kernel may bind, besides scalars and partial results. */
   readonly bindings: number;
-  /** 32-bit words of workgroup memory, for each thread, that reductions may take. */
+  /** Words of workgroup memory, for each thread, that reductions may take. */
   readonly tallyWords: number;
+  readonly costs: Costs;
 }
 
 /** Compile time grows faster than a kernel's length, and past this fusion saves little more. */

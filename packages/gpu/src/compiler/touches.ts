@@ -1,8 +1,9 @@
 // What a piece of work reads and writes, and how much code it makes.
 import { packed } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
+import { costOf, type Costs } from "./costs.js";
 import type { Touch, Work } from "./statement.js";
-import { costOf, reachable, type Value } from "./value.js";
+import { reachable, type Value } from "./value.js";
 
 function wholeView(storage: Storage): View {
   return { storage, ...packed([storage.length]) };
@@ -40,7 +41,11 @@ function ownTouches(work: Work): Touch[] {
   }
 }
 
-export function analyse(work: Work, guard: View | undefined): { touches: Touch[]; cost: number } {
+export function analyse(
+  work: Work,
+  guard: View | undefined,
+  costs: Costs,
+): { touches: Touch[]; cost: number } {
   const values = reachable(rootsOf(work));
   const touches: Touch[] = guard ? [{ view: guard, writes: false, aligned: true }] : [];
   for (const value of values) {
@@ -49,5 +54,5 @@ export function analyse(work: Work, guard: View | undefined): { touches: Touch[]
     touches.push({ view: value.view, writes: false, aligned: true });
   }
   touches.push(...ownTouches(work));
-  return { touches, cost: costOf(values) + 1 };
+  return { touches, cost: costOf(values, costs) + 1 };
 }

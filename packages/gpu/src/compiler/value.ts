@@ -142,34 +142,3 @@ export function substituting(replace: (load: Load) => Value): (value: Value) => 
     return result;
   };
 }
-
-const F64_COSTS: Partial<Record<Operator, number>> = {
-  add: 12,
-  sub: 12,
-  mul: 12,
-  div: 32,
-  sqrt: 32,
-};
-const F32_COSTS: Partial<Record<Operator, number>> = {
-  div: 3,
-  sqrt: 3,
-  exp: 6,
-  log: 6,
-  tanh: 8,
-  sin: 12,
-  cos: 12,
-  pow: 16,
-};
-
-/** Roughly how much code the values make, in f32 additions. It bounds the time to compile. */
-export function costOf(values: Iterable<Value>): number {
-  let cost = 0;
-  for (const value of values) {
-    if (value.kind === "apply") {
-      cost += (operandTypeOf(value) === "f64" ? F64_COSTS : F32_COSTS)[value.operator] ?? 1;
-    } else if (value.kind !== "constant") {
-      cost += value.kind === "load" ? 1 : 16;
-    }
-  }
-  return cost;
-}

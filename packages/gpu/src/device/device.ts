@@ -73,10 +73,10 @@ export class BackendDevice implements Device {
 
   #compile(caller: string, operations: Operations, fuse: boolean): Capture {
     this.#queue.requireOpen(caller);
-    const { limits } = this.#backend;
-    const lowering = new Lowering(limits.bindings);
+    const { limits, takeOver } = this.#backend;
+    const lowering = new Lowering(limits, takeOver);
     lowerAll(flatten(caller, operations), lowering);
-    const plan = planOf(lowering, limits, fuse);
+    const plan = planOf(lowering, fuse);
     for (const { storage } of plan.uses) storage.requireAlive(caller);
     return new DeviceCapture(this.#queue, plan, this.#backend.compile(plan));
   }

@@ -1,4 +1,4 @@
-// Loops and conditions. Both become guards: words that kernels read to see whether they should act,
+// Loops and conditions. Both become guards: scalars that kernels read to see whether they should act,
 // so that a device can go on without asking the host.
 import { FlowError } from "@flow/core";
 import { requireInteger, requireOptions, warnOfExtras } from "../arguments.js";
@@ -38,7 +38,7 @@ export function when(flag: Tensor, operations: Operations): Operation {
   const condition = realScalar("when", "flag", flag);
   const body = flatten("when", operations);
   return structure("when", (into) => {
-    const guard = into.word("i32");
+    const guard = into.scalar("i32");
     setGuard(into, guard, condition, true);
     into.scope("when", `when ${condition.storage.name ?? "flag"}`, () => {
       into.guarded(guard, () => lowerAll(body, into));
@@ -65,9 +65,9 @@ function repeatUntil(
   requireInteger("repeat", "max", max, 0);
   const counter = count === undefined ? undefined : realScalar("repeat", "count", count);
   return structure("repeat", (into) => {
-    const active = into.word("i32");
-    // The passes are counted in a word of our own, which the body cannot disturb.
-    const passes = into.word("u32");
+    const active = into.scalar("i32");
+    // The passes are counted in a scalar of our own, which the body cannot disturb.
+    const passes = into.scalar("u32");
     const setCount = (value: Value): void => {
       if (!counter) return;
       into.assign([passes, counter], () => [[value], [convert(value, counter.storage.dtype)]]);

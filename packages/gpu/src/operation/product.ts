@@ -1,5 +1,7 @@
-import type { Product } from "../compiler/statement.js";
-import { type Tensor, viewOf } from "../tensor/tensor.js";
+import type { Finish } from "../compiler/lowering.js";
+import type { ProductDefinition } from "../kernels/definitions.js";
+import type { Complex } from "../tensor/dtype.js";
+import { isTensor, type Tensor, viewOf } from "../tensor/tensor.js";
 import { assignTogether, typedAs } from "./assign.js";
 import { type Scalar, Typed } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
@@ -11,20 +13,27 @@ export interface Scaling {
   readonly out: Tensor;
 }
 
+function complexOf(factor: number | Complex): Complex {
+  return typeof factor === "number" ? { re: factor, im: 0 } : factor;
+}
+
 /**
  * out ← alpha·P + beta·out, where `product` computes P in out's shape; undefined stands for a
  * product with no terms. The caller has checked the arguments, the factors with `checkedScalar`.
  */
 export function scaledProduct(
   name: string,
-  product: Product | undefined,
+  product: ProductDefinition | undefined,
   { alpha, beta, out }: Scaling,
 ): Operation {
   if (!product || isZeroNumber(alpha)) return assignTogether(name, [out, weightedSum([beta, out])]);
-  return operation(name, (into) => {
-    into.product(product, viewOf(out), (parts, loader) => {
+  const areNumbers = !isTensor(alpha) && !isTensor(beta);
+  const finish: Finish = {
+    compute(parts, loader) {
       const result = new Typed(out.dtype, out.shape, [], () => parts);
       return typedAs(name, out.dtype, weightedSum([alpha, result], [beta, out])).partsWith(loader);
-    });
-  });
+    },
+    factors: areNumbers ? { alpha: complexOf(alpha), beta: complexOf(beta) } : undefined,
+  };
+  return operation(name, (into) => into.product(product, viewOf(out), finish));
 }

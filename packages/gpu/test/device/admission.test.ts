@@ -1,7 +1,7 @@
 import { assign, math, tensor } from "@flow/gpu";
 import { expect } from "chai";
 import { rejection } from "../../../../test/support/devices.js";
-import { infoOf } from "../../src/backends/webgpu/traits.js";
+import { infoOf } from "../../src/backends/webgpu/support.js";
 import { lossAfter, WatchedGpu } from "./watched-gpu.js";
 
 /** Stands in for a device on which the WGSL `from` behaves as `to`. */

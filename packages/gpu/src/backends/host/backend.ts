@@ -1,9 +1,10 @@
 // The back end that needs no driver. It works in the tensors' own host arrays, so nothing moves.
 import { afterTurn, type Span, turnIsDue } from "@flow/core/internal";
+import { nativeCosts } from "../../compiler/costs.js";
 import { forward } from "../../compiler/forward.js";
 import { nameOf, type Plan } from "../../compiler/plan.js";
 import { shareScratch } from "../../compiler/share-scratch.js";
-import { type Block, isLoop, itemsOf, type Loop, mapStretches } from "../../compiler/statement.js";
+import { type Block, isLoop, type Loop, mapStretches } from "../../compiler/statement.js";
 import { statementsOf, type Step } from "../../compiler/step.js";
 import { allocateHost, HOST_ARRAYS, partsOf } from "../../tensor/dtype.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
@@ -39,8 +40,8 @@ function storagesOf(step: Step): Storage[] {
 
 /** Gives scratch storages their host arrays, shared where their lives do not cross. */
 function allocateScratch(plan: Plan): Storage[] {
-  const slots = shareScratch(itemsOf(plan.steps).map(storagesOf));
-  for (const { tenants } of new Set(slots.values())) {
+  const regions = shareScratch(plan.steps, storagesOf);
+  for (const { tenants } of new Set(regions.values())) {
     const room = tenants.reduce((most, { length, dtype }) => {
       const bytes = length * partsOf(dtype) * HOST_ARRAYS[dtype].BYTES_PER_ELEMENT;
       return Math.max(most, Math.ceil(bytes / 8));
@@ -52,7 +53,7 @@ function allocateScratch(plan: Plan): Storage[] {
       );
     }
   }
-  return [...slots.keys()];
+  return [...regions.keys()];
 }
 
 /** A loop makes its first pass before it looks at the signal, as on every device. */
@@ -64,7 +65,7 @@ function mayStopAfter(launches: Block<Launch>, index: number): boolean {
 export class HostBackend implements Backend {
   readonly stats = emptyStats();
   /** Nothing binds here, but a loop over very many arrays runs out of registers. */
-  readonly limits = { bindings: 24, tallyWords: 32 };
+  readonly limits = { bindings: 24, tallyWords: 32, costs: nativeCosts };
   readonly #rows = new RecentCache<RowFunction>();
   readonly #programs = new WeakCollection<Program>();
   #evalIsForbidden = false;

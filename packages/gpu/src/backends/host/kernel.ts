@@ -2,6 +2,7 @@
 import { elementRootsOf, type Kernel, scalarRootsOf } from "../../compiler/forward.js";
 import { iterationOf } from "../../compiler/iteration.js";
 import { uniformFrontier, type Value } from "../../compiler/value.js";
+import { definitionOf } from "../../kernels/definitions.js";
 import { forEachRow, type Walk } from "../../tensor/layout.js";
 import { storeNumber, uniformEvaluator } from "./interpreter.js";
 import { hostReducer } from "./reducers.js";
@@ -78,11 +79,11 @@ function bodyOf(
   compileRow: RowCompiler,
 ): (values: Float64Array) => void {
   const { product, routine } = kernel;
-  if (routine) return routine.host(routine.operands.map(({ view }) => view));
+  if (routine) return definitionOf(routine).host(routine.operands.map(({ view }) => view));
   if (kernel.shape.length === 0) return () => {};
   const rows = sweep(kernel, uniforms, compileRow);
   if (!product) return rows;
-  const multiply = product.product.host(product.product.inputs);
+  const multiply = definitionOf(product.product).host(product.product.inputs);
   return (values) => {
     multiply(product.result.storage.host);
     rows(values);

@@ -1,7 +1,8 @@
 // Prints a row as JavaScript, which the engine then compiles as tightly as a handwritten loop.
 import { f16round } from "@petamoriken/float16";
+import { costOf, nativeCosts } from "../../compiler/costs.js";
 import type { NumberType, Operator } from "../../compiler/operators.js";
-import { type Apply, costOf, reachable, type Value } from "../../compiler/value.js";
+import { type Apply, reachable, type Value } from "../../compiler/value.js";
 import { partsOf } from "../../tensor/dtype.js";
 import type { View } from "../../tensor/storage.js";
 import { type Implementation, implementationOf, worksOnIntegers } from "./operators.js";
@@ -51,7 +52,7 @@ class RowPrinter {
 
   print(): string {
     const { views, uniforms, tallies } = this.#task;
-    const unrolls = costOf(this.#values) <= MAX_UNROLLED_COST;
+    const unrolls = costOf(this.#values, nativeCosts) <= MAX_UNROLLED_COST;
     return [
       // Naming the types keeps each function to one kind of array, which the engine rewards.
       ...views.map(

@@ -6,7 +6,7 @@ import { admit } from "./admission.js";
 import { destroyOnExit } from "./dawn/exit.js";
 import { dawn } from "./dawn/instance.js";
 import { Gpu } from "./runtime/gpu.js";
-import { infoOf, SUBGROUP_MATRIX, traitsOf } from "./traits.js";
+import { infoOf, SUBGROUP_MATRIX, supportOf } from "./support.js";
 
 const FEATURES = ["shader-f16", "subgroups", "timestamp-query", SUBGROUP_MATRIX];
 
@@ -74,9 +74,9 @@ export async function openGpu({ adapter, info }: FoundAdapter): Promise<Gpu> {
   const isDawn = !browserGpu();
   if (isDawn) destroyOnExit(device);
   // Not every browser takes a null in a pipeline's layout.
-  const bindGroupSlots = isDawn ? device.limits.maxBindGroups : 1;
-  const traits = { ...traitsOf(device, adapter.info), bindGroupSlots };
-  return admitted(new Gpu(device, info, traits, false)).catch((error: unknown) => {
+  const bindGroupIndices = isDawn ? device.limits.maxBindGroups : 1;
+  const support = { ...supportOf(device, adapter.info), bindGroupIndices };
+  return admitted(new Gpu(device, info, support, false)).catch((error: unknown) => {
     device.destroy();
     throw error;
   });
@@ -87,7 +87,7 @@ export async function borrowGpu(device: GPUDevice): Promise<Gpu> {
     throw invalid("openDevice", "device", "a GPUDevice, from adapter.requestDevice()", device);
   }
   const { adapterInfo } = device;
-  const trial = new Gpu(device, infoOf(adapterInfo), traitsOf(device, adapterInfo), true);
+  const trial = new Gpu(device, infoOf(adapterInfo), supportOf(device, adapterInfo), true);
   return admitted(trial).catch((error: unknown) => {
     if (!(error instanceof FlowError)) throw error;
     const advice = error.code === "UNSUPPORTED" ? '. Use another device, or backend: "host".' : "";

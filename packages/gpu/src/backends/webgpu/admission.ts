@@ -3,8 +3,9 @@
 import { FlowError } from "@flow/core";
 import { getFloat16 } from "@petamoriken/float16";
 import { halfFromBits } from "./numbers/index.js";
+import { WORKGROUP_SIZE } from "../../kernels/traits.js";
 import type { Gpu } from "./runtime/gpu.js";
-import { mostThreads, type Traits, WORKGROUP_SIZE } from "./traits.js";
+import { mostThreads, type Support } from "./support.js";
 import { runTrial } from "./trial.js";
 
 /** A WGSL expression of the f32s `a` and `b`, those two, and the result that it must have. */
@@ -38,7 +39,7 @@ function unfit({ info }: Gpu, shortcoming: string): FlowError {
 
 /** A device in WebGPU's compatibility mode may have less than every kernel counts on. */
 function requireCoreLimits(gpu: Gpu): void {
-  const threads = mostThreads(gpu.traits);
+  const threads = mostThreads(gpu.support);
   if (threads >= WORKGROUP_SIZE) return;
   throw unfit(
     gpu,
@@ -104,19 +105,19 @@ function passes(trial: Promise<boolean>): Promise<boolean> {
   });
 }
 
-async function withSoundHalves(gpu: Gpu): Promise<Traits> {
-  const features = new Set(gpu.traits.features);
-  if (!features.has("shader-f16")) return gpu.traits;
+async function withSoundHalves(gpu: Gpu): Promise<Support> {
+  const features = new Set(gpu.support.features);
+  if (!features.has("shader-f16")) return gpu.support;
   for (const bitcastsHalves of [true, false]) {
-    if (await passes(keepsHalves(gpu, bitcastsHalves))) return { ...gpu.traits, bitcastsHalves };
+    if (await passes(keepsHalves(gpu, bitcastsHalves))) return { ...gpu.support, bitcastsHalves };
   }
   // Without the feature, kernels convert halves by their bits.
   features.delete("shader-f16");
-  return { ...gpu.traits, features };
+  return { ...gpu.support, features };
 }
 
-/** The traits that the device can be trusted with. Rejects with a clause that says why it is unfit. */
-export async function admit(gpu: Gpu): Promise<Traits> {
+/** The support that the device can be trusted with. Rejects with a clause that says why it is unfit. */
+export async function admit(gpu: Gpu): Promise<Support> {
   requireCoreLimits(gpu);
   await requireArithmetic(gpu);
   return withSoundHalves(gpu);

@@ -9,31 +9,28 @@ import { Memory } from "./runtime/memory.js";
 import { Pipelines } from "./runtime/pipelines.js";
 import { Recorder } from "./runtime/recorder.js";
 import { Transfers } from "./runtime/transfers.js";
-import { WORKGROUP_SIZE } from "./traits.js";
+import { limitsOf, traitsOf, type WebGpuTraits } from "./traits.js";
 
 export class WebGpuBackend implements Backend {
   readonly info: DeviceInfo;
   readonly stats: DeviceStats;
   readonly limits: Limits;
+  readonly #traits: WebGpuTraits;
   readonly #memory: Memory;
   readonly #pipelines: Pipelines;
 
   constructor(gpu: Gpu) {
-    const { maxStorageBuffersPerShaderStage, maxComputeWorkgroupStorageSize } = gpu.traits.limits;
     this.info = gpu.info;
     this.stats = gpu.stats;
-    this.limits = {
-      // One binding is kept for the arena.
-      bindings: Math.min(maxStorageBuffersPerShaderStage, 32) - 1,
-      tallyWords: Math.floor(maxComputeWorkgroupStorageSize / (4 * WORKGROUP_SIZE)),
-    };
+    this.limits = limitsOf(gpu.support);
+    this.#traits = traitsOf(gpu.support);
     const transfers = new Transfers(gpu);
     this.#memory = new Memory(gpu, new Recorder(gpu, transfers), new Arena(gpu), transfers);
     this.#pipelines = new Pipelines(gpu);
   }
 
   compile(plan: Plan): Program {
-    return new WebGpuProgram(plan, this.#memory, this.#pipelines);
+    return new WebGpuProgram(plan, this.#memory, this.#pipelines, this.#traits);
   }
 
   reaches(storage: Storage): boolean {

@@ -1,17 +1,18 @@
 // A plan on a WebGPU device. Its first run allocates and binds; a replay only records commands.
 import { FlowError } from "@flow/core";
 import type { Plan } from "../../compiler/plan.js";
-import { shareScratch, type Slot } from "../../compiler/share-scratch.js";
+import { shareScratch, type Region } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, itemsOf, mapStretches } from "../../compiler/statement.js";
 import { roundUp } from "../../tensor/layout.js";
 import { Storage } from "../../tensor/storage.js";
 import type { Program, RunOptions } from "../backend.js";
-import { paddedBytes } from "../residency.js";
+import { bytesOfRegion } from "../residency.js";
 import { BindGroups } from "./runtime/bind-groups.js";
 import { USAGE } from "./runtime/gpu.js";
 import type { Allocation, Memory } from "./runtime/memory.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import { type Command, Player } from "./runtime/player.js";
+import type { WebGpuTraits } from "./traits.js";
 import { storagesOf, translate, type Unlinked, type UnlinkedDispatch } from "./translate.js";
 
 function uniformBytes(words: number): number {
@@ -23,17 +24,17 @@ export class WebGpuProgram implements Program {
   readonly #plan: Plan;
   readonly #memory: Memory;
   readonly #unlinked: Block<Unlinked>;
-  readonly #slots: Map<Storage, Slot>;
+  readonly #regions: Map<Storage, Region>;
   readonly #pipelines = new Map<Promise<Pipeline>, Pipeline>();
-  #places: Map<Slot, Allocation> | undefined;
+  #places: Map<Region, Allocation> | undefined;
   #uniforms: Allocation | undefined;
   #linked: { readonly commands: Block<Command>; readonly arena: GPUBuffer } | undefined;
 
-  constructor(plan: Plan, memory: Memory, pipelines: Pipelines) {
+  constructor(plan: Plan, memory: Memory, pipelines: Pipelines, traits: WebGpuTraits) {
     this.#plan = plan;
     this.#memory = memory;
-    this.#unlinked = translate(plan, memory.gpu.traits, pipelines);
-    this.#slots = shareScratch(itemsOf(this.#unlinked).map(storagesOf));
+    this.#unlinked = translate(plan, traits, pipelines);
+    this.#regions = shareScratch(this.#unlinked, storagesOf);
     const names = new Map(this.#dispatches().map((each) => [each.compiling, each.effort.name]));
     const compiled = Array.from(names, ([compiling, name]) => this.#keep(compiling, name));
     this.ready = Promise.all(compiled).then(() => {});
@@ -88,34 +89,32 @@ export class WebGpuProgram implements Program {
   }
 
   #placeOf(storage: Storage): Allocation {
-    const slot = this.#slots.get(storage);
-    return slot ? this.#places!.get(slot)! : this.#memory.replicaOf(storage)!.allocation;
+    const region = this.#regions.get(storage);
+    return region ? this.#places!.get(region)! : this.#memory.replicaOf(storage)!.allocation;
   }
 
   async #allocate(): Promise<void> {
     const memory = this.#memory;
-    const slots = [...new Set(this.#slots.values())];
-    const partials = slots.filter(({ role }) => role === "partials");
-    const own = slots.filter(({ role }) => role !== "partials");
-    await memory.reserve(own.filter(({ role }) => role === "word").length, partials.length);
-    const sizeOf = ({ role, tenants }: Slot): number | "cell" =>
-      role === "word"
-        ? "cell"
-        : tenants.reduce((most, each) => Math.max(most, paddedBytes(each)), 0);
+    const regions = [...new Set(this.#regions.values())];
+    const partials = regions.filter(({ role }) => role === "partials");
+    const own = regions.filter(({ role }) => role !== "partials");
+    await memory.reserve(own.filter(({ role }) => role === "scalar").length, partials.length);
+    const sizeOf = (region: Region): number | "cell" =>
+      region.role === "scalar" ? "cell" : bytesOfRegion(region);
     const allocations = await memory.allocate(
-      own.map((slot) => ({ owner: this, size: sizeOf(slot) })),
+      own.map((region) => ({ owner: this, size: sizeOf(region) })),
     );
     this.#places = new Map([
-      ...own.map((slot, i) => [slot, allocations[i]] as const),
+      ...own.map((region, i) => [region, allocations[i]] as const),
       ...partials.map(
-        (slot, i) => [slot, { offset: memory.arena.partialsAt(i), bytes: 0 }] as const,
+        (region, i) => [region, { offset: memory.arena.partialsAt(i), bytes: 0 }] as const,
       ),
     ]);
   }
 
   /** Lays every distinct block of parameters out in one array. */
   #layOutUniforms(): { data: Uint32Array<ArrayBuffer>; offsets: Map<readonly unknown[], number> } {
-    const alignment = this.#memory.gpu.traits.limits.minUniformBufferOffsetAlignment;
+    const alignment = this.#memory.gpu.support.limits.minUniformBufferOffsetAlignment;
     const distinct = new Map<string, { offset: number; words: number[] }>();
     const offsets = new Map<readonly unknown[], number>();
     let size = 0;
@@ -141,8 +140,8 @@ export class WebGpuProgram implements Program {
       await this.#memory.allocate([{ owner: this, size: data.byteLength, usage }])
     )[0];
     const uniforms = this.#uniforms.buffer!;
-    const bufferOf = (source: Storage | GPUBuffer | "words"): GPUBuffer => {
-      if (source === "words") return arena.buffer;
+    const bufferOf = (source: Storage | GPUBuffer | "arena"): GPUBuffer => {
+      if (source === "arena") return arena.buffer;
       return source instanceof Storage ? this.#placeOf(source).buffer! : source;
     };
     const bindGroups = new BindGroups(gpu.device);
@@ -150,7 +149,7 @@ export class WebGpuProgram implements Program {
       if (!("compiling" in command)) {
         return { ...command, from: bufferOf(command.from), to: bufferOf(command.to) };
       }
-      const { pipeline, layout, slot } = this.#pipelines.get(command.compiling)!;
+      const { pipeline, layout, groupIndex } = this.#pipelines.get(command.compiling)!;
       const bindGroup = bindGroups.of(layout, [
         ...command.bindings.map(({ source, bytes }) => ({ buffer: bufferOf(source), size: bytes })),
         ...command.uniforms.map((block) => ({
@@ -160,7 +159,7 @@ export class WebGpuProgram implements Program {
         })),
       ]);
       const { grid, effort, guard, estimatedMs } = command;
-      return { pipeline, slot, bindGroup, grid, effort, guard, estimatedMs };
+      return { pipeline, groupIndex, bindGroup, grid, effort, guard, estimatedMs };
     };
     const commands = await gpu.checked(() => {
       gpu.queue.writeBuffer(uniforms, 0, data);

@@ -1,81 +1,54 @@
-// What a kernel generator may ask about the device.
-import type { DeviceInfo } from "../backend.js";
+// What the compiler and the kernel generators are told about a WebGPU device.
+import { type Costs, nativeCosts } from "../../compiler/costs.js";
+import type { Operator } from "../../compiler/operators.js";
+import type { Limits } from "../../compiler/step.js";
+import { type MatrixUnits, type Traits, WORKGROUP_SIZE } from "../../kernels/traits.js";
+import { largestStorage, mostThreads, type Support } from "./support.js";
 
-/** A shape of matrix multiplication that a subgroup can do in hardware. */
-export interface SubgroupMatrixConfig {
-  readonly componentType: string;
-  readonly resultComponentType: string;
-  readonly M: number;
-  readonly N: number;
-  readonly K: number;
+export type WebGpuTraits = Traits & Support;
+
+const SOFTWARE_F64: Partial<Record<Operator, number>> = {
+  add: 12,
+  sub: 12,
+  mul: 12,
+  div: 32,
+  sqrt: 32,
+};
+
+const costs: Costs = (operator, type) =>
+  type === "f64" ? (SOFTWARE_F64[operator] ?? 1) : nativeCosts(operator, type);
+
+function matrixUnitsOf(support: Support): MatrixUnits | undefined {
+  if (!support.features.has("shader-f16") || !support.features.has("subgroups")) return undefined;
+  const config = support.subgroupMatrixConfigs.find(
+    ({ componentType, resultComponentType, M, N, K }) =>
+      componentType === "f16" &&
+      resultComponentType === "f32" &&
+      M === N &&
+      N === K &&
+      (M === 8 || M === 16),
+  );
+  const { subgroupMinSize, subgroupMaxSize: subgroupSize } = support;
+  return config && { edge: config.M, subgroupSize, mayHaveSpares: subgroupMinSize < subgroupSize };
 }
 
-export interface Traits {
-  readonly vendor: string;
-  readonly software: boolean;
-  /** Those of the device, not of its adapter. */
-  readonly features: ReadonlySet<string>;
-  readonly limits: GPUSupportedLimits;
-  /** How many indices a kernel's one bind group may choose from, leaving those before it null. */
-  readonly bindGroupSlots: number;
-  /** Whether its compiler can make an f16 by a bitcast. */
-  readonly bitcastsHalves: boolean;
-  readonly subgroupMinSize: number;
-  readonly subgroupMaxSize: number;
-  /** Empty unless the device has the feature. */
-  readonly subgroupMatrixConfigs: readonly SubgroupMatrixConfig[];
-}
-
-export const SUBGROUP_MATRIX = "chromium-experimental-subgroup-matrix";
-
-/** Deno and Chrome give a PCI number where Dawn gives a name. */
-function named(field: string | undefined): string {
-  return /^(\d+|0x[\da-f]+)$/i.test(field ?? "") ? "" : (field ?? "");
-}
-
-function nameOf(info: GPUAdapterInfo | undefined): string {
-  // Dawn turns punctuation into dashes, at the end too.
-  const known = named(info?.device).replace(/-+$/, "") || info?.description;
-  return known || [named(info?.vendor), info?.architecture].filter(Boolean).join(" ") || "WebGPU";
-}
-
-function isSoftware(info: GPUAdapterInfo | undefined): boolean {
-  const names = [info?.architecture, info?.device, info?.description].join(" ");
-  return !!info?.isFallbackAdapter || /swiftshader|llvmpipe|software|\bwarp\b/i.test(names);
-}
-
-export function infoOf(adapter: GPUAdapterInfo | undefined): DeviceInfo {
-  return { backend: "webgpu", name: nameOf(adapter), software: isSoftware(adapter) };
-}
-
-/** The most bytes that a kernel can bind as one storage, which is padded to 16. */
-export function largestStorage({ limits }: Traits): number {
-  const room = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  return room - (room % 16);
-}
-
-/** What every device with WebGPU's core limits allows in a workgroup, and what most kernels take. */
-export const WORKGROUP_SIZE = 256;
-
-/** In a workgroup of one axis. */
-export function mostThreads({ limits }: Traits): number {
-  return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
-}
-
-export function traitsOf(device: GPUDevice, info: GPUAdapterInfo | undefined): Traits {
-  const features = new Set(device.features);
-  const { subgroupMatrixConfigs } = (info ?? {}) as {
-    subgroupMatrixConfigs?: Iterable<SubgroupMatrixConfig>;
-  };
+export function traitsOf(support: Support): WebGpuTraits {
   return {
-    vendor: info?.vendor ?? "",
-    software: isSoftware(info),
-    features,
-    limits: device.limits,
-    bindGroupSlots: 1,
-    bitcastsHalves: true,
-    subgroupMinSize: info?.subgroupMinSize ?? 4,
-    subgroupMaxSize: info?.subgroupMaxSize ?? 128,
-    subgroupMatrixConfigs: features.has(SUBGROUP_MATRIX) ? [...(subgroupMatrixConfigs ?? [])] : [],
+    ...support,
+    emulatesF64: true,
+    costs,
+    mostThreads: mostThreads(support),
+    workgroupBytes: support.limits.maxComputeWorkgroupStorageSize,
+    largestStorage: largestStorage(support),
+    matrixUnits: matrixUnitsOf(support),
+  };
+}
+
+export function limitsOf({ limits }: Support): Limits {
+  return {
+    // One binding is kept for the arena.
+    bindings: Math.min(limits.maxStorageBuffersPerShaderStage, 32) - 1,
+    tallyWords: Math.floor(limits.maxComputeWorkgroupStorageSize / (4 * WORKGROUP_SIZE)),
+    costs,
   };
 }

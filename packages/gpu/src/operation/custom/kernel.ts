@@ -9,7 +9,9 @@ import {
   requireOptions,
   warnOfExtras,
 } from "../../arguments.js";
+import type { Triple, UserKernel } from "../../compiler/kinds.js";
 import type { RoutineOperand } from "../../compiler/statement.js";
+import type { RoutineDefinition } from "../../kernels/definitions.js";
 import { copyAdvice, type DataOf } from "../../tensor/dtype.js";
 import { overlapOf } from "../../tensor/overlap.js";
 import type { View } from "../../tensor/storage.js";
@@ -22,7 +24,6 @@ import {
 } from "../../tensor/tensor.js";
 import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
-import { type CheckedKernel, NAMES_IN_USE, type Triple, userKernel } from "./kernel.webgpu.js";
 
 type Tensors = Record<string, Tensor<"f32" | "i32" | "u32">>;
 type Arrays<T extends Tensors> = { [Name in keyof T]: DataOf<T[Name]["dtype"]> };
@@ -55,6 +56,23 @@ const OPTIONS = [
   "wgsl",
   "host",
 ];
+
+/** WGSL lets a declaration hide these, and the code around `main` needs them. */
+const NAMES_IN_USE: ReadonlySet<string> = /* @__PURE__ */ new Set([
+  "storage",
+  "uniform",
+  "private",
+  "workgroup",
+  "read",
+  "read_write",
+  "array",
+  "f32",
+  "i32",
+  "u32",
+  "vec3u",
+  "bitcast",
+  "workgroupUniformLoad",
+]);
 
 function tripleOf(caller: string, name: string, extent: unknown, least: number): Triple {
   const lengths: unknown[] = Array.isArray(extent) ? extent : [extent];
@@ -137,7 +155,7 @@ function requireDisjoint(
   }
 }
 
-function onHost(checked: CheckedKernel, host: unknown, operands: readonly View[]): () => void {
+function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): () => void {
   const { caller, names, params } = checked;
   if (typeof host !== "function") {
     throw new FlowError(
@@ -182,11 +200,13 @@ export function kernel<
     ...reads.map(([key, value]) => operandOf(caller, `reads.${key}`, value, false)),
     ...writes.map(([key, value]) => operandOf(caller, `writes.${key}`, value, true)),
   ];
-  const checked: CheckedKernel = {
+  const checked: UserKernel & RoutineDefinition = {
+    kind: "user kernel",
+    operands,
+    host: (views) => onHost(checked, host, views),
     caller,
     wgsl,
     names: [...taken],
-    firstWritten: reads.length,
     params: entriesOf(caller, "params", options.params ?? {}, taken).map(([key, value]) => [
       key,
       parameterOf(caller, `params.${key}`, value),
@@ -196,11 +216,6 @@ export function kernel<
   };
   requireDisjoint(caller, checked.names, operands);
   return operation(name, (into) => {
-    if (checked.workgroups.includes(0)) return;
-    into.routine({
-      operands,
-      host: (views) => onHost(checked, host, views),
-      webgpu: (views, context) => userKernel(checked, views, context),
-    });
+    if (!checked.workgroups.includes(0)) into.routine(checked);
   });
 }

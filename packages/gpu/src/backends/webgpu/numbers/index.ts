@@ -6,5 +6,5 @@
 export { halfFromBits } from "./halves.js";
 export { linkLibrary } from "./link.js";
 export { applyOperator } from "./operators.js";
-export { type WgslReducer, wgslReducer } from "./reducers.js";
+export { wgslReducer } from "./reducers.js";
 export { fromWords, toWords, wgslType, wordsOf } from "./types.js";

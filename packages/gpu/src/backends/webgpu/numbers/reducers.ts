@@ -1,24 +1,10 @@
 import { FlowError } from "@flow/core";
 import type { NumberType, Reducer } from "../../../compiler/operators.js";
+import type { Reduction } from "../../../kernels/dialect.js";
 import { applyOperator } from "./operators.js";
 import { fromWords, toWords, wgslType, wordsOf } from "./types.js";
 
-/** A reduction as WGSL expressions over an accumulator. */
-export interface WgslReducer {
-  /** The accumulator's type: a scalar or a vector. */
-  type: string;
-  words: number;
-  identity: string;
-  /** A thread adds its values in order of rising `position`, a u32. */
-  add(accumulator: string, value: string, position: string): string;
-  /** Takes its arguments in any order. */
-  merge(a: string, b: string): string;
-  finish(accumulator: string): string;
-  toWords(accumulator: string): string[];
-  fromWords(words: readonly string[]): string;
-}
-
-type Layout = Pick<WgslReducer, "type" | "words" | "toWords" | "fromWords">;
+type Layout = Pick<Reduction, "type" | "words" | "toWords" | "fromWords">;
 
 const identities = {
   sum: { f32: "0f", f64: "vec2u()", i32: "0i", u32: "0u" },
@@ -48,7 +34,7 @@ function vectorOf(element: "f32" | "u32", words: number): Layout {
 }
 
 /** The accumulator is a value like those reduced. */
-function fold(operator: "add" | "min" | "max", type: NumberType, identity: string): WgslReducer {
+function fold(operator: "add" | "min" | "max", type: NumberType, identity: string): Reduction {
   const merge = (a: string, b: string): string => applyOperator(operator, type, [a, b]);
   return {
     type: wgslType(type),
@@ -73,7 +59,7 @@ function scoreOf(reducer: "argmin" | "argmax", type: NumberType, value: string):
 }
 
 /** The accumulator is (score, position). The identity's position, -1, loses every tie. */
-function search(reducer: "argmin" | "argmax", type: NumberType): WgslReducer {
+function search(reducer: "argmin" | "argmax", type: NumberType): Reduction {
   const layout = vectorOf("u32", wordsOf(type) + 1);
   const better = type === "f64" ? "flow_better_wide" : "flow_better";
   // No f32 scores as low as the identity, so its hot path need not look at positions.
@@ -89,7 +75,7 @@ function search(reducer: "argmin" | "argmax", type: NumberType): WgslReducer {
   };
 }
 
-function norm(type: NumberType): WgslReducer {
+function norm(type: NumberType): Reduction {
   if (type !== "f32" && type !== "f64") {
     throw new FlowError("UNSUPPORTED", `norm does not take ${type}; cast to f32 or f64.`);
   }
@@ -103,7 +89,7 @@ function norm(type: NumberType): WgslReducer {
   };
 }
 
-export function wgslReducer(reducer: Reducer, type: NumberType): WgslReducer {
+export function wgslReducer(reducer: Reducer, type: NumberType): Reduction {
   if (reducer === "norm") return norm(type);
   if (reducer === "argmin" || reducer === "argmax") return search(reducer, type);
   return fold(reducer === "sum" ? "add" : reducer, type, identities[reducer][type]);

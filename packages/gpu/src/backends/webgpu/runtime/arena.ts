@@ -1,8 +1,8 @@
 // The arena: one buffer for all of a device's single elements and partial results. A fused solver step touches
 // a dozen scalars, and a kernel may have as few as eight bindings.
 import { FlowError } from "@flow/core";
-import { PARTIALS_BYTES } from "../kernels/frame.js";
-import { largestStorage } from "../traits.js";
+import { PARTIALS_BYTES } from "../../../kernels/frame.js";
+import { largestStorage } from "../support.js";
 import { type Gpu, STORAGE_USAGE } from "./gpu.js";
 
 /** A cell has room for the widest element. */
@@ -30,7 +30,7 @@ export class Arena {
   /** No commands that use the present buffer may be waiting to be submitted. */
   async grow(cells: number, partials: number): Promise<void> {
     const needed = this.#needed(cells, partials);
-    const limit = largestStorage(this.gpu.traits);
+    const limit = largestStorage(this.gpu.support);
     if (needed > limit) {
       // Vacant cells lie scattered, so partial results cannot use them.
       const advice =

@@ -4,7 +4,7 @@ import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
 import { deviceClosed, type DeviceInfo, emptyStats } from "../../backend.js";
 import { startWaiting, stopWaiting } from "../dawn/pacing.js";
-import type { Traits } from "../traits.js";
+import type { Support } from "../support.js";
 
 /** The values of `GPUBufferUsage` and its kin, which are not globals in Node. */
 export const USAGE = {
@@ -31,7 +31,7 @@ export class Gpu {
   constructor(
     readonly device: GPUDevice,
     readonly info: DeviceInfo,
-    readonly traits: Traits,
+    readonly support: Support,
     readonly isBorrowed: boolean,
   ) {
     this.queue = device.queue;

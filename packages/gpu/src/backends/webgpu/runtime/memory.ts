@@ -1,5 +1,5 @@
 // A WebGPU device's memory: a buffer for each array, and a cell of the arena for each single element.
-import { isWord } from "../../../compiler/statement.js";
+import { isScalar } from "../../../compiler/statement.js";
 import type { DType, HostArray } from "../../../tensor/dtype.js";
 import type { Storage } from "../../../tensor/storage.js";
 import { paddedBytes, Residency } from "../../residency.js";
@@ -42,9 +42,9 @@ export class Memory extends Residency<Allocation, Request> {
   }
 
   protected async allocateReplicas(storages: readonly Storage[]): Promise<Allocation[]> {
-    await this.reserve(storages.filter(isWord).length, 0);
+    await this.reserve(storages.filter(isScalar).length, 0);
     return this.allocate(
-      storages.map((owner) => ({ owner, size: isWord(owner) ? "cell" : paddedBytes(owner) })),
+      storages.map((owner) => ({ owner, size: isScalar(owner) ? "cell" : paddedBytes(owner) })),
     );
   }
 

@@ -2,7 +2,7 @@
 import { FlowError } from "@flow/core";
 import { messageOf } from "../../../arguments.js";
 import { RecentCache } from "../../recent-cache.js";
-import type { KernelSource } from "../kernels/builder.js";
+import type { WgslSource } from "../wgsl/module.js";
 import { linkLibrary } from "../numbers/index.js";
 import { COMPUTE_STAGE, type Gpu } from "./gpu.js";
 
@@ -10,14 +10,14 @@ export interface Pipeline {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
   /** The index of its bind group. */
-  readonly slot: number;
+  readonly groupIndex: number;
 }
 
 /** Dawn would print this warning about a user's code. It shares the first line, so that the numbers hold. */
 const QUIET = "diagnostic(off, chromium.unreachable_code); ";
 
 /** Quotes the line at fault if it is the user's own. */
-function describeError(error: GPUCompilationMessage, source: KernelSource): string {
+function describeError(error: GPUCompilationMessage, source: WgslSource): string {
   const [{ lineNum }, message] = [error, error.message.trim()];
   const linePos = lineNum === 1 ? error.linePos - QUIET.length : error.linePos;
   const lines = source.preamble?.split("\n") ?? [];
@@ -33,16 +33,16 @@ export class Pipelines {
 
   constructor(readonly gpu: Gpu) {}
 
-  compile(source: KernelSource, slot: number): Promise<Pipeline> {
-    const code = `${source.code}\nconst flow_slot = ${slot};`;
-    return this.#cache.get(code, () => this.#compile({ ...source, code }, slot));
+  compile(source: WgslSource, groupIndex: number): Promise<Pipeline> {
+    const code = `${source.code}\nconst flow_group = ${groupIndex};`;
+    return this.#cache.get(code, () => this.#compile({ ...source, code }, groupIndex));
   }
 
   clear(): void {
     this.#cache.clear();
   }
 
-  async #compile(source: KernelSource, slot: number): Promise<Pipeline> {
+  async #compile(source: WgslSource, groupIndex: number): Promise<Pipeline> {
     const { device, stats } = this.gpu;
     stats.pipelines++;
     const types: GPUBufferBindingType[] = [
@@ -63,11 +63,11 @@ export class Pipelines {
         const layout = device.createBindGroupLayout({ entries });
         const pipeline = await device.createComputePipelineAsync({
           layout: device.createPipelineLayout({
-            bindGroupLayouts: [...Array(slot).fill(null), layout],
+            bindGroupLayouts: [...Array(groupIndex).fill(null), layout],
           }),
           compute: { module, entryPoint: "flow_main" },
         });
-        return { layout, pipeline, slot };
+        return { layout, pipeline, groupIndex };
       });
     } catch (failure) {
       this.#cache.forget(source.code);

@@ -3,7 +3,7 @@
 import { type Block, isLoop, type Loop } from "../../../compiler/statement.js";
 import type { Storage } from "../../../tensor/storage.js";
 import type { RunOptions } from "../../backend.js";
-import type { Cost } from "../estimate.js";
+import type { Duration } from "../../estimate.js";
 import type { Dispatch, Recorder } from "./recorder.js";
 
 /** A copy cannot read a guard by itself, so the host looks first. */
@@ -13,7 +13,7 @@ export interface Copy {
   readonly bytes: number;
 }
 
-export type Command = (Dispatch | Copy) & Cost;
+export type Command = (Dispatch | Copy) & Duration;
 
 const FIRST_PIECE = 64;
 const LARGEST_PIECE = 512;

@@ -51,7 +51,7 @@ export class Profiler {
       this.#kernels.push({ span, first: index, last: index });
     }
 
-    if (!this.gpu.traits.features.has("timestamp-query")) return undefined;
+    if (!this.gpu.support.features.has("timestamp-query")) return undefined;
     const query = (2 * index) % QUERIES_IN_SET;
     if (query === 0) {
       const descriptor = { type: "timestamp", count: QUERIES_IN_SET } as const;

@@ -7,7 +7,7 @@ import type { Transfers } from "./transfers.js";
 
 export interface Dispatch {
   readonly pipeline: GPUComputePipeline;
-  readonly slot: number;
+  readonly groupIndex: number;
   readonly bindGroup: GPUBindGroup;
   readonly grid: readonly [number, number];
   readonly effort: Effort;
@@ -33,7 +33,7 @@ export class Recorder {
   #submission = new Submission(undefined);
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
-  /** What the pass has set, by slot. Each call costs about a microsecond, so none is repeated. */
+  /** What the pass has set, by groupIndex. Each call costs about a microsecond, so none is repeated. */
   readonly #bindGroups: (GPUBindGroup | undefined)[] = [];
   #pipeline: GPUComputePipeline | undefined;
   #afterFlush: (() => void)[] = [];
@@ -57,10 +57,10 @@ export class Recorder {
     const pass = (this.#pass ??= this.#openEncoder().beginComputePass(
       timestampWrites && { timestampWrites },
     ));
-    const { pipeline, slot, bindGroup, grid } = dispatch;
+    const { pipeline, groupIndex, bindGroup, grid } = dispatch;
     if (pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = pipeline));
-    if (bindGroup !== this.#bindGroups[slot])
-      pass.setBindGroup(slot, (this.#bindGroups[slot] = bindGroup));
+    if (bindGroup !== this.#bindGroups[groupIndex])
+      pass.setBindGroup(groupIndex, (this.#bindGroups[groupIndex] = bindGroup));
     pass.dispatchWorkgroups(grid[0], grid[1]);
     this.gpu.stats.dispatches++;
     if (timestampWrites) this.#endPass();

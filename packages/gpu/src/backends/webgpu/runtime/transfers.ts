@@ -6,7 +6,7 @@ import { roundUp } from "../../../tensor/layout.js";
 import { bytesOf, inChunks } from "../../chunks.js";
 import { StagingPool } from "../../staging.js";
 import { type Gpu, MAP_MODE, USAGE } from "./gpu.js";
-import { narrowHalves, widenHalves } from "./halves.js";
+import { narrowHalves, widenHalves } from "../../halves.js";
 
 /**
  * The host's copy is the slow part, and only large copies bypass the processor's cache. But V8

@@ -1,0 +1,44 @@
+// Chooses how the threads of the dot-product kernel share its work.
+import type { Traits } from "@flow/gpu/internal";
+import { isDouble } from "../multiplication.js";
+import { lanesAreNeighbours, type Lines, runShapeOf, teamCountOf, type Teams } from "./dots.js";
+import { HARDWARE } from "./table.js";
+
+/** A second kernel only pays where each thread still has this many loads to go. */
+const STEPS_TO_REPAY_PARTS = 32;
+/** Long lines take more lanes, so that the last workgroups do not keep the device waiting. */
+const STEPS_FOR_LANE = 32;
+
+/** How many loads one line takes. */
+function stepsOf(lines: Lines): number {
+  const { band, depth } = lines;
+  return Math.min(depth, band ? band.below + band.above + 1 : Infinity) / runShapeOf(lines).depths;
+}
+
+/** Enough threads to hide the memory's latency. */
+function threadsWanted(traits: Traits): number {
+  return traits.software ? 64 : HARDWARE.cores * 1024;
+}
+
+export function teamsFor(lines: Lines, traits: Traits): Teams {
+  const threads = traits.software ? 16 : Math.min(256, traits.mostThreads);
+  const [teams, steps] = [teamCountOf(lines), stepsOf(lines)];
+  // Loads merge when enough neighbouring threads follow the grain, be they lanes or teams.
+  const [least, most] = lanesAreNeighbours(lines)
+    ? [Math.max(threads / 8, steps / STEPS_FOR_LANE), threads]
+    : [1, threads / Math.min(teams, 8)];
+  let lanes = 1;
+  const wantsMore = (): boolean => lanes < least || lanes * teams < threadsWanted(traits);
+  while (2 * lanes <= Math.min(most, steps) && wantsMore()) lanes *= 2;
+  return {
+    threads,
+    lanes,
+    loads: (isDouble(lines.dtype) && traits.emulatesF64) || traits.software ? 1 : 4,
+  };
+}
+
+/** Into how many parts to split the depth, where few lines would leave the device idle. */
+export function partsWanted(lines: Lines, { lanes }: Teams, traits: Traits): number {
+  const spare = threadsWanted(traits) / (lanes * teamCountOf(lines));
+  return Math.max(1, Math.floor(Math.min(spare, stepsOf(lines) / lanes / STEPS_TO_REPAY_PARTS)));
+}

@@ -1,0 +1,59 @@
+// A thread's running reductions.
+import type { Tally } from "../compiler/statement.js";
+import type { KernelBuilder } from "./builder.js";
+import type { Reduction } from "./dialect.js";
+import type { Scope } from "./printer.js";
+
+export class Accumulator {
+  readonly name: string;
+  readonly reducer: Reduction;
+
+  constructor(
+    readonly builder: KernelBuilder,
+    readonly tally: Tally,
+  ) {
+    this.name = builder.name(tally.reducer);
+    this.reducer = builder.dialect.reduction(tally.reducer, tally.type);
+    builder.threadVariable(this.name, this.reducer.type);
+  }
+
+  get result(): string {
+    return this.reducer.finish(this.name);
+  }
+
+  start(): string {
+    return `${this.name} = ${this.reducer.identity};`;
+  }
+
+  /** Adds the inputs of several elements, whose positions rise. */
+  add(elements: readonly { scope: Scope; position: string }[]): string {
+    const { name, reducer, tally } = this;
+    const terms = elements.flatMap(({ scope, position }) =>
+      tally.inputs.map((input) => ({ value: scope.nameOf(input), position })),
+    );
+    if (tally.reducer !== "sum" || terms.length === 1) {
+      return terms.map((t) => `${name} = ${reducer.add(name, t.value, t.position)};`).join("\n");
+    }
+    // Adding the terms to each other first makes fewer roundings at the size of the whole sum.
+    const rest = terms.slice(1).map(({ value }) => `terms = ${reducer.merge("terms", value)};`);
+    return `{ var terms = ${terms[0].value}; ${rest.join(" ")} ${name} = ${reducer.merge(name, "terms")}; }`;
+  }
+
+  /** Writes the state as u32s, `stride` apart, from `array[index]` on. */
+  save(array: string, index: string, stride: string): string {
+    return this.reducer
+      .toWords(this.name)
+      .map((word, i) => `${array}[${index} + ${i}u * ${stride}] = ${word};`)
+      .join("\n");
+  }
+
+  /** Merges in a state that `save` wrote. */
+  mergeSaved(array: string, index: string, stride: string): string {
+    const { name, reducer } = this;
+    const words = Array.from(
+      { length: reducer.words },
+      (_, i) => `${array}[${index} + ${i}u * ${stride}]`,
+    );
+    return `{ let saved = ${reducer.fromWords(words)}; ${name} = ${reducer.merge(name, "saved")}; }`;
+  }
+}
