@@ -25,13 +25,18 @@ fn flow_significand_quotient(a: vec2u, b: vec2u) -> vec2u {
   return flow_finish_digits(quotient, remainder, b);
 }
 
+// The branch also ends a search of Mesa 22's lavapipe, which follows every path from a condition back
+// to the uniforms, and would never finish with the quotient of two of them.
 fn flow_f64_div(a: vec2u, b: vec2u) -> vec2u {
-  let x = flow_f64_unpack(a);
-  let y = flow_f64_unpack(b);
-  let bits = flow_u64_left(flow_significand_quotient(x.significand, y.significand), 3u);
-  let quotient = flow_f64_unrounded(bits, x.exponent - y.exponent + 1022);
   let zero = flow_f64_is_zero(a) | !flow_f64_is_finite(b) | flow_f64_is_nan(a);
   let infinite = flow_f64_is_zero(b) | !flow_f64_is_finite(a) | flow_f64_is_nan(b);
+  var quotient = flow_Unrounded();
+  if !(zero | infinite) {
+    let x = flow_f64_unpack(a);
+    let y = flow_f64_unpack(b);
+    let bits = flow_u64_left(flow_significand_quotient(x.significand, y.significand), 3u);
+    quotient = flow_f64_unrounded(bits, x.exponent - y.exponent + 1022);
+  }
   return flow_f64_pack(a.y ^ b.y, flow_f64_settle(quotient, zero, infinite));
 }
 
