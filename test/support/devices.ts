@@ -40,6 +40,14 @@ export function skipWithoutAdapter(context) {
   context.skip();
 }
 
+/**
+ * Under Deno, skips a test that needs Node or Dawn. Deno takes other flags, counts no bytes in
+ * `memoryUsage().arrayBuffers`, and compiles a kernel before it returns.
+ */
+export function skipOutsideNode(context) {
+  if (globalThis.Deno) context.skip();
+}
+
 /** `define` gets `on`, whose `device` is there once the tests run. */
 export function describeOn(kinds, title, define) {
   for (const kind of kinds) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { csr, diagonal, fromTriplets, gebsrmv } from "@flow/blas";
 import { tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
+import { BOTH, describeOn, rejection, skipOutsideNode } from "../../../../test/support/devices.js";
 
 const MIB = 2 ** 20;
 const N = MIB;
@@ -37,7 +37,8 @@ const MAKERS = {
 
 describeOn(["host"], "a disposed sparse matrix that is kept, with its operations,", (on) => {
   for (const [name, make] of Object.entries(MAKERS)) {
-    it(`holds no memory, if made from ${name}`, async () => {
+    it(`holds no memory, if made from ${name}`, async function () {
+      skipOutsideNode(this);
       const [values, x, y] = [0, 1, 2].map(() => tensor(new Float32Array(N)));
       const limit = (await bytesOnceBelow(Infinity)) + MIB;
       const A = make(values);

@@ -76,7 +76,9 @@ describe("a device with shader-f16", () => {
   }
 
   it("has it used", async () => {
-    expect(await kernelOfHalves()).to.include("enable f16");
+    const kernel = await kernelOfHalves();
+    expect(kernel).to.include("enable f16");
+    if (!globalThis.Deno) expect(kernel).to.include("bitcast<vec2<f16>>");
   });
 
   it("has it used by conversions if its compiler has no bitcast to halves", async () => {

@@ -1,7 +1,13 @@
 import { FlowError } from "@flow/core";
 import { assign, kernel, math, openDevice, reduce, repeat, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
+import {
+  BOTH,
+  describeOn,
+  GPU,
+  rejection,
+  skipOutsideNode,
+} from "../../../../test/support/devices.js";
 import { FAULTS, lossAfter, slowCompiler, WatchedGpu } from "./watched-gpu.js";
 
 const increment = (x) => assign(x, math.add(x, 1));
@@ -186,7 +192,8 @@ describe("a lost device", () => {
 });
 
 describeOn(GPU, "a device that is closed", () => {
-  it("while a kernel compiles says so, and first finishes the runs that it has", async () => {
+  it("while a kernel compiles says so, and first finishes the runs that it has", async function () {
+    skipOutsideNode(this);
     const [device, x] = [await openDevice({ backend: "webgpu" }), tensor([1, 2])];
     const { ready } = device.capture(assign(x, math.exp(x)));
     await device.close();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { assign, math, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
+import { BOTH, describeOn, rejection, skipOutsideNode } from "../../../../test/support/devices.js";
 import { WatchedGpu } from "./watched-gpu.js";
 
 const MIB = 2 ** 20;
@@ -62,7 +62,8 @@ describeOn(BOTH, "memory stays flat", (on) => {
 });
 
 describeOn(["host"], "a dropped tensor", (on) => {
-  it("is not kept alive by its device", async () => {
+  it("is not kept alive by its device", async function () {
+    skipOutsideNode(this);
     const use = () => on.device.run(increment(zeros([16 * MIB]).slice([0, 9])));
     await collect();
     const before = process.memoryUsage().arrayBuffers;
@@ -79,7 +80,8 @@ describe("the scratch arrays of a host capture that is kept", () => {
     "its device is closed": (device) => device.close(),
   };
   for (const [when, end] of Object.entries(endings)) {
-    it(`are freed when ${when}`, async () => {
+    it(`are freed when ${when}`, async function () {
+      skipOutsideNode(this);
       const [device, x] = [
         await openDevice({ backend: "host" }),
         tensor(new Float32Array(4 * MIB)),

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { FlowError } from "@flow/core";
 import * as flow from "@flow/gpu";
 import { expect } from "chai";
-import { describeOn, GPU, rejection } from "../../../../test/support/devices.js";
+import { describeOn, GPU, rejection, skipOutsideNode } from "../../../../test/support/devices.js";
 
 const { assign, listAdapters, math, openDevice, scalar, tensor, zeros } = flow;
 
@@ -59,6 +59,7 @@ describe("openDevice", () => {
   });
 
   it("says nothing where Vulkan has no driver", async function () {
+    skipOutsideNode(this);
     if (process.platform !== "linux") this.skip();
     const program = `const { info } = await openDevice();
       const { code } = await openDevice({ backend: "webgpu" }).catch((error) => error);
@@ -83,7 +84,8 @@ describeOn(GPU, "with an adapter, openDevice", (on) => {
     expect(error.message).to.include(info.name);
   });
 
-  it("lets the process exit with its own code in the middle of a run", async () => {
+  it("lets the process exit with its own code in the middle of a run", async function () {
+    skipOutsideNode(this);
     const program = `const [device, x] = [await openDevice({ backend: "webgpu" }), zeros([100])];
       const endless = device.capture(repeat(assign(x, math.add(x, 1)), { times: 1e12 }));
       await endless.ready;
@@ -92,7 +94,8 @@ describeOn(GPU, "with an adapter, openDevice", (on) => {
     for (let round = 0; round < 4; round++) expect(await outputOf(program)).to.equal("leaving\n");
   });
 
-  it("lets the process end unaided and in silence, whatever has gone wrong", async () => {
+  it("lets the process end unaided and in silence, whatever has gone wrong", async function () {
+    skipOutsideNode(this);
     const program = `const open = () => openDevice({ backend: "webgpu" });
       const [unclosed, closed, x, y] = [await open(), await open(), zeros([9]), zeros([9])];
       const custom = (body) => kernel({ name: "k", writes: { x }, workgroupSize: 1, workgroups: 1,
@@ -111,6 +114,16 @@ describeOn(GPU, "with an adapter, openDevice", (on) => {
     expect(await outputOf(program)).to.equal("50\n");
   });
 });
+
+/** Most `math` functions declare no parameters, and refuse too few. */
+function arityOf(mathFunction) {
+  try {
+    mathFunction(tensor([1]));
+    return 1;
+  } catch {
+    return mathFunction.length || 2;
+  }
+}
 
 describe("any argument from plain JavaScript", () => {
   it("is called by the name that users know", async () => {
@@ -145,7 +158,7 @@ describe("any argument from plain JavaScript", () => {
       [flow.toBuffer, x, {}],
       [flow.fromBuffer, {}, x],
       [math.cast, x, "f32"],
-      ...Object.values(math).map((each) => [each, ...Array(each.length || 2).fill(x)]),
+      ...Object.values(math).map((each) => [each, ...Array(arityOf(each)).fill(x)]),
       [device.capture.bind(device), [step], { fuse: true }],
       [device.run.bind(device), [step], { signal: new AbortController().signal }],
       [x.slice.bind(x), [0, 1, 1]],

@@ -4,7 +4,13 @@ import { promisify } from "node:util";
 import { assign, math, reduce, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { globals } from "webgpu";
-import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
+import {
+  BOTH,
+  describeOn,
+  GPU,
+  rejection,
+  skipOutsideNode,
+} from "../../../../test/support/devices.js";
 
 const integer = (value = 0) => scalar(value, { dtype: "i32" });
 const increment = (x) => assign(x, math.add(x, 1));
@@ -107,7 +113,8 @@ describeOn(BOTH, "repeat and when", (on) => {
     });
   }
 
-  it("make many passes in flat memory", async () => {
+  it("make many passes in flat memory", async function () {
+    skipOutsideNode(this);
     const passes = on.device.info.software ? 10_000 : 1_000_000;
     // A process of its own, since a large heap is collected too seldom to tell.
     const command = ["--import=tsx", fileURLToPath(new URL("many-passes.ts", import.meta.url))];
@@ -160,7 +167,8 @@ describe("repeat and when refuse", () => {
 });
 
 describeOn(GPU, "a loop of a few kernels", (on) => {
-  it("sets their bind groups once a submission, not once a pass", async () => {
+  it("sets their bind groups once a submission, not once a pass", async function () {
+    skipOutsideNode(this);
     const [x, y] = [zeros([4]), zeros([4])];
     const body = [increment(x), assign(y, math.add(x, y)), assign(x, math.max(x, 0))];
     const capture = on.device.capture(repeat(body, { times: 20 }), { fuse: false });

@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { openDevice, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { rejection } from "../../../../test/support/devices.js";
+import { rejection, skipOutsideNode } from "../../../../test/support/devices.js";
 
 const ARRAYS = {
   f16: Float32Array,
@@ -78,7 +78,8 @@ describe("making tensors", () => {
     }
   });
 
-  it("gives zeros no memory, even to read one", async () => {
+  it("gives zeros no memory, even to read one", async function () {
+    skipOutsideNode(this);
     const before = process.memoryUsage().arrayBuffers;
     const huge = zeros([2 ** 31 - 1], { dtype: "f64" });
     expect(await huge.at(-1).item()).to.equal(0);
