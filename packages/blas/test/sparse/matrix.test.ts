@@ -249,6 +249,7 @@ describe("JavaScript's operators on a sparse matrix", () => {
   it("throw a TypeError that names the products, and still give its string", () => {
     const A = fromTriplets({ shape: [1, 1], rows: [0], cols: [0], values: [3] });
     expect(() => 2 * A).to.throw(TypeError, /gebsrmv/);
+    // oxlint-disable-next-line no-base-to-string
     expect([String(A), "" + A]).to.deep.equal(Array(2).fill("[object SparseMatrix]"));
   });
 });

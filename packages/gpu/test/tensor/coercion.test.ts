@@ -23,7 +23,7 @@ for (const [kind, x] of [
   ["Tensor", scalar(1)],
   ["Expression", math.abs(scalar(1))],
   ["Expression", math.add(1, 2)],
-]) {
+] as const) {
   describe(`JavaScript's operators on ${kind} ${JSON.stringify(x.shape)} of ${x.dtype}`, () => {
     const advice = /math\.mul.*await x\.item\(\)/;
 
@@ -32,6 +32,7 @@ for (const [kind, x] of [
     });
 
     it("still give its string", () => {
+      // oxlint-disable-next-line no-base-to-string, restrict-template-expressions
       expect([`${x}`, String(x), "" + x, [x].join()]).to.deep.equal(
         Array(4).fill(`[object ${kind}]`),
       );
