@@ -1,12 +1,13 @@
 // Recordings of real captures, and pictures read back by real Graphviz.
 import { axpy, copy, nrm2, scal } from "@flow/blas";
-import { toDot } from "@flow/core";
-import { toChromeTrace, toHtml } from "@flow/core/report";
+import { Executor, toDot } from "@flow/core";
+import { record, toChromeTrace, toHtml } from "@flow/core/report";
 import { openDevice, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { spawnSync } from "node:child_process";
 import {
   AWKWARD_NAMES,
+  failureNotices,
   pageData,
   slicesOf,
   solverFlow,
@@ -33,6 +34,15 @@ describeOn(BOTH, "a recording of captures", (on) => {
       expect(ts + dur).to.be.within(around.ts, around.ts + around.dur + 0.01);
     }
     expect(await y.at(0).item()).to.equal(9);
+  });
+
+  it("blames a capture that was disposed of", async () => {
+    const capture = on.device.capture([scal(2, vector("x"))]);
+    capture.dispose();
+    const executor = new Executor();
+    const recording = record(executor);
+    await executor.run(flowOf(capture)).catch(nothing);
+    expect(failureNotices(toHtml(recording)).join()).to.match(/^c0 failed\. .* has been disposed/);
   });
 
   it("marks the rates of kernels under a flag as upper bounds", async () => {
