@@ -16,18 +16,22 @@ export const RUNS = SAMPLES + 2;
 
 const WARM_UP_MS = 600;
 
-/** The GPU with default settings. Failing that a software adapter, and failing that the host. */
-export async function openBenchDevice(): Promise<Device> {
-  const adapters = await listAdapters();
-  return openDevice({ backend: adapters.length > 0 ? "webgpu" : "host" });
+export const BACKENDS = ["fastest", "cuda", "webgpu", "host"] as const;
+
+export type Backend = (typeof BACKENDS)[number];
+
+/** With default settings. By default WebGPU, even in software, and failing that the host. */
+export async function openBenchDevice(backend?: Backend): Promise<Device> {
+  backend ??= (await listAdapters()).length > 0 ? "webgpu" : "host";
+  return openDevice({ backend } as Parameters<typeof openDevice>[0]);
 }
 
 /**
  * Keeps the GPU busy for a while. Under Vulkan an idle GPU lowers its clocks, and takes some 350 ms
- * of work to raise them again. Call it right before timing.
+ * of work to raise them again. Under CUDA there is no need. Call it right before timing.
  */
 export async function warmUp(device: Device): Promise<void> {
-  if (device.info.software || device.info.backend === "host") return;
+  if (device.info.software || device.info.backend !== "webgpu") return;
   const x = zeros([2 ** 24]);
   const load = device.capture(Array(200).fill(reduce(scalar(), "sum", x)), { fuse: false });
   await load.run();

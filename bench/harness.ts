@@ -7,7 +7,7 @@ export interface Row {
   readonly ours: number;
   /** Whether a larger figure is better, as with GB/s. */
   readonly higherIsBetter: boolean;
-  /** `value` is undefined where the peer is not present on this machine. */
+  /** `value` is undefined where the peer is not present on this machine, and NaN if it failed. */
   readonly peer?: { readonly name: string; readonly value: number | undefined };
   /** `ratio`: at least so many times as good as the peer. `bound`: a limit on our own figure. */
   readonly target?: { readonly ratio: number } | { readonly bound: number };
@@ -19,6 +19,7 @@ export interface Settings {
   readonly quick: boolean;
 }
 
+/** A suite that runs on the CPU. For those that run on a device, see jobs.ts. */
 export type Suite = (settings: Settings) => AsyncIterable<Row>;
 
 /** The exit code with which a peer says that this machine lacks its library or a GPU. */
@@ -40,8 +41,34 @@ export async function medianSeconds(work: () => unknown, samples = 7): Promise<n
   return median(seconds);
 }
 
+/** For work so short that the cost of waiting for it is what counts. */
+export async function secondsOfAwaitedRuns(
+  run: () => Promise<unknown>,
+  runs: number,
+  raiseClocks: () => Promise<void>,
+): Promise<number> {
+  const sample = async (): Promise<void> => {
+    for (let i = 0; i < runs; i++) await run();
+  };
+  // Much of such a run is JavaScript, which the engine compiles only after a thousand or so.
+  for (let round = 0; round < runs; round++) await sample();
+  await raiseClocks();
+  return (await medianSeconds(sample, 15)) / runs;
+}
+
+export type Floats = Float32Array | Float64Array;
+
+export function floatsOf(dtype: string, length: number): Floats {
+  return dtype === "f64" || dtype === "c128" ? new Float64Array(length) : new Float32Array(length);
+}
+
+/** How many numbers make one element. */
+export function partsOf(dtype: string): number {
+  return dtype === "c64" || dtype === "c128" ? 2 : 1;
+}
+
 /** Fills `array` with seeded numbers in [-1, 1). */
-export function fillRandom<T extends Float32Array | Float64Array>(array: T, seed: number): T {
+export function fillRandom<T extends Floats>(array: T, seed: number): T {
   let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
   for (let i = 0; i < array.length; i++) {
     state ^= state << 13;
@@ -52,7 +79,19 @@ export function fillRandom<T extends Float32Array | Float64Array>(array: T, seed
   return array;
 }
 
-/** A timing of a wrong result is worthless, so it stops the suite. */
+/** The positions at which to check a result: both ends, and `count` seeded ones. */
+export function samplePositions(length: number, count = 10_000): number[] {
+  const numbers = fillRandom(new Float64Array(count), 3);
+  return [0, length - 1, ...numbers.map((x) => Math.floor(((x + 1) / 2) * length))];
+}
+
+/** The run goes on, and its exit code tells of the failure. */
+export function reportFailure(what: string, error: unknown): void {
+  console.error(`FAILED: ${what}:`, error);
+  process.exitCode = 1;
+}
+
+/** A timing of a wrong result is worthless, so its row fails. */
 export function requireClose(work: string, error: number, tolerance: number): void {
   if (!(error <= tolerance)) throw new Error(`${work}: off by ${error}, more than ${tolerance}`);
 }

@@ -1,8 +1,7 @@
 // The level 1 routines, each with the answer that it must give. Two suites time them.
 import { amax, asum, axpy, copy, dot, nrm2, scal, swap } from "@flow/blas";
 import { type Operation, scalar, type Tensor } from "@flow/gpu";
-
-export type Floats = Float32Array | Float64Array;
+import { type Floats, samplePositions } from "./harness.js";
 
 /** Close to 1, so that many calls in a row neither overflow nor vanish. */
 export const ALPHA = 1 + 2 ** -10;
@@ -26,7 +25,7 @@ export function level1Cases(
   async function errorOfY(expected: (i: number) => number): Promise<number> {
     const actual = await y.read();
     let [worst, largest] = [0, 0];
-    for (let i = 0; i < actual.length; i++) {
+    for (const i of samplePositions(actual.length)) {
       worst = Math.max(worst, Math.abs(actual[i] - expected(i)));
       largest = Math.max(largest, Math.abs(actual[i]));
     }

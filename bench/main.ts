@@ -1,65 +1,142 @@
 // Prints our figures beside the peers' from the same run.
-import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { listAdapters } from "@flow/gpu";
-import type { Row, Suite } from "./harness.js";
+import { BACKENDS, openBenchDevice } from "./device.js";
+import { reportFailure, type Row, type Suite } from "./harness.js";
+import { type DeviceSuite, type Job, releaseShared, type Setup } from "./jobs.js";
+import { heading, line } from "./table.js";
 
-const folder = new URL("suites/", import.meta.url);
-const known = readdirSync(folder).flatMap((file) => file.match(/^(.*)\.ts$/)?.[1] ?? []);
-const { values, positionals } = parseArgs({ allowPositionals: true, strict: false });
-const { quick: asksForQuick, ...unknown } = values;
-if (Object.keys(unknown).length > 0 || !positionals.every((name) => known.includes(name))) {
-  console.error(`Usage: npm run bench -- [suite…] [--quick]\nThe suites are ${known.join(", ")}.`);
-  process.exit(values.help ? 0 : 2);
-}
+const ON_DEVICE = [
+  "graphs",
+  "latency",
+  "level1",
+  "dense",
+  "sparse",
+  "memory",
+  "solver",
+  "abort",
+  "capture",
+];
+const ON_CPU = ["scheduler", "host", "reader"];
 
-function format(value: number): string {
-  return Number(value.toPrecision(value >= 1000 ? 4 : 3)).toLocaleString("en-US", {
-    maximumSignificantDigits: 4,
-  });
-}
+const USAGE = `Usage: npm run bench -- [suite…] [options]
 
-function verdict({ target, ours, higherIsBetter }: Row, ratio: number | undefined): string {
-  if (!target) return "";
-  const outcome = (met: boolean): string => (met ? "met" : "**missed**");
-  if ("bound" in target) {
-    const met = higherIsBetter ? ours >= target.bound : ours <= target.bound;
-    return `${higherIsBetter ? "≥" : "≤"} ${target.bound}: ${outcome(met)}`;
-  }
-  return `≥ ${format(target.ratio)} ×: ${ratio === undefined ? "no peer" : outcome(ratio >= target.ratio)}`;
-}
+Suites on the device: ${ON_DEVICE.join(", ")}
+Suites on the CPU:    ${ON_CPU.join(", ")}
+By default all of them; with --backend, --only or --list, those on the device.
 
-function line(row: Row): string {
-  const { work, unit, ours, peer, higherIsBetter, note } = row;
-  const theirs = peer?.value;
-  const ratio = theirs === undefined ? undefined : higherIsBetter ? ours / theirs : theirs / ours;
-  const cells = [
-    note ? `${work} (${note})` : work,
-    `${format(ours)} ${unit}`,
-    peer ? `${peer.name} ${theirs === undefined ? "absent" : format(theirs)}` : "",
-    ratio === undefined ? "" : `${format(ratio)} ×`,
-    verdict(row, ratio),
-  ];
-  return `| ${cells.join(" | ")} |`;
-}
+  --backend NAME  ${BACKENDS.join(", ")} (default: fastest). CUDA and WebGPU each have their targets.
+  --only REGEX    only the work whose name matches
+  --list          print the names of the work on the device, and measure nothing
+  --no-peers      leave out the device's peers
+  --quick         small sizes, to check the suites themselves`;
 
-const gpu = (await listAdapters()).find(({ software }) => !software);
-const quick = !!asksForQuick || !gpu;
-console.log(`${gpu?.name ?? "No GPU"}; ${cpus()[0]?.model}; Node ${process.versions.node}`);
-if (quick)
-  console.log("Small sizes on the device: those rows check the suites, and are no measure.");
-
-for (const name of positionals.length > 0 ? positionals : known) {
-  console.log(`\n### ${name}\n\n| work | Flow | peer | ratio | target |\n|---|---|---|---|---|`);
+function parseOptions() {
+  const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
+  const options = {
+    backend: text,
+    only: text,
+    list: flag,
+    "no-peers": flag,
+    quick: flag,
+    help: flag,
+  };
   try {
-    const suite: Suite = (await import(new URL(`${name}.ts`, folder).href)).default;
-    // These run on the CPU, so their full sizes mean something on any machine.
-    const onCpu = ["scheduler", "host", "reader"].includes(name);
-    for await (const row of suite({ quick: onCpu ? !!asksForQuick : quick }))
-      console.log(line(row));
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const backend = BACKENDS.find((name) => name === (values.backend ?? "fastest"));
+    if (!backend) throw new Error(`There is no back end "${values.backend}".`);
+    const stranger = positionals.find((name) => ![...ON_DEVICE, ...ON_CPU].includes(name));
+    if (stranger !== undefined) throw new Error(`There is no suite "${stranger}".`);
+    const usual =
+      values.backend || values.only || values.list ? ON_DEVICE : [...ON_DEVICE, ...ON_CPU];
+    const suites = positionals.length > 0 ? positionals : usual;
+    return { ...values, backend, suites, only: new RegExp(values.only ?? "") };
   } catch (error) {
-    console.error(`The suite ${name} failed:`, error);
-    process.exitCode = 1;
+    console.error(`${(error as Error).message}\n\n${USAGE}`);
+    process.exit(2);
   }
+}
+
+const options = parseOptions();
+const isPicked = ({ work }: Job | Row): boolean => options.only.test(work);
+const print = (row: Row): void =>
+  console.log(line(row, options["no-peers"] ? "skipped" : "absent"));
+
+async function load<T>(suite: string): Promise<T> {
+  return (await import(new URL(`suites/${suite}.ts`, import.meta.url).href)).default;
+}
+
+async function timed(what: string, work: () => Promise<unknown>): Promise<void> {
+  const start = performance.now();
+  await work().catch((error: unknown) => reportFailure(what, error));
+  console.log(`\n(${what}: ${((performance.now() - start) / 1000).toFixed(1)} s)`);
+}
+
+async function findSetup(): Promise<Setup> {
+  const device = await openBenchDevice(options.backend);
+  await device.close();
+  const { backend, name, software, reason } = device.info;
+  const quick = !!options.quick || software || backend === "host";
+  console.log(`On ${backend}: ${name}${reason ? ` (${reason})` : ""}`);
+  if (quick)
+    console.log("Small sizes on the device: those rows check the suites, and are no measure.");
+  return { backend, quick, withPeers: !options["no-peers"] };
+}
+
+async function measure(jobs: readonly Job[], { backend }: Setup): Promise<void> {
+  const device = await openBenchDevice(backend);
+  for (const job of jobs) {
+    try {
+      (await job.measure(device)).forEach(print);
+    } catch (error) {
+      reportFailure(job.work, error);
+    }
+  }
+  releaseShared();
+  await device.close();
+}
+
+async function runOnDevice(suites: readonly string[]): Promise<void> {
+  const setup = await findSetup();
+  const picked = new Map<string, Job[]>();
+  for (const suite of suites) {
+    const jobs = (await load<DeviceSuite>(suite))(setup).filter(isPicked);
+    if (jobs.length > 0) picked.set(suite, jobs);
+  }
+  if (picked.size === 0)
+    return reportFailure("--only", "it matches no work on the device. See --list.");
+  if (options.list) {
+    for (const [suite, jobs] of picked)
+      for (const { work } of jobs) console.log(`${suite}: ${work}`);
+    return;
+  }
+  const asked = [...picked.values()].flat().flatMap((job) => job.peers ?? []);
+  const peers = setup.withPeers ? [...new Set(asked)] : [];
+  try {
+    // They are all ready before anything is timed.
+    await timed("starting the peers", () => Promise.all(peers.map((peer) => peer.start())));
+    for (const [suite, jobs] of picked) {
+      console.log(heading(suite));
+      await timed(suite, () => measure(jobs, setup));
+    }
+  } finally {
+    for (const peer of peers) peer.stop();
+  }
+}
+
+async function runOnCpu(suite: string): Promise<void> {
+  console.log(heading(suite));
+  const rows = (await load<Suite>(suite))({ quick: !!options.quick });
+  for await (const row of rows) if (isPicked(row)) print(row);
+}
+
+if (options.help) console.log(USAGE);
+else {
+  console.log(`${cpus()[0]?.model}; Node ${process.versions.node}`);
+  // These go first, since they measure the heap, in which the others leave large arrays.
+  for (const suite of options.suites)
+    if (ON_CPU.includes(suite)) await timed(suite, () => runOnCpu(suite));
+  const onDevice = options.suites.filter((suite) => ON_DEVICE.includes(suite));
+  if (onDevice.length > 0)
+    await runOnDevice(onDevice).catch((error: unknown) => reportFailure("the device", error));
 }

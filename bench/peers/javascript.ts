@@ -1,7 +1,7 @@
 // Runs a JavaScript GPU library in a process of its own, since each wants a browser's globals.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { ABSENT } from "../harness.js";
+import { ABSENT, reportFailure } from "../harness.js";
 
 export interface Request {
   /** The edge of a square product, and how many of those make one sample. */
@@ -25,6 +25,8 @@ export function askJavaScript(
     console.error(`SKIPPED: the peer ${peer} is not installed whole.`);
     return {};
   }
-  if (status !== 0) throw new Error(`${peer} failed:\n${stderr}`);
-  return JSON.parse(stdout.trim().split("\n").at(-1)!);
+  if (status === 0) return JSON.parse(stdout.trim().split("\n").at(-1)!);
+  reportFailure(peer, stderr);
+  const keys = ["gemm", ...request.batches.map((batch) => `mlp ${batch}`)];
+  return Object.fromEntries(keys.map((key) => [key, NaN]));
 }

@@ -11,15 +11,15 @@ import {
   tensor,
   zeros,
 } from "@flow/gpu";
-import { openBenchDevice, warmUp } from "../device.js";
-import { median, requireClose, type Row, type Settings } from "../harness.js";
+import { warmUp } from "../device.js";
+import { median, requireClose } from "../harness.js";
+import type { Job, Setup } from "../jobs.js";
 
 /** When the aborts come: during the first chunks, and once those have reached their full size. */
 const DELAYS_MS = [2, 10, 40, 150, 157, 164, 171];
 
 /** A pass adds 1 to the last element of `x`. */
 interface Pass {
-  readonly label: string;
   readonly x: Tensor;
   readonly work: Operation;
 }
@@ -27,13 +27,13 @@ interface Pass {
 function addition(power: number): Pass {
   const ones = tensor(new Int32Array(2 ** power).fill(1));
   const x = zeros(ones.shape, { dtype: "i32" });
-  return { label: `2^${power} elements`, x, work: assign(x, math.add(x, ones)) };
+  return { x, work: assign(x, math.add(x, ones)) };
 }
 
 function doubleProduct(side: number): Pass {
   const A = tensor(new Float64Array(side * side).fill(1), { shape: [side, side] });
   const C = zeros(A.shape, { dtype: "f64" });
-  return { label: `f64 gemm ${side}³`, x: C.at(-1), work: gemm(1 / side, A, A, 1, C) };
+  return { x: C.at(-1), work: gemm(1 / side, A, A, 1, C) };
 }
 
 /** From when the abort was due, so a blocked event loop counts too. */
@@ -61,23 +61,27 @@ async function latencies(device: Device, { x, work }: Pass, flagged: boolean): P
   return milliseconds;
 }
 
-export default async function* abort({ quick }: Settings): AsyncIterable<Row> {
-  const device = await openBenchDevice();
-  const passes = quick
-    ? [addition(4), doubleProduct(8)]
-    : [...[4, 20, 26].map(addition), doubleProduct(1024)];
-  for (const pass of passes) {
-    for (const flagged of [false, true]) {
+function job(label: string, makePass: () => Pass, flagged: boolean): Job {
+  const work = `abort of repeat ${flagged ? "until" : "times"}, ${label} a pass`;
+  return {
+    work,
+    async measure(device) {
+      const pass = makePass();
       const milliseconds = await latencies(device, pass, flagged);
-      yield {
-        work: `abort of repeat ${flagged ? "until" : "times"}, ${pass.label} a pass`,
-        note: `worst of ${DELAYS_MS.length}; median ${median(milliseconds).toFixed(1)}`,
-        unit: "ms",
-        ours: Math.max(...milliseconds),
-        higherIsBetter: false,
-        target: { bound: 100 },
-      };
-    }
-  }
-  await device.close();
+      pass.x.dispose();
+      const note = `worst of ${DELAYS_MS.length}; median ${median(milliseconds).toFixed(1)}`;
+      const ours = Math.max(...milliseconds);
+      return [{ work, note, unit: "ms", ours, higherIsBetter: false, target: { bound: 100 } }];
+    },
+  };
+}
+
+export default function abort({ quick }: Setup): Job[] {
+  const [powers, side] = quick ? [[4], 8] : [[4, 20, 26], 1024];
+  const both = (label: string, makePass: () => Pass): Job[] =>
+    [false, true].map((flagged) => job(label, makePass, flagged));
+  return [
+    ...powers.flatMap((power) => both(`2^${power} elements`, () => addition(power))),
+    ...both(`f64 gemm ${side}³`, () => doubleProduct(side)),
+  ];
 }

@@ -1,8 +1,8 @@
 // How the time to capture grows with the number of operations.
 import { axpy, dot } from "@flow/blas";
 import { type Device, scalar, zeros } from "@flow/gpu";
-import { openBenchDevice } from "../device.js";
-import { medianSeconds, type Row, type Settings } from "../harness.js";
+import { medianSeconds } from "../harness.js";
+import type { Job, Setup } from "../jobs.js";
 
 /** Chains over many slices of one tensor, which is the hard case for finding dependencies. */
 async function secondsToCapture(device: Device, count: number): Promise<number> {
@@ -19,26 +19,26 @@ async function secondsToCapture(device: Device, count: number): Promise<number> 
   }, 1);
 }
 
-export default async function* capture({ quick }: Settings): AsyncIterable<Row> {
+export default function capture({ quick }: Setup): Job[] {
   const count = quick ? 1000 : 10_000;
-  const device = await openBenchDevice();
-  const [small, large] = [
-    await secondsToCapture(device, count),
-    await secondsToCapture(device, 10 * count),
+  const work = `capturing ${10 * count} operations, each`;
+  return [
+    {
+      work,
+      async measure(device) {
+        const small = await secondsToCapture(device, count);
+        const large = await secondsToCapture(device, 10 * count);
+        return [
+          { work, unit: "µs", ours: (large / count) * 1e5, higherIsBetter: false },
+          {
+            work: `the time for those, over that for ${count}`,
+            unit: "×",
+            ours: large / small,
+            higherIsBetter: false,
+            target: { bound: 13 },
+          },
+        ];
+      },
+    },
   ];
-  const row = { higherIsBetter: false };
-  yield {
-    ...row,
-    work: `capturing ${10 * count} operations, each`,
-    unit: "µs",
-    ours: (large / count) * 1e5,
-  };
-  yield {
-    ...row,
-    work: `the time for those, over that for ${count}`,
-    unit: "×",
-    ours: large / small,
-    target: { bound: 13 },
-  };
-  await device.close();
 }

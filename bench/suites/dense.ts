@@ -1,79 +1,14 @@
-// gemm and gemv beside cuBLAS, and gemm and a perceptron beside the other JavaScript libraries.
+// gemm and gemv beside cuBLAS, and on WebGPU gemm and a perceptron beside the other JavaScript libraries.
 import { gemm, gemv } from "@flow/blas";
-import { assign, type Device, math, type Operation, tensor, zeros } from "@flow/gpu";
+import { assign, type Device, listAdapters, math, type Operation, tensor, zeros } from "@flow/gpu";
 import { openBenchDevice, secondsEach, warmUp } from "../device.js";
-import { requireClose, type Row, type Settings } from "../harness.js";
+import { reportFailure, requireClose, type Row, secondsOfAwaitedRuns } from "../harness.js";
+import { type Job, lazy, type Setup, timePeer, timeRow } from "../jobs.js";
 import { askJavaScript } from "../peers/javascript.js";
-import { askTorch } from "../peers/torch.js";
-import { checkOutput, inputOf, LAYERS, secondsOfAwaitedRuns } from "./dense/perceptron.js";
+import { pytorch } from "../peers/peer.js";
+import { type Case, casesOf } from "./dense/cases.js";
+import { checkOutput, inputOf, LAYERS } from "./dense/perceptron.js";
 import { flopsOf, Problem, type Shape, toleranceOf } from "./dense/problem.js";
-
-interface Case {
-  readonly work: string;
-  readonly shape: Shape;
-  /** Enough to fill some 20 ms on a large GPU. */
-  readonly copies: number;
-  readonly fast?: boolean;
-  readonly target?: Row["target"];
-  /** Its peer is our own first row, not cuBLAS. */
-  readonly againstPlain?: boolean;
-}
-
-function casesOf(quick: boolean): Case[] {
-  const [large, middle, small] = quick ? [64, 32, 16] : [4096, 2048, 1024];
-  const cube = (dtype: Shape["dtype"], edge: number): Shape => ({
-    dtype,
-    rows: edge,
-    columns: edge,
-    depth: edge,
-  });
-  const plain = cube("f32", large);
-  const odd = { ...plain, rows: large + 1, columns: large - 1, depth: large + 3 };
-  const skinny = { ...cube("f32", 64), depth: 16 * large };
-  const batch = { ...cube("f32", 64), batch: quick ? 2 : 1000 };
-  const vector = { ...cube("f32", 4 * large), columns: 1 };
-  const variant = { copies: 8, target: { ratio: 0.8 }, againstPlain: true };
-  const cases: Case[] = [
-    { work: `f32 gemm ${large}³`, shape: plain, copies: 8, target: { ratio: 0.75 } },
-    {
-      work: `f32 gemm ${large}³, fast`,
-      shape: plain,
-      copies: 12,
-      fast: true,
-      target: { ratio: 1.25 },
-    },
-    { work: `f32 gemm ${large}³, B.T`, shape: { ...plain, form: "NT" }, ...variant },
-    { work: `f32 gemm ${large}³, A.T`, shape: { ...plain, form: "TN" }, ...variant },
-    { work: `f32 gemm ${large}³, A.T and B.T`, shape: { ...plain, form: "TT" }, ...variant },
-    { work: `f32 gemm ${odd.rows} × ${odd.columns} × ${odd.depth}`, shape: odd, ...variant },
-    { work: `f32 gemm ${small}³`, shape: cube("f32", small), copies: 300, target: { ratio: 0.6 } },
-    {
-      work: `f32 gemm 64 × 64 × ${skinny.depth}`,
-      shape: skinny,
-      copies: 500,
-      target: { ratio: 0.6 },
-    },
-    { work: `f32 gemm, ${batch.batch} of 64³`, shape: batch, copies: 500, target: { ratio: 0.6 } },
-    { work: `f16 gemm ${large}³`, shape: cube("f16", large), copies: 40, target: { ratio: 0.33 } },
-    { work: `c64 gemm ${middle}³`, shape: cube("c64", middle), copies: 12, target: { ratio: 0.7 } },
-    { work: `f64 gemm ${middle}³`, shape: cube("f64", middle), copies: 2 },
-    {
-      work: `f64 gemm ${middle}³, fast`,
-      shape: cube("f64", middle),
-      copies: 5,
-      fast: true,
-      target: { bound: 1.5 },
-    },
-    { work: `f32 gemv ${vector.rows}²`, shape: vector, copies: 50, target: { ratio: 0.9 } },
-    {
-      work: `f32 gemv ${vector.rows}², A.T`,
-      shape: { ...vector, form: "TN" },
-      copies: 50,
-      target: { ratio: 0.9 },
-    },
-  ];
-  return quick ? cases.map((each) => ({ ...each, copies: 1 })) : cases;
-}
 
 function operationOf({ A, B, C, shape }: Problem, fast = false): Operation {
   const [a, b, c] = [A, B, C].map((matrices) => (shape.batch ? matrices : matrices.at(0)));
@@ -106,7 +41,12 @@ async function productRow(
   return { work, unit, ours: rateOf(shape, seconds), higherIsBetter: true, target, note };
 }
 
-async function perceptronRow(device: Device, batch: number, runs: number): Promise<Row> {
+async function perceptronRow(
+  device: Device,
+  work: string,
+  batch: number,
+  runs: number,
+): Promise<Row> {
   let x = tensor(inputOf(batch), { dtype: "f32", shape: [batch, LAYERS[0].inputs] });
   const operations = LAYERS.map(({ inputs, outputs, weights, bias }) => {
     const [input, y] = [x, zeros([batch, outputs])];
@@ -124,50 +64,78 @@ async function perceptronRow(device: Device, batch: number, runs: number): Promi
   const seconds = await secondsOfAwaitedRuns(() => capture.run(), runs, raiseClocks);
   checkOutput(batch, await x.read());
   capture.dispose();
-  const work = `perceptron 784-512-512-10, batch of ${batch}, awaited`;
-  return {
-    work,
-    unit: "µs",
-    ours: seconds * 1e6,
-    higherIsBetter: false,
-    target: { ratio: 3 },
-    note,
-  };
+  return { ...timeRow(work, seconds), note };
 }
 
-export default async function* dense({ quick }: Settings): AsyncIterable<Row> {
-  const cases = casesOf(quick);
-  const [first] = cases;
-  const asked = cases.filter(({ againstPlain }) => !againstPlain);
-  const cublas = askTorch(
-    "dense.py",
-    Object.fromEntries(asked.map(({ work, shape, copies }) => [work, { ...shape, copies }])),
-  );
-  const request = {
-    size: first.shape.rows,
-    copies: first.copies,
-    batches: [1, quick ? 4 : 256],
-    runs: quick ? 1 : 50,
-  };
-  const [tfjs, jax] = [askJavaScript("tfjs", request), askJavaScript("jax", request)];
+async function cublas({ backend }: Setup, { shape, copies }: Case): Promise<Row["peer"]> {
+  const { dtype, batch = 1, rows, columns, depth, form = "NN" } = shape;
+  // A CUDA graph of the calls may be faster than the calls, and Flow on CUDA has one too.
+  const request = ["gemm", dtype, batch, rows, columns, depth, form, copies, backend === "cuda"];
+  return peerOf("cuBLAS", shape, (await pytorch.time(request)).seconds);
+}
 
-  const device = await openBenchDevice();
-  try {
-    const plain = await productRow(device, first);
-    yield { ...plain, peer: peerOf("tfjs-webgpu", first.shape, tfjs.gemm), target: { ratio: 1.2 } };
-    yield { ...plain, peer: peerOf("jax-js", first.shape, jax.gemm), target: undefined };
-    for (const each of cases) {
-      const peer = each.againstPlain
-        ? { name: "Flow, plain", value: plain.ours }
-        : peerOf("cuBLAS", each.shape, cublas[each.work]);
-      yield { ...(each === first ? plain : await productRow(device, each)), peer };
+async function rateOnWebGpu({ quick, withPeers }: Setup, each: Case): Promise<number | undefined> {
+  if (!withPeers || !(await listAdapters()).some(({ software }) => quick || !software))
+    return undefined;
+  const device = await openBenchDevice("webgpu");
+  return (await productRow(device, each).finally(() => device.close())).ours;
+}
+
+export default function dense(setup: Setup): Job[] {
+  const { quick, backend, withPeers } = setup;
+  const cases = casesOf(setup);
+  const [first] = cases;
+  const [batches, runs] = quick ? [[1, 4], 1] : [[1, 256], 50];
+  const request = { size: first.shape.rows, copies: first.copies, batches, runs };
+  const [tfjs, jax] = (["tfjs", "jax"] as const).map((name) =>
+    lazy(() => (withPeers ? askJavaScript(name, request) : {})),
+  );
+  let plain: Row | undefined;
+
+  async function rowsOf(device: Device, each: Case): Promise<Row[]> {
+    const row = await productRow(device, each);
+    if (each === first) plain = row;
+    if (each.against === "plain") {
+      plain ??= await productRow(device, first);
+      return [{ ...row, peer: { name: "Flow, plain", value: plain.ours } }];
     }
-    for (const batch of request.batches) {
-      const seconds = tfjs[`mlp ${batch}`];
-      const peer = { name: "tfjs-webgpu", value: seconds && seconds * 1e6 };
-      yield { ...(await perceptronRow(device, batch, request.runs)), peer };
+    const besideCublas = { ...row, peer: await cublas(setup, each) };
+    if (each.against === "webgpu") {
+      const value = await rateOnWebGpu(setup, each).catch((error: unknown) => {
+        reportFailure(`${each.work} on WebGPU`, error);
+        return NaN;
+      });
+      return [
+        { ...row, peer: { name: "Flow on WebGPU", value } },
+        { ...besideCublas, target: undefined },
+      ];
     }
-  } finally {
-    await device.close();
+    if (each !== first || backend !== "webgpu") return [besideCublas];
+    return [
+      { ...row, peer: peerOf("tfjs-webgpu", each.shape, tfjs().gemm), target: { ratio: 1.2 } },
+      { ...row, peer: peerOf("jax-js", each.shape, jax().gemm), target: undefined },
+      besideCublas,
+    ];
   }
+
+  function perceptron(batch: number): Job {
+    const work = `perceptron 784-512-512-10, batch of ${batch}, awaited`;
+    return {
+      work,
+      async measure(device) {
+        const row = await perceptronRow(device, work, batch, runs);
+        if (backend !== "webgpu") return [row];
+        return [
+          { ...row, peer: timePeer("tfjs-webgpu", tfjs()[`mlp ${batch}`]), target: { ratio: 3 } },
+        ];
+      },
+    };
+  }
+
+  const product = (each: Case): Job => ({
+    work: each.work,
+    peers: each.against === "plain" ? [] : [pytorch],
+    measure: (device) => rowsOf(device, each),
+  });
+  return [...cases.map(product), ...batches.map(perceptron)];
 }

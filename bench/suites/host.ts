@@ -2,8 +2,15 @@
 import { createRequire } from "node:module";
 import { gemm } from "@flow/blas";
 import { type Device, openDevice, tensor, zeros } from "@flow/gpu";
-import { fillRandom, median, requireClose, type Row, type Settings } from "../harness.js";
-import { ALPHA, type Floats, level1Cases } from "../level1-cases.js";
+import {
+  fillRandom,
+  type Floats,
+  median,
+  requireClose,
+  type Row,
+  type Settings,
+} from "../harness.js";
+import { ALPHA, level1Cases } from "../level1-cases.js";
 
 type Routine = (...values: unknown[]) => unknown;
 

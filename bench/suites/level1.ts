@@ -1,48 +1,44 @@
 // Level 1 on long vectors, beside cuBLAS.
 import { tensor } from "@flow/gpu";
-import { openBenchDevice, RUNS, secondsEach } from "../device.js";
-import { fillRandom, requireClose, type Row, type Settings } from "../harness.js";
+import { RUNS, secondsEach } from "../device.js";
+import { fillRandom, floatsOf, requireClose } from "../harness.js";
+import { type Job, type Setup, shared } from "../jobs.js";
 import { level1Cases } from "../level1-cases.js";
-import { askTorch } from "../peers/torch.js";
+import { pytorch } from "../peers/peer.js";
 
-const TYPES = [
-  {
-    array: Float32Array,
-    routines: ["axpy", "scal", "copy", "dot", "asum", "nrm2", "amax"],
-    ratio: 0.9,
-    tolerance: 2e-5,
-  },
-  { array: Float64Array, routines: ["axpy", "dot"], ratio: 0.4, tolerance: 1e-11 },
-];
+const ROUTINES = ["axpy", "scal", "copy", "dot", "asum", "nrm2", "amax"];
+const TOLERANCES = { f32: 2e-5, f64: 1e-11 };
 
-export default async function* level1({ quick }: Settings): AsyncIterable<Row> {
+function jobsOf({ quick }: Setup, dtype: "f32" | "f64", routines: string[], ratio: number): Job[] {
   const [power, copies] = quick ? [14, 2] : [26, 50];
-  const length = 2 ** power;
-  const cublas = askTorch("level1.py", { length, copies });
-  const device = await openBenchDevice();
-  for (const { array, routines, ratio, tolerance } of TYPES) {
-    const [xs, ys] = [1, 2].map((seed) => fillRandom(new array(length), seed));
+  const vectors = shared(() => {
+    const [xs, ys] = [1, 2].map((seed) => fillRandom(floatsOf(dtype, 2 ** power), seed));
     const [x, y] = [tensor(xs), tensor(ys)];
-    const cases = level1Cases(x, y, xs, ys);
-    for (const routine of routines) {
-      const { passes, operation } = cases[routine];
-      const work = `${x.dtype} ${routine}`;
-      await y.write(ys);
-      const seconds = await secondsEach(device, operation, copies);
-      requireClose(work, await cases[routine].error(RUNS * copies), tolerance);
-      const gigabytes = (passes * xs.byteLength) / 1e9;
-      const theirs = cublas[work];
-      yield {
-        work: `${work}, 2^${power}`,
-        unit: "GB/s",
-        ours: gigabytes / seconds,
-        higherIsBetter: true,
-        peer: { name: "cuBLAS", value: theirs && gigabytes / theirs },
-        target: { ratio },
-      };
-    }
-    x.dispose();
-    y.dispose();
-  }
-  await device.close();
+    const dispose = (): void => [x, y].forEach((each) => each.dispose());
+    return { y, ys, cases: level1Cases(x, y, xs, ys), dispose };
+  });
+  return routines.map((routine) => {
+    const work = `${dtype} ${routine}, 2^${power}`;
+    return {
+      work,
+      peers: [pytorch],
+      async measure(device) {
+        const { y, ys, cases } = vectors();
+        await y.write(ys);
+        const seconds = await secondsEach(device, cases[routine].operation, copies);
+        requireClose(work, await cases[routine].error(RUNS * copies), TOLERANCES[dtype]);
+        const gigabytes = (cases[routine].passes * ys.byteLength) / 1e9;
+        const theirs = await pytorch.time(["level1", dtype, routine, ys.length, copies]);
+        const peer = { name: "cuBLAS", value: theirs.seconds && gigabytes / theirs.seconds };
+        const ours = gigabytes / seconds;
+        return [{ work, unit: "GB/s", ours, higherIsBetter: true, peer, target: { ratio } }];
+      },
+    };
+  });
+}
+
+export default function level1(setup: Setup): Job[] {
+  return setup.backend === "webgpu"
+    ? [...jobsOf(setup, "f32", ROUTINES, 0.9), ...jobsOf(setup, "f64", ["axpy", "dot"], 0.4)]
+    : [...jobsOf(setup, "f32", ROUTINES, 0.95), ...jobsOf(setup, "f64", ROUTINES, 0.95)];
 }

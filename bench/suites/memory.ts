@@ -1,4 +1,4 @@
-// Transfers, and the tensor operations beside a plain copy on the device.
+// Transfers beside PyTorch's, and the tensor operations beside a plain copy on the device.
 import { copy, opTensor, transformTensor } from "@flow/blas";
 import {
   assign,
@@ -10,8 +10,10 @@ import {
   tensor,
   zeros,
 } from "@flow/gpu";
-import { openBenchDevice, secondsEach } from "../device.js";
-import { fillRandom, median, requireClose, type Row, type Settings } from "../harness.js";
+import { secondsEach } from "../device.js";
+import { fillRandom, median, requireClose, type Row, samplePositions } from "../harness.js";
+import { type Job, lazy, type Setup, shared } from "../jobs.js";
+import { pytorch } from "../peers/peer.js";
 
 async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();
@@ -19,7 +21,8 @@ async function timed(work: () => unknown): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
-async function* transfers(device: Device, data: Float32Array): AsyncIterable<Row> {
+/** The seconds of each sample, the first of which warms up. */
+async function timeTransfers(device: Device, data: Float32Array) {
   const [x, y, into] = [zeros([data.length]), zeros([data.length]), new Float32Array(data.length)];
   // Using one element makes the device need them all.
   const touch = device.capture(assign(scalar(), x.at(0)));
@@ -37,95 +40,108 @@ async function* transfers(device: Device, data: Float32Array): AsyncIterable<Row
       0,
     );
   }
-  const size = `${data.byteLength / 2 ** 20} MiB`;
-  const row = (work: string, times: number[]): Row => {
-    return {
-      work,
-      unit: "GB/s",
-      ours: data.byteLength / median(times.slice(1)) / 1e9,
-      higherIsBetter: true,
-    };
-  };
-  const target = { bound: 5 };
-  yield { ...row(`upload ${size}`, seconds.upload), target };
-  yield row(
-    "the same, with write's copy of the data",
-    seconds.upload.map((time, i) => time + seconds.write[i]),
-  );
-  yield { ...row(`download ${size}, with read({ into })`, seconds.download), target };
-  x.dispose();
-  y.dispose();
+  for (const each of [touch, refill, x, y]) each.dispose();
+  return seconds;
 }
 
-async function* tensorOperations(
-  device: Device,
-  data: Float32Array,
-  shape: number[],
-  copies: number,
-): AsyncIterable<Row> {
+function transfers({ backend }: Setup, length: number, data: () => Float32Array): Job {
+  const size = `${(4 * length) / 2 ** 20} MiB`;
+  const rateOf = (seconds: number): number => (4 * length) / seconds / 1e9;
+  const row = (work: string, times: number[]): Row => {
+    return { work, unit: "GB/s", ours: rateOf(median(times.slice(1))), higherIsBetter: true };
+  };
+  async function peerOf(direction: "up" | "down"): Promise<Row["peer"]> {
+    const { seconds } = await pytorch.time(["transfer", direction, length]);
+    return { name: "PyTorch, ordinary memory", value: seconds && rateOf(seconds) };
+  }
+  return {
+    work: `write, upload and download ${size}`,
+    peers: [pytorch],
+    async measure(device) {
+      const { write, upload, download } = await timeTransfers(device, data());
+      const both = upload.map((time, i) => time + write[i]);
+      const targets =
+        backend === "webgpu"
+          ? [{ bound: 5 }, undefined, { bound: 5 }]
+          : [undefined, { ratio: 1 }, { ratio: 1 }];
+      return [
+        row(`upload ${size}`, upload),
+        { ...row("the same, with write's copy of the data", both), peer: await peerOf("up") },
+        { ...row(`download ${size}, with read({ into })`, download), peer: await peerOf("down") },
+      ].map((each, index) => ({ ...each, target: targets[index] }));
+    },
+  };
+}
+
+interface Case {
+  readonly operation: Operation;
+  readonly out: Tensor<"f32">;
+  readonly expected: (i: number) => number;
+  readonly tolerance?: number;
+}
+
+function casesOf(data: Float32Array, shape: number[]) {
   const [n, c, h, w] = shape;
+  const plane = h * w;
   const biases = fillRandom(new Float32Array(c), 2);
-  const [x, y, bias] = [
-    tensor(data, { shape }),
-    zeros(shape),
-    tensor(biases, { shape: [c, 1, 1] }),
-  ];
-  const sums = zeros([n * c, 1]);
+  const [x, y, sums] = [tensor(data, { shape }), zeros(shape), zeros([n * c, 1])];
+  const bias = tensor(biases, { shape: [c, 1, 1] });
+  const cases = {
+    copy: { operation: copy(x, y), out: y, expected: (i) => data[i] },
+    bias: {
+      operation: opTensor("add", 1, x, 1, bias, 0, y),
+      out: y,
+      expected: (i) => data[i] + biases[Math.floor(i / plane) % c],
+    },
+    transform: {
+      operation: transformTensor(1, x.transpose(0, 2, 3, 1), 0, y.reshape([n, h, w, c])),
+      out: y,
+      expected: (i) => data[i - (i % (c * plane)) + (i % c) * plane + (Math.floor(i / c) % plane)],
+    },
+    sum: {
+      operation: reduce(sums, "sum", x.reshape([n * c, plane])),
+      out: sums,
+      expected: (i) => data.subarray(i * plane, (i + 1) * plane).reduce((a, b) => a + b),
+      tolerance: 1e-3,
+    },
+  } satisfies Record<string, Case>;
+  return { ...cases, dispose: () => [x, y].forEach((each) => each.dispose()) };
+}
+
+function tensorOperations(shape: number[], copies: number, data: () => Float32Array): Job[] {
+  const cases = shared(() => casesOf(data(), shape));
   async function bandwidth(
-    work: string,
-    operation: Operation,
-    out: Tensor<"f32">,
-    expected: (i: number) => number,
+    device: Device,
+    { operation, out, expected, tolerance = 1e-6 }: Case,
   ): Promise<number> {
     const seconds = await secondsEach(device, operation, copies);
     const actual = await out.read();
-    let worst = 0;
-    for (let i = 0; i < actual.length; i++)
-      worst = Math.max(worst, Math.abs(actual[i] - expected(i)));
-    requireClose(work, worst, out === sums ? 1e-3 : 1e-6);
-    return (4 * (x.size + out.size)) / seconds / 1e9;
+    const errors = samplePositions(out.size, 2000).map((i) => Math.abs(actual[i] - expected(i)));
+    requireClose("the result", Math.max(...errors), tolerance);
+    return (4 * (data().length + out.size)) / seconds / 1e9;
   }
-  const peer = { name: "copy", value: await bandwidth("copy", copy(x, y), y, (i) => data[i]) };
-  const plane = h * w;
-  const cases: Parameters<typeof bandwidth>[] = [
-    [
-      "opTensor with a bias for each channel",
-      opTensor("add", 1, x, 1, bias, 0, y),
-      y,
-      (i) => data[i] + biases[Math.floor(i / plane) % c],
-    ],
-    [
-      "transformTensor NCHW to NHWC",
-      transformTensor(1, x.transpose(0, 2, 3, 1), 0, y.reshape([n, h, w, c])),
-      y,
-      (i) => data[i - (i % (c * plane)) + (i % c) * plane + (Math.floor(i / c) % plane)],
-    ],
-    [
-      "row sum",
-      reduce(sums, "sum", x.reshape([n * c, plane])),
-      sums,
-      (i) => data.subarray(i * plane, (i + 1) * plane).reduce((a, b) => a + b),
-    ],
+  let ofCopy: number | undefined;
+  const job = (work: string, name: "bias" | "transform" | "sum"): Job => ({
+    work,
+    async measure(device) {
+      ofCopy ??= await bandwidth(device, cases().copy);
+      const ours = await bandwidth(device, cases()[name]);
+      const [note, peer] = [shape.join(" × "), { name: "copy", value: ofCopy }];
+      return [
+        { work, note, unit: "GB/s", ours, higherIsBetter: true, peer, target: { ratio: 0.8 } },
+      ];
+    },
+  });
+  return [
+    job("opTensor with a bias for each channel", "bias"),
+    job("transformTensor NCHW to NHWC", "transform"),
+    job("row sum", "sum"),
   ];
-  for (const each of cases) {
-    const ours = await bandwidth(...each);
-    yield {
-      work: each[0],
-      note: shape.join(" × "),
-      unit: "GB/s",
-      ours,
-      higherIsBetter: true,
-      peer,
-      target: { ratio: 0.8 },
-    };
-  }
 }
 
-export default async function* memory({ quick }: Settings): AsyncIterable<Row> {
-  const shape = quick ? [2, 32, 32, 32] : [64, 256, 64, 64];
-  const data = fillRandom(new Float32Array(shape.reduce((a, b) => a * b)), 1);
-  const device = await openBenchDevice();
-  yield* transfers(device, data);
-  yield* tensorOperations(device, data, shape, quick ? 2 : 50);
-  await device.close();
+export default function memory(setup: Setup): Job[] {
+  const [shape, copies] = setup.quick ? [[2, 32, 32, 32], 2] : [[64, 256, 64, 64], 50];
+  const length = shape.reduce((a, b) => a * b);
+  const data = lazy(() => fillRandom(new Float32Array(length), 1));
+  return [transfers(setup, length, data), ...tensorOperations(shape, copies, data)];
 }

@@ -1,9 +1,10 @@
-// Block-sparse products in f32, beside the fastest of cuSPARSE's methods on the same arrays.
+// Block-sparse products, beside the fastest of cuSPARSE's methods on the same structure.
 import { gebsr, gebsrmm, gebsrmv } from "@flow/blas";
 import { type Device, type Tensor, tensor, zeros } from "@flow/gpu";
-import { openBenchDevice, secondsEach } from "../device.js";
-import { fillRandom, requireClose, type Row, type Settings } from "../harness.js";
-import { type Cusparse, startCusparse } from "../peers/cusparse.js";
+import { secondsEach } from "../device.js";
+import { fillRandom, floatsOf, partsOf, requireClose, type Row } from "../harness.js";
+import { type Job, lazy, type Setup, shared, timePeer, timeRow } from "../jobs.js";
+import { cusparse } from "../peers/peer.js";
 import {
   type BlockRows,
   type DenseLayout,
@@ -13,6 +14,8 @@ import {
   sampledError,
 } from "./sparse/matrices.js";
 
+type Type = "f32" | "f64" | "c128";
+
 const BLOCKS = [
   [2, 3],
   [3, 3],
@@ -21,58 +24,56 @@ const BLOCKS = [
   [16, 16],
   [48, 24],
 ] as const;
+const COLUMNS = 64;
+/** Enough to fill a few milliseconds. */
+const COPIES = { vector: 200, f32: 20, f64: 10, c128: 5 };
 
-interface Bench {
-  readonly device: Device;
-  readonly peer: Cusparse | undefined;
-  readonly quick: boolean;
-}
+/** f32 goes without saying. */
+const named = (dtype: Type, work: string): string => (dtype === "f32" ? work : `${dtype} ${work}`);
 
-interface Case extends DenseLayout {
-  readonly work: string;
-  readonly ratio: number;
+function operandsOf(structure: BlockRows, dtype: Type, columns: number) {
+  const { size, block, rowPtr, colInd } = structure;
+  const random = (length: number, seed: number) =>
+    fillRandom(floatsOf(dtype, length * partsOf(dtype)), seed);
+  const [values, dense] = [
+    random(colInd.length * block[0] * block[1], 1),
+    random(size * columns, 5),
+  ];
+  const A = gebsr({ shape: [size, size], block, rowPtr, colInd, values, dtype });
+  const B = tensor(dense, { dtype });
+  const dispose = (): void => [A, B].forEach((each) => each.dispose());
+  return { structure, dtype, values, dense, A, B, dispose };
 }
 
 function matrixView(flat: Tensor, { columns, columnMajor }: DenseLayout): Tensor {
   return columnMajor ? flat.reshape([columns, -1]).T : flat.reshape([-1, columns]);
 }
 
-/** A row for each case. They all have the same number of columns. */
-async function measure(
-  { device, peer, quick }: Bench,
-  matrix: BlockRows,
-  cases: Case[],
-): Promise<Row[]> {
-  const { size, ...arrays } = matrix;
-  const [{ columns }] = cases;
-  const copies = quick ? 1 : columns === 1 ? 200 : 20;
-  const dense = fillRandom(new Float32Array(size * columns), 5);
-  const [A, B] = [gebsr({ shape: [size, size], ...arrays }), tensor(dense)];
-  const seconds: number[] = [];
-  for (const each of cases) {
-    const C = zeros([size * columns]);
-    const product =
-      columns === 1
-        ? gebsrmv(1, A, B, 0, C)
-        : gebsrmm(1, A, matrixView(B, each), 0, matrixView(C, each));
-    seconds.push(await secondsEach(device, product, copies));
-    requireClose(each.work, sampledError(matrix, each, dense, await C.read()), 1e-5);
-    C.dispose();
-  }
-  A.dispose();
-  B.dispose();
-  const theirs = await peer?.time(matrix, dense, cases, copies);
-  return cases.map(({ work, ratio }, index) => ({
-    work,
-    unit: "µs",
-    ours: seconds[index] * 1e6,
-    higherIsBetter: false,
-    peer: {
-      name: theirs ? `cuSPARSE (${theirs[index].method})` : "cuSPARSE",
-      value: theirs && theirs[index].seconds * 1e6,
-    },
-    target: { ratio },
-  }));
+async function productRow(
+  { quick, backend }: Setup,
+  device: Device,
+  work: string,
+  { structure, dtype, values, dense, A, B }: ReturnType<typeof operandsOf>,
+  layout: DenseLayout,
+): Promise<Row> {
+  const { size, block, rowPtr, colInd } = structure;
+  const { columns, columnMajor } = layout;
+  const copies = quick ? 1 : COPIES[columns === 1 ? "vector" : dtype];
+  const C = zeros([size * columns], { dtype });
+  const product =
+    columns === 1
+      ? gebsrmv(1, A, B, 0, C)
+      : gebsrmm(1, A, matrixView(B, layout), 0, matrixView(C, layout));
+  const seconds = await secondsEach(device, product, copies);
+  const numbers = { parts: partsOf(dtype), values, B: dense, C: await C.read() };
+  C.dispose();
+  requireClose(work, sampledError(structure, layout, numbers), dtype === "f32" ? 1e-5 : 1e-12);
+  const request = [dtype, size, ...block, columns, columnMajor, copies, backend === "cuda"];
+  const { method, seconds: theirs } = await cusparse.time(request, [rowPtr, colInd]);
+  return {
+    ...timeRow(work, seconds),
+    peer: timePeer(method ? `cuSPARSE (${method})` : "cuSPARSE", theirs),
+  };
 }
 
 function geometricMean(values: readonly number[]): number {
@@ -80,60 +81,87 @@ function geometricMean(values: readonly number[]): number {
 }
 
 /** The geometric mean of `rows`, and the one with the lowest ratio to the peer. */
-function summaryOf(rows: readonly Row[]): Row[] {
+function summaryOf(rows: readonly Row[], dtype: Type, ratio: number): Row[] {
   const theirs = rows.flatMap(({ peer }) => peer?.value ?? []);
+  const value = theirs.length > 0 ? geometricMean(theirs) : undefined;
   const mean: Row = {
     ...rows[0],
-    work: `gebsrmm, geometric mean of the ${rows.length}`,
+    work: named(dtype, `gebsrmm, geometric mean of the ${rows.length}`),
     ours: geometricMean(rows.map(({ ours }) => ours)),
-    peer: { name: "cuSPARSE", value: theirs.length > 0 ? geometricMean(theirs) : undefined },
-    target: { ratio: 1.3 },
+    peer: { name: "cuSPARSE", value },
+    target: { ratio },
   };
-  if (theirs.length === 0) return [mean];
+  if (!value) return [mean];
   const ratios = rows.map(({ ours }, index) => theirs[index] / ours);
   const worst = rows[ratios.indexOf(Math.min(...ratios))];
-  return [mean, { ...worst, work: "gebsrmm, lowest ratio", note: worst.work }];
+  return [mean, { ...worst, work: named(dtype, "gebsrmm, lowest ratio"), note: worst.work }];
 }
 
-async function* matrixProducts(bench: Bench): AsyncIterable<Row> {
-  const size = bench.quick ? 768 : 196_608;
-  const rows: Row[] = [];
-  for (const block of BLOCKS) {
-    const cases = [false, true].map((columnMajor) => ({
-      work: `gebsrmm ${block.join("×")}, ${columnMajor ? "column" : "row"}-major`,
-      columns: 64,
-      columnMajor,
-      ratio: 0.8,
-    }));
-    const measured = await measure(bench, randomBlocks(size, block), cases);
-    rows.push(...measured);
-    yield* measured;
+function matrixProducts(setup: Setup): Job[] {
+  const structures = BLOCKS.map((block) =>
+    lazy(() => randomBlocks(setup.quick ? 768 : 196_608, block)),
+  );
+  function jobsOf(dtype: Type, ratios: { each: number; mean: number }): Job[] {
+    const rows: Row[] = [];
+    return BLOCKS.flatMap((block, index) => {
+      const operands = shared(() => operandsOf(structures[index](), dtype, COLUMNS));
+      return [false, true].map((columnMajor): Job => {
+        const work = named(
+          dtype,
+          `gebsrmm ${block.join("×")}, ${columnMajor ? "column" : "row"}-major`,
+        );
+        return {
+          work,
+          peers: [cusparse],
+          async measure(device) {
+            const measured = await productRow(setup, device, work, operands(), {
+              columns: COLUMNS,
+              columnMajor,
+            });
+            const row = { ...measured, target: { ratio: ratios.each } };
+            const isLast = rows.push(row) === 2 * BLOCKS.length;
+            return isLast ? [row, ...summaryOf(rows, dtype, ratios.mean)] : [row];
+          },
+        };
+      });
+    });
   }
-  yield* summaryOf(rows);
+  if (setup.backend === "webgpu") return jobsOf("f32", { each: 0.8, mean: 1.3 });
+  return [
+    ...jobsOf("f32", { each: 1, mean: 2.4 }),
+    ...jobsOf("f64", { each: 1, mean: 1.5 }),
+    ...jobsOf("c128", { each: 1, mean: 1.5 }),
+  ];
 }
 
-async function* vectorProducts(bench: Bench): AsyncIterable<Row> {
-  const { quick } = bench;
-  const matrices = {
-    "3×3 blocks": () => randomBlocks(quick ? 768 : 221_184, [3, 3]),
-    "Poisson matrix": () => poisson(quick ? 32 : 1448),
-    "power-law graph": () => powerLaw(quick ? 10 : 20),
-  };
-  for (const [name, make] of Object.entries(matrices)) {
-    const matrix = make();
-    const work = `gebsrmv, ${name}, ${matrix.values.length.toLocaleString("en-US")} entries`;
-    yield* await measure(bench, matrix, [{ work, columns: 1, columnMajor: false, ratio: 0.9 }]);
-  }
+function vectorProducts(setup: Setup): Job[] {
+  const { quick, backend } = setup;
+  const structures = Object.entries({
+    "3×3 blocks": lazy(() => randomBlocks(quick ? 768 : 221_184, [3, 3])),
+    "Poisson matrix": lazy(() => poisson(quick ? 32 : 1448)),
+    "power-law graph": lazy(() => powerLaw(quick ? 10 : 20)),
+  });
+  const jobsOf = (dtype: Type, ratio: number): Job[] =>
+    structures.map(([matrix, structure]) => {
+      const name = named(dtype, `gebsrmv, ${matrix}`);
+      return {
+        work: name,
+        peers: [cusparse],
+        async measure(device) {
+          const operands = operandsOf(structure(), dtype, 1);
+          const work = `${name}, ${operands.values.length.toLocaleString("en-US")} entries`;
+          const row = await productRow(setup, device, work, operands, {
+            columns: 1,
+            columnMajor: false,
+          });
+          operands.dispose();
+          return [{ ...row, target: { ratio } }];
+        },
+      };
+    });
+  return backend === "webgpu" ? jobsOf("f32", 0.9) : [...jobsOf("f32", 1), ...jobsOf("f64", 1)];
 }
 
-export default async function* sparse({ quick }: Settings): AsyncIterable<Row> {
-  const peer = startCusparse();
-  const device = await openBenchDevice();
-  try {
-    yield* matrixProducts({ device, peer, quick });
-    yield* vectorProducts({ device, peer, quick });
-  } finally {
-    peer?.dispose();
-    await device.close();
-  }
+export default function sparse(setup: Setup): Job[] {
+  return [...matrixProducts(setup), ...vectorProducts(setup)];
 }

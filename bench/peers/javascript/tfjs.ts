@@ -1,11 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Core from "@tensorflow/tfjs-core";
-import {
-  checkOutput,
-  inputOf,
-  LAYERS,
-  secondsOfAwaitedRuns,
-} from "../../suites/dense/perceptron.js";
+import { secondsOfAwaitedRuns } from "../../harness.js";
+import { checkOutput, inputOf, LAYERS } from "../../suites/dense/perceptron.js";
 import { a, answer, b, checkProduct, request, secondsOfProduct, warmUp } from "./common.js";
 
 interface Backend {

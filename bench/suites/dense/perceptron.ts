@@ -1,5 +1,5 @@
 // A three-layer perceptron with bias and ReLU, as plain data for Flow and its peer alike.
-import { fillRandom, medianSeconds, requireClose } from "../../harness.js";
+import { fillRandom, requireClose } from "../../harness.js";
 
 const WIDTHS = [784, 512, 512, 10];
 
@@ -29,18 +29,4 @@ export function checkOutput(batch: number, output: ArrayLike<number>): void {
     const errors = exact.map((value, j) => value - output[item * exact.length + j]);
     requireClose("perceptron", Math.hypot(...errors) / Math.hypot(...exact), 1e-5);
   }
-}
-
-export async function secondsOfAwaitedRuns(
-  run: () => Promise<unknown>,
-  runs: number,
-  raiseClocks: () => Promise<void>,
-): Promise<number> {
-  const sample = async (): Promise<void> => {
-    for (let i = 0; i < runs; i++) await run();
-  };
-  // Much of such a run is JavaScript, which the engine compiles only after a thousand or so.
-  for (let round = 0; round < runs; round++) await sample();
-  await raiseClocks();
-  return (await medianSeconds(sample, 15)) / runs;
 }

@@ -1,6 +1,6 @@
 // A product of random matrices, and the error of its result against plain f64 sums.
 import { assign, type Device, type DType, type Tensor, tensor, zeros } from "@flow/gpu";
-import { fillRandom } from "../../harness.js";
+import { fillRandom, type Floats, floatsOf, partsOf, samplePositions } from "../../harness.js";
 
 export interface Shape {
   readonly dtype: DType;
@@ -16,24 +16,19 @@ export interface Shape {
 
 const SAMPLES = 400;
 
-function partsOf(dtype: DType): number {
-  return dtype === "c64" || dtype === "c128" ? 2 : 1;
-}
-
 export function flopsOf({ dtype, rows, columns, depth, batch = 1 }: Shape): number {
   return 2 * partsOf(dtype) ** 2 * batch * rows * columns * depth;
 }
 
 interface Operand {
   readonly view: Tensor;
-  readonly data: Float32Array | Float64Array;
+  readonly data: Floats;
 }
 
-function randomData(dtype: DType, length: number, seed: number): Float32Array | Float64Array {
-  const isDouble = dtype === "f64" || dtype === "c128";
-  const data = fillRandom(isDouble ? new Float64Array(length) : new Float32Array(length), seed);
+function randomData(dtype: DType, length: number, seed: number): Floats {
+  const data = fillRandom(floatsOf(dtype, length), seed);
   // A third has no short binary form, so every bit of the numbers is in use.
-  if (isDouble) for (let i = 0; i < length; i++) data[i] /= 3;
+  if (data instanceof Float64Array) for (let i = 0; i < length; i++) data[i] /= 3;
   if (dtype === "f16") for (let i = 0; i < length; i++) data[i] = Math.round(data[i] * 2048) / 2048;
   return data;
 }
@@ -67,11 +62,7 @@ export class Problem {
     const a = randomOperand(shape, [rows, depth], form[0] === "T", 1);
     const b = randomOperand(shape, [depth, columns], form[1] === "T", 2);
     [this.A, this.B, this.C] = [a.view, b.view, zeros([batch, rows, columns], { dtype })];
-    const { size } = this.C;
-    const chosen = Array.from(fillRandom(new Float64Array(SAMPLES), 3), (x) =>
-      Math.floor(((x + 1) / 2) * size),
-    );
-    this.#samples = [0, size - 1, ...chosen].map((index) => ({
+    this.#samples = samplePositions(this.C.size, SAMPLES).map((index) => ({
       index,
       exact: this.#exactAt(a, b, index),
     }));

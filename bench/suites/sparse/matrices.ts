@@ -1,13 +1,12 @@
-// Seeded matrices in plain arrays, so that Flow and its peer get the very same ones.
-import { fillRandom } from "../../harness.js";
+// Seeded structures of matrices in plain arrays, so that Flow and its peer get the very same ones.
+import { fillRandom, type Floats } from "../../harness.js";
 
-/** A square f32 matrix in block rows. Its blocks go row by row, and their columns rise. */
+/** The structure of a square matrix in block rows. The columns of each rise. */
 export interface BlockRows {
   readonly size: number;
   readonly block: readonly [number, number];
   readonly rowPtr: Int32Array;
   readonly colInd: Int32Array;
-  readonly values: Float32Array;
 }
 
 /** Gives numbers in [0, 1), `count` of them. */
@@ -15,6 +14,11 @@ function uniform(count: number, seed: number): () => number {
   const numbers = fillRandom(new Float64Array(count), seed);
   let next = 0;
   return () => (numbers[next++] + 1) / 2;
+}
+
+function isSorted(array: Int32Array, start: number, end: number): boolean {
+  for (let at = start + 1; at < end; at++) if (array[at] < array[at - 1]) return false;
+  return true;
 }
 
 /** `fill` adds one block row's columns to a list. They are sorted, and repeats are dropped. */
@@ -30,15 +34,14 @@ function build(
     const start = count;
     fill(row, add);
     const end = count;
-    colInd.subarray(start, end).sort();
+    if (!isSorted(colInd, start, end)) colInd.subarray(start, end).sort();
     count = start;
     for (let at = start; at < end; at++) {
       if (count === start || colInd[at] !== colInd[count - 1]) add(colInd[at]);
     }
     rowPtr[row + 1] = count;
   }
-  const values = fillRandom(new Float32Array(count * block[0] * block[1]), 1);
-  return { size, block, rowPtr, colInd: colInd.subarray(0, count), values };
+  return { size, block, rowPtr, colInd: colInd.subarray(0, count) };
 }
 
 /** Sixteen blocks in each block row, in random columns. */
@@ -92,15 +95,22 @@ export interface DenseLayout {
   readonly columnMajor: boolean;
 }
 
+/** The numbers of C = A·B. A's blocks go row by row, and a complex element has two parts. */
+interface Product {
+  readonly parts: number;
+  readonly values: Floats;
+  readonly B: Floats;
+  readonly C: Floats;
+}
+
 /** ‖C − A·B‖ / ‖A·B‖ over some hundred elements, the longest row's among them, against f64 loops. */
 export function sampledError(
-  { size, block: [height, width], rowPtr, colInd, values }: BlockRows,
+  { size, block: [height, width], rowPtr, colInd }: BlockRows,
   { columns, columnMajor }: DenseLayout,
-  B: Float32Array,
-  C: Float32Array,
+  { parts, values, B, C }: Product,
 ): number {
   const at = (row: number, column: number): number =>
-    columnMajor ? column * size + row : row * columns + column;
+    parts * (columnMajor ? column * size + row : row * columns + column);
   const lengthOf = (blockRow: number): number => rowPtr[blockRow + 1] - rowPtr[blockRow];
   let longest = 0;
   for (let row = 1; row < size / height; row++)
@@ -110,15 +120,21 @@ export function sampledError(
   let [errors, squares] = [0, 0];
   for (const row of [0, size - 1, longest * height, ...sampled]) {
     const [blockRow, column] = [Math.floor(row / height), Math.floor(random() * columns)];
-    let sum = 0;
+    let [re, im] = [0, 0];
     for (let p = rowPtr[blockRow]; p < rowPtr[blockRow + 1]; p++) {
       for (let j = 0; j < width; j++) {
-        sum +=
-          values[(p * height + (row % height)) * width + j] * B[at(colInd[p] * width + j, column)];
+        const a = parts * ((p * height + (row % height)) * width + j);
+        const b = at(colInd[p] * width + j, column);
+        re += values[a] * B[b];
+        if (parts === 1) continue;
+        re -= values[a + 1] * B[b + 1];
+        im += values[a] * B[b + 1] + values[a + 1] * B[b];
       }
     }
-    errors += (C[at(row, column)] - sum) ** 2;
-    squares += sum ** 2;
+    for (const [part, exact] of [re, im].slice(0, parts).entries()) {
+      errors += (C[at(row, column) + part] - exact) ** 2;
+      squares += exact ** 2;
+    }
   }
   return Math.sqrt(errors / squares);
 }
