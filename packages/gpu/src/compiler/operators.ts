@@ -16,6 +16,9 @@ export type Arithmetic =
   | "sqrt"
   | "floor";
 
+/** Integers only. A shift goes by the count's low five bits, and `shiftRight` keeps an i32's sign. */
+export type Bitwise = "bitAnd" | "bitOr" | "bitXor" | "shiftLeft" | "shiftRight";
+
 /** f32 only. */
 export type Transcendental = "pow" | "exp" | "log" | "tanh" | "sin" | "cos";
 
@@ -30,6 +33,7 @@ export type Comparison = "lt" | "le" | "eq";
  */
 export type Operator =
   | Arithmetic
+  | Bitwise
   | Transcendental
   | Comparison
   | "where"

@@ -1,6 +1,6 @@
 import { FlowError } from "@flow/core";
 import { invalid, requireOneOf, warnOfExtras } from "../arguments.js";
-import type { Operator, Transcendental } from "../compiler/operators.js";
+import type { Bitwise, Operator, Transcendental } from "../compiler/operators.js";
 import { apply, constant, convert, isZero, type Parts, type Value } from "../compiler/value.js";
 import {
   conversionOf,
@@ -35,6 +35,7 @@ interface Definition {
 }
 
 const REAL = DTYPES.filter((dtype) => !isComplex(dtype));
+const INTEGER = DTYPES.filter((dtype) => isInteger(dtype));
 const FLOAT = DTYPES.filter((dtype) => !isInteger(dtype));
 
 function formulasOf(caller: string, operands: readonly unknown[]): Formula[] {
@@ -43,7 +44,7 @@ function formulasOf(caller: string, operands: readonly unknown[]): Formula[] {
 
 function requireAccepted(caller: string, accepts: readonly DType[], dtype: DType): void {
   if (accepts.includes(dtype)) return;
-  const nearest = accepts.includes(realTypeOf(dtype)) ? realTypeOf(dtype) : "f32";
+  const nearest = [realTypeOf(dtype), "f32" as const].find((t) => accepts.includes(t)) ?? "i32";
   const conversion = conversionOf("value", dtype, nearest);
   throw new FlowError(
     "UNSUPPORTED",
@@ -99,6 +100,10 @@ function variadic(
 
 function onParts(operator: Operator): (a: Parts, b: Parts) => Parts {
   return (a, b) => partwise(a, b, (x, y) => apply(operator, x, y));
+}
+
+function bitwise(operator: Bitwise): (a: Operand, b: Operand) => Expression {
+  return binary(operator, { evaluate: onParts(operator), accepts: INTEGER });
 }
 
 function transcendental(operator: Transcendental): Definition {
@@ -201,6 +206,13 @@ export const math = /* @__PURE__ */ Object.freeze({
     evaluate: ([x]) => [isInteger(x.type) ? x : apply("floor", x)],
     accepts: REAL,
   }),
+  bitAnd: bitwise("bitAnd"),
+  bitOr: bitwise("bitOr"),
+  bitXor: bitwise("bitXor"),
+  /** By the count's low five bits. */
+  shiftLeft: bitwise("shiftLeft"),
+  /** By the count's low five bits. An i32 keeps its sign. */
+  shiftRight: bitwise("shiftRight"),
   conj: unary("conj", { evaluate: ([re, im]) => (im ? [re, apply("neg", im)] : [re]) }),
   re: unary("re", { evaluate: ([re]) => [re], gives: realTypeOf }),
   im: unary("im", { evaluate: ([re, im]) => [im ?? constant(re.type, 0)], gives: realTypeOf }),

@@ -19,6 +19,11 @@ const integersOnly = {
   sub: (a, b) => a - b,
   mul: Math.imul,
   div: (a, b) => (b === 0 ? a : a / b),
+  bitAnd: (a, b) => Number(BigInt(a) & BigInt(b)),
+  bitOr: (a, b) => Number(BigInt(a) | BigInt(b)),
+  bitXor: (a, b) => Number(BigInt(a) ^ BigInt(b)),
+  shiftLeft: (a, b) => a * 2 ** (b & 31),
+  shiftRight: (a, b) => Math.floor(a / 2 ** (b & 31)),
 };
 
 const wrap = { f32: (x) => x, f64: (x) => x, i32: (x) => x | 0, u32: (x) => x >>> 0 };

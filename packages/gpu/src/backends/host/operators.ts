@@ -20,6 +20,12 @@ const ON_FLOATS: Record<Operator, Implementation> = {
   max: (a, b) => Math.max(a, b),
   sqrt: (a) => Math.sqrt(a),
   floor: (a) => Math.floor(a),
+  bitAnd: (a, b) => a & b,
+  bitOr: (a, b) => a | b,
+  bitXor: (a, b) => a ^ b,
+  shiftLeft: (a, b) => a << b,
+  // Only an i32 can be negative, so one function serves both types.
+  shiftRight: (a, b) => (a < 0 ? a >> b : a >>> b),
   pow: (a, b) => a ** b,
   exp: (a) => Math.exp(a),
   log: (a) => Math.log(a),

@@ -15,6 +15,10 @@ function infix(symbol: string): Printer {
   return (a, b) => `(${a} ${symbol} ${b})`;
 }
 
+function shift(symbol: string): Printer {
+  return (a, count) => `(${a} ${symbol} (bitcast<u32>(${count}) & 31u))`;
+}
+
 function fromLibrary(type: NumberType, operators: readonly Operator[]): Printers {
   return Object.fromEntries(operators.map((name) => [name, call(`flow_${type}_${name}`)]));
 }
@@ -31,6 +35,11 @@ const integer: Printers = {
   abs: call("abs"),
   min: call("min"),
   max: call("max"),
+  bitAnd: infix("&"),
+  bitOr: infix("|"),
+  bitXor: infix("^"),
+  shiftLeft: shift("<<"),
+  shiftRight: shift(">>"),
   lt: (a, b) => `i32(${a} < ${b})`,
   le: (a, b) => `i32(${a} <= ${b})`,
   eq: (a, b) => `i32(${a} == ${b})`,
