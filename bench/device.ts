@@ -21,16 +21,18 @@ export const BACKENDS = ["fastest", "cuda", "webgpu", "host"] as const;
 export type Backend = (typeof BACKENDS)[number];
 
 /** With default settings. By default WebGPU, even in software, and failing that the host. */
-export async function openBenchDevice(backend?: Backend): Promise<Device> {
+export async function openBenchDevice(
+  backend?: Backend,
+): Promise<Device<"cuda" | "webgpu" | "host">> {
   backend ??= (await listAdapters()).length > 0 ? "webgpu" : "host";
-  return openDevice({ backend } as Parameters<typeof openDevice>[0]);
+  return openDevice({ backend });
 }
 
 /**
  * Keeps the GPU busy for a while. Under Vulkan an idle GPU lowers its clocks, and takes some 350 ms
  * of work to raise them again. Under CUDA there is no need. Call it right before timing.
  */
-export async function warmUp(device: Device): Promise<void> {
+export async function warmUp(device: Device<string>): Promise<void> {
   if (device.info.software || device.info.backend !== "webgpu") return;
   const x = zeros([2 ** 24]);
   const load = device.capture(Array(200).fill(reduce(scalar(), "sum", x)), { fuse: false });
@@ -45,7 +47,7 @@ export async function warmUp(device: Device): Promise<void> {
  * each does all of its work, as a peer's calls do.
  */
 export async function secondsEach(
-  device: Device,
+  device: Device<string>,
   operations: Operations,
   copies: number,
 ): Promise<number> {

@@ -16,7 +16,7 @@ export interface Job {
   readonly work: string;
   /** Those that it asks. */
   readonly peers?: readonly Peer[];
-  measure(device: Device): Promise<Row[]>;
+  measure(device: Device<string>): Promise<Row[]>;
 }
 
 export type DeviceSuite = (setup: Setup) => Job[];

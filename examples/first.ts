@@ -2,7 +2,7 @@ import { Executor, Flow } from "@flow/core";
 import { openDevice, scalar, tensor } from "@flow/gpu";
 import { axpy, nrm2 } from "@flow/blas";
 
-const device = await openDevice(); // a GPU if there is one, else the host
+const device = await openDevice({ backend: "fastest" }); // a GPU if there is one, else the host
 const x = tensor([1, 2, 3]);
 const y = tensor([4, 5, 6]);
 const norm = scalar();

@@ -30,7 +30,7 @@ const layers = [1, 2, 4].map((stride) => ({
 }));
 
 // Each line has its own activations and its own capture. All of them share the weights.
-const device = await openDevice();
+const device = await openDevice({ backend: "fastest" });
 const networks = Array.from({ length: lines }, () => {
   const x = Array.from({ length: layers.length + 1 }, () => zeros([features, samples]));
   const forward = layers.map(({ weights, bias }, i) => [

@@ -22,7 +22,7 @@ const [rank, next, share, outgoing, isDeadEnd] = Array.from({ length: 5 }, vecto
 const [stranded, change] = [0, 0].map((value) => scalar(value, { dtype: "f64" }));
 const [settled, count] = [0, 0].map((value) => scalar(value, { dtype: "i32" }));
 
-const device = await openDevice();
+const device = await openDevice({ backend: "fastest" });
 await device.run(assign(links.values, abs(links.values)));
 const backlinks = await links.transpose();
 

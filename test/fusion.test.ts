@@ -1,12 +1,12 @@
 import { asum, axpy, copy, csr, dot, gebsrmv, gemm, nrm2, scal } from "@flow/blas";
 import { assign, math, reduce, repeat, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
+import { CUDA, describeOn, GPU, PLAIN_GPU } from "./support/devices.js";
 
 const ones = (...shape) =>
   tensor(new Float32Array(shape.reduce((a, b) => a * b)).fill(1), { shape });
 
-describeOn(["host", ...PLAIN_GPU], "fusion", (on) => {
+describeOn(["host", ...PLAIN_GPU, ...CUDA], "fusion", (on) => {
   async function dispatchesOf(operations, options) {
     const before = on.device.stats.dispatches;
     await on.device.capture(operations, options).run();

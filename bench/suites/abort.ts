@@ -37,7 +37,11 @@ function doubleProduct(side: number): Pass {
 }
 
 /** From when the abort was due, so a blocked event loop counts too. */
-async function latencies(device: Device, { x, work }: Pass, flagged: boolean): Promise<number[]> {
+async function latencies(
+  device: Device<string>,
+  { x, work }: Pass,
+  flagged: boolean,
+): Promise<number[]> {
   const count = scalar(0, { dtype: "i32" });
   const body = [work, assign(count, math.add(count, 1))];
   const max = 2 ** 40;

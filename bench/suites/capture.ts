@@ -5,7 +5,7 @@ import { medianSeconds } from "../harness.js";
 import type { Job, Setup } from "../jobs.js";
 
 /** Chains over many slices of one tensor, which is the hard case for finding dependencies. */
-async function secondsToCapture(device: Device, count: number): Promise<number> {
+async function secondsToCapture(device: Device<string>, count: number): Promise<number> {
   const [rows, alpha] = [zeros([count, 64]), scalar(1)];
   const operations = Array.from({ length: count }, (_, i) =>
     i % 20 === 19

@@ -28,7 +28,7 @@ function peerOf(name: string, shape: Shape, seconds: number | undefined): Row["p
 }
 
 async function productRow(
-  device: Device,
+  device: Device<string>,
   { work, shape, copies, fast, target }: Case,
 ): Promise<Row> {
   const problem = new Problem(shape);
@@ -42,7 +42,7 @@ async function productRow(
 }
 
 async function perceptronRow(
-  device: Device,
+  device: Device<string>,
   work: string,
   batch: number,
   runs: number,
@@ -92,7 +92,7 @@ export default function dense(setup: Setup): Job[] {
   );
   let plain: Row | undefined;
 
-  async function rowsOf(device: Device, each: Case): Promise<Row[]> {
+  async function rowsOf(device: Device<string>, each: Case): Promise<Row[]> {
     const row = await productRow(device, each);
     if (each === first) plain = row;
     if (each.against === "plain") {

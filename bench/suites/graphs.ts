@@ -22,7 +22,7 @@ const SOLVERS = [
 
 /** Once the GPU's clocks are up and the engine has compiled the replay loop. */
 async function steadySeconds(
-  device: Device,
+  device: Device<string>,
   capture: Capture,
   { warmUps, samples } = MANY_RUNS,
 ): Promise<number> {

@@ -39,7 +39,7 @@ async function race(
 }
 
 async function* level1Rows(
-  device: Device,
+  device: Device<string>,
   xs: Floats,
   ys: Floats,
   letter: string,
@@ -78,7 +78,7 @@ async function* level1Rows(
   }
 }
 
-async function gemmRow(device: Device, a: Floats, b: Floats, letter: string): Promise<Row> {
+async function gemmRow(device: Device<string>, a: Floats, b: Floats, letter: string): Promise<Row> {
   const n = Math.sqrt(a.length);
   const [A, B] = [a, b].map((data) => tensor(data, { shape: [n, n] }));
   const C = zeros([n, n], { dtype: A.dtype });

@@ -10,7 +10,7 @@ const TINY = 1024;
 const CAPTURES = 16;
 
 async function secondsOfSmallCapture(
-  device: Device,
+  device: Device<string>,
   runs: number,
   withValues: boolean,
 ): Promise<number> {
@@ -62,7 +62,7 @@ async function checkProduct(alpha: number, matrices: Tensor<"f32">[]): Promise<v
 
 /** In a chain each product takes the one before as a factor, so that nothing can overlap them. */
 async function secondsOfFlow(
-  device: Device,
+  device: Device<string>,
   side: number,
   runs: number,
   isChain: boolean,

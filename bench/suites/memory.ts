@@ -22,7 +22,7 @@ async function timed(work: () => unknown): Promise<number> {
 }
 
 /** The seconds of each sample, the first of which warms up. */
-async function timeTransfers(device: Device, data: Float32Array) {
+async function timeTransfers(device: Device<string>, data: Float32Array) {
   const [x, y, into] = [zeros([data.length]), zeros([data.length]), new Float32Array(data.length)];
   // Using one element makes the device need them all.
   const touch = device.capture(assign(scalar(), x.at(0)));
@@ -111,7 +111,7 @@ function casesOf(data: Float32Array, shape: number[]) {
 function tensorOperations(shape: number[], copies: number, data: () => Float32Array): Job[] {
   const cases = shared(() => casesOf(data(), shape));
   async function bandwidth(
-    device: Device,
+    device: Device<string>,
     { operation, out, expected, tolerance = 1e-6 }: Case,
   ): Promise<number> {
     const seconds = await secondsEach(device, operation, copies);

@@ -51,7 +51,7 @@ function matrixView(flat: Tensor, { columns, columnMajor }: DenseLayout): Tensor
 
 async function productRow(
   { quick, backend }: Setup,
-  device: Device,
+  device: Device<string>,
   work: string,
   { structure, dtype, values, dense, A, B }: ReturnType<typeof operandsOf>,
   layout: DenseLayout,

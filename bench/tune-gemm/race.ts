@@ -14,7 +14,7 @@ export interface Entrant extends Preferences {
 const SECONDS_IN_RUN = 0.02;
 
 async function secondsOf(
-  device: Device,
+  device: Device<string>,
   operation: Operation,
   copies: number,
   samples: number,
@@ -27,7 +27,7 @@ async function secondsOf(
 
 /** Prints a line for each entrant, and gives the TFLOP/s of those whose result is right. */
 export async function race<T extends Entrant>(
-  device: Device,
+  device: Device<string>,
   shape: Shape,
   entrants: readonly T[],
 ): Promise<Map<T, number>> {

@@ -39,7 +39,8 @@ async function load(host: Device, options: Options, { folder, print }: Terminal)
   }
 }
 
-function describeDevice({ info }: Device): string {
+function describeDevice({ info }: Device<string>): string {
+  if (info.backend === "cuda") return `${info.name} (CUDA)`;
   if (info.backend === "webgpu") return `${info.name} (WebGPU${info.software ? ", software" : ""})`;
   return info.reason ? `no GPU, so using the host (${info.reason})` : "the host";
 }
@@ -71,7 +72,12 @@ function printSummary(solution: Solution, seconds: number, { print }: Terminal):
   print(`Residual    ${short(solution.residual)} (‖b − A·x‖ / ‖b‖, recomputed in f64)`);
 }
 
-function jsonOf({ info }: Device, solution: Solution, seconds: number, options: Options): string {
+function jsonOf(
+  { info }: Device<string>,
+  solution: Solution,
+  seconds: number,
+  options: Options,
+): string {
   const { iterations, residual, outcome } = solution;
   const setting = { backend: info.backend, device: info.name, dtype: options.dtype };
   const converged = outcome === "converged";
@@ -110,7 +116,8 @@ async function solveAndTell(options: Options, terminal: Terminal): Promise<void>
   const started = performance.now();
   const device = await openDevice({ backend }).catch((error: FlowError) => {
     if (error.code !== "NO_ADAPTER") throw error;
-    throw new Error(`No WebGPU device: ${(error.cause as Error).message}. Try --backend host.`);
+    const kind = backend === "cuda" ? "CUDA" : "WebGPU";
+    throw new Error(`No ${kind} device: ${(error.cause as Error).message}. Try --backend host.`);
   });
   let solution, seconds;
   try {

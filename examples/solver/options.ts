@@ -6,7 +6,8 @@ Usage: npm start -- [file.mtx] [options]
 
   file.mtx           a symmetric positive definite matrix in Matrix Market format, gzipped
                      or not (default: the Poisson problem on a 128×128 grid)
-  --backend NAME     auto, webgpu or host (default: auto, which is a GPU if there is one)
+  --backend NAME     fastest, cuda, webgpu or host (default: fastest, which is the first of the
+                     others that has hardware); auto is fastest without CUDA
   --dtype TYPE       f32 or f64 (default: f64)
   --tolerance T      the relative residual to reach (default: 1e-8 in f64, 1e-5 in f32)
   --block RxC        store the matrix in blocks of R rows and C columns, such as 3x3
@@ -16,11 +17,13 @@ Usage: npm start -- [file.mtx] [options]
 
 Exit status: 0 solved, 1 not solved, 2 wrong usage, 130 interrupted.`;
 
+const BACKENDS = ["fastest", "cuda", "webgpu", "host", "auto"] as const;
+
 export class UsageError extends Error {}
 
 export interface Options {
   readonly file?: string;
-  readonly backend: "auto" | "webgpu" | "host";
+  readonly backend: (typeof BACKENDS)[number];
   readonly dtype: "f32" | "f64";
   readonly tolerance: number;
   readonly block?: [number, number];
@@ -29,7 +32,11 @@ export interface Options {
   readonly help: boolean;
 }
 
-function oneOf<Choice extends string>(flag: string, text: string, choices: Choice[]): Choice {
+function oneOf<Choice extends string>(
+  flag: string,
+  text: string,
+  choices: readonly Choice[],
+): Choice {
   const choice = choices.find((known) => known === text);
   if (choice) return choice;
   throw new UsageError(`--${flag} must be one of ${choices.join(", ")}, not "${text}".`);
@@ -50,7 +57,7 @@ function parseBlock(text: string): [number, number] {
 }
 
 const FLAGS = {
-  backend: { type: "string", default: "auto" },
+  backend: { type: "string", default: "fastest" },
   dtype: { type: "string", default: "f64" },
   tolerance: { type: "string" },
   block: { type: "string" },
@@ -81,7 +88,7 @@ export function parseOptions(args: string[]): Options {
   return {
     ...values,
     file: positionals[0],
-    backend: oneOf("backend", values.backend, ["auto", "webgpu", "host"]),
+    backend: oneOf("backend", values.backend, BACKENDS),
     dtype,
     tolerance: parseTolerance(values.tolerance ?? (dtype === "f64" ? "1e-8" : "1e-5")),
     block: values.block === undefined ? undefined : parseBlock(values.block),

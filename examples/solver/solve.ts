@@ -27,8 +27,8 @@ export interface System {
 }
 
 export interface Settings {
-  readonly device: Device;
-  readonly host: Device;
+  readonly device: Device<string>;
+  readonly host: Device<string>;
   readonly executor: Executor;
   readonly signal: AbortSignal;
   /** For the true relative residual, ‖b − A·x‖ / ‖b‖. */

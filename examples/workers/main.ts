@@ -7,7 +7,7 @@ import { Piscina } from "piscina";
 const [ranges, length] = [8, 250_000];
 const filename = new URL("sieve.js", import.meta.url).href;
 const pool = new Piscina<{ start: number; length: number }, Float32Array>({ filename });
-const device = await openDevice();
+const device = await openDevice({ backend: "fastest" });
 const sums = zeros([ranges]);
 const total = scalar();
 

@@ -1,5 +1,5 @@
 // Runs suites on every back end. Devices are shared between suites, and so are their pipelines.
-import { openDevice } from "@flow/gpu";
+import { listAdapters, openDevice } from "@flow/gpu";
 import { create, globals } from "webgpu";
 
 export const { GPUBufferUsage, GPUMapMode } = globals;
@@ -26,6 +26,7 @@ const OPENERS = {
     openDevice({ backend: "webgpu" }).catch((error) => {
       if (error.code !== "NO_ADAPTER") throw error;
     }),
+  cuda: () => openDevice({ backend: "cuda" }),
   "webgpu with default limits": async () => {
     const device = await requestPlainGpu();
     return device && openDevice({ device });
@@ -63,8 +64,11 @@ export function describeOn(kinds, title, define) {
   }
 }
 
-export const BOTH = ["host", "webgpu"];
-export const GPU = ["webgpu"];
+/** Empty without a GPU or a stand-in for one, which the CUDA back end's own tests announce. */
+export const CUDA = (await listAdapters({ backend: "cuda" })).length > 0 ? ["cuda"] : [];
+export const WEBGPU = ["webgpu"];
+export const GPU = [...WEBGPU, ...CUDA];
+export const BOTH = ["host", ...GPU];
 export const PLAIN_GPU = ["webgpu with default limits"];
 
 /** The error that `promise` rejects with. */

@@ -69,7 +69,7 @@ export class Problem {
   }
 
   /** So that a product that writes nothing cannot pass for an earlier one. */
-  spoil(device: Device): Promise<void> {
+  spoil(device: Device<string>): Promise<void> {
     return device.run(assign(this.C, NaN));
   }
 

@@ -1,5 +1,5 @@
 // One case for each way that a product can be tiled.
-import { describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { CUDA, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
 import { seeded } from "../../../../test/support/numbers.js";
 import { checkProduct, randomMatrix } from "./cases.js";
 
@@ -37,7 +37,7 @@ const CASES: any[][] = [
   ["f64", [1, 1], "row", [100, 100], uneven(500), 2, BY_ROWS],
 ];
 
-describeOn(["host", ...PLAIN_GPU], "sparse kernels", (on) => {
+describeOn(["host", ...PLAIN_GPU, ...CUDA], "sparse kernels", (on) => {
   for (const [index, testCase] of CASES.entries()) {
     const [dtype, block, direction, shape, lengthOf, columns, layouts] = testCase;
     const by = columns ? `${columns} columns` : "a vector";

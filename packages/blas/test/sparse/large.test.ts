@@ -2,7 +2,7 @@
 import { dot, gebsr, gebsrmm, gebsrmv } from "@flow/blas";
 import { scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { CUDA, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
 
 const smallIntegers = (length, period) =>
   new Float32Array(length).map((_, i) => (i % period) - (period >> 1));
@@ -26,7 +26,7 @@ function banded(blockRows, side, length) {
 
 const firstDifference = (found, wanted) => wanted.findIndex((value, i) => found[i] !== value);
 
-describeOn(PLAIN_GPU, "large sparse products", (on) => {
+describeOn([...PLAIN_GPU, ...CUDA], "large sparse products", (on) => {
   // Each has more tiles than a kernel with a reduction may have workgroups.
   for (const [blockRows, side, length] of [
     [270_001, 1, 5],

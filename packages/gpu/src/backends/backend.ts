@@ -6,16 +6,16 @@ import type { Plan } from "../compiler/plan.js";
 import type { Limits } from "../compiler/step.js";
 import type { Outcome, Storage } from "../tensor/storage.js";
 
-export interface DeviceInfo {
-  readonly backend: "webgpu" | "host";
+export interface DeviceInfo<B extends string = "webgpu" | "host"> {
+  readonly backend: B;
   readonly name: string;
   /** True for a WebGPU adapter that runs on the CPU. */
   readonly software: boolean;
-  /** Why `"auto"` fell back to the host. */
+  /** Why `"auto"` or `"fastest"` passed over a better device, and how to get it. */
   readonly reason?: string;
 }
 
-export function deviceClosed({ name }: DeviceInfo, caller = "capture"): FlowError {
+export function deviceClosed({ name }: DeviceInfo<string>, caller = "capture"): FlowError {
   return new FlowError(
     "DEVICE_CLOSED",
     `${caller}: the device "${name}" is closed. Open another, and capture on that one.`,
@@ -61,7 +61,7 @@ export interface SubmissionReport extends Omit<BatchReport, "failure"> {
 
 /** One submission is open at a time, and one program runs at a time. */
 export interface Backend {
-  readonly info: DeviceInfo;
+  readonly info: DeviceInfo<string>;
   readonly stats: DeviceStats;
   readonly limits: Limits;
   readonly takeOver?: TakeOver;

@@ -2,7 +2,10 @@
 import { allInOrder } from "../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../tensor/dtype.js";
 
-const LANES = 2;
+export interface Chunking {
+  readonly bytes: number;
+  readonly atOnce: number;
+}
 
 export function bytesOf(array: HostArray): Uint8Array<ArrayBuffer> {
   return new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
@@ -12,11 +15,11 @@ export function bytesOf(array: HostArray): Uint8Array<ArrayBuffer> {
 export function inChunks(
   dtype: DType,
   values: HostArray,
-  chunkBytes: number,
+  { bytes, atOnce }: Chunking,
   move: (chunk: HostArray, start: number) => Promise<void>,
 ): Promise<void> {
   const parts = partsOf(dtype);
-  const numbers = (chunkBytes / BYTES[dtype]) * parts;
+  const numbers = (bytes / BYTES[dtype]) * parts;
   if (values.length <= numbers) return move(values, 0);
   let next = 0;
   async function lane(): Promise<void> {
@@ -26,5 +29,5 @@ export function inChunks(
       await move(values.subarray(first, next), first / parts);
     }
   }
-  return allInOrder(Array.from({ length: LANES }, lane));
+  return allInOrder(Array.from({ length: atOnce }, lane));
 }

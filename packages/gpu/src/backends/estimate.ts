@@ -1,5 +1,6 @@
 // Guesses how long a command takes, where a loop cannot go by the clock. A guess too low delays an abort.
 import { elementRootsOf, type Kernel } from "../compiler/forward.js";
+import { isKind } from "../compiler/kinds.js";
 import { reachable } from "../compiler/value.js";
 import type { Traits } from "../kernels/traits.js";
 import type { Storage } from "../tensor/storage.js";
@@ -12,7 +13,7 @@ export interface Duration {
 }
 
 /** Nothing tells how long a user's own code takes, so a loop of it starts with single passes. */
-export const USER_KERNEL_MS = 8;
+const USER_KERNEL_MS = 8;
 
 /** Those of a modest GPU, and of an adapter that runs on the CPU. */
 const HARDWARE = { dispatchMs: 0.005, bytesPerMs: 2e8, flopsPerMs: 2e9 };
@@ -28,7 +29,7 @@ export function estimate(
   const isEmulated =
     emulatesF64 && [...reachable(elementRootsOf(kernel))].some(({ type }) => type === "f64");
   const { dispatchMs, bytesPerMs, flopsPerMs } = software ? SOFTWARE : HARDWARE;
-  return (
-    dispatchMs + bytes / bytesPerMs + (flops * (isEmulated ? FLOPS_PER_DOUBLE : 1)) / flopsPerMs
-  );
+  const unknownMs = isKind(kernel.routine, "user kernel") ? USER_KERNEL_MS : 0;
+  const arithmeticMs = (flops * (isEmulated ? FLOPS_PER_DOUBLE : 1)) / flopsPerMs;
+  return dispatchMs + unknownMs + bytes / bytesPerMs + arithmeticMs;
 }

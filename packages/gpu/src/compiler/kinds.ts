@@ -1,4 +1,6 @@
 // The kinds of products and routines that a back end may recognise, and run in a way of its own.
+import { FlowError } from "@flow/core";
+import { sizeOf } from "../tensor/layout.js";
 import type { Product, Routine } from "./statement.js";
 
 /** A·B for the inputs A and B, whose leading axes broadcast to the result's. */
@@ -16,12 +18,37 @@ export interface UserKernel extends Routine {
   readonly kind: "user kernel";
   /** How errors name it. */
   readonly caller: string;
-  readonly wgsl: string;
+  readonly wgsl: string | undefined;
+  readonly cuda: string | undefined;
   /** Of the operands. */
   readonly names: readonly string[];
   readonly params: readonly (readonly [name: string, value: number])[];
   readonly workgroupSize: Triple;
   readonly workgroups: Triple;
+}
+
+type Demand = readonly [what: string, count: number, limit: number];
+
+/** @param own what else the back end limits */
+export function requireWithin(
+  kernel: UserKernel,
+  mostThreads: number,
+  own: readonly Demand[] = [],
+): void {
+  const { workgroupSize, workgroups } = kernel;
+  const demands: Demand[] = [
+    ...own,
+    ["threads in workgroupSize", sizeOf(workgroupSize), mostThreads],
+    ["workgroups", sizeOf(workgroups), 2 ** 31 - 1],
+    ["threads along an axis", Math.max(...workgroups.map((n, i) => n * workgroupSize[i])), 2 ** 32],
+  ];
+  for (const [what, count, limit] of demands) {
+    if (count <= limit) continue;
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${kernel.caller}: it has ${count} ${what}, and this device's limit is ${limit}. Use fewer.`,
+    );
+  }
 }
 
 /** Copies its one operand to a page's own buffer if it reads it, and else from there. */

@@ -28,10 +28,14 @@ function needsOf<Item extends object>(
   });
 }
 
-/** Scalars keep their regions, which are tiny. */
+/**
+ * Scalars keep their regions, which are tiny.
+ * @param restingFor how many regions stay vacant before one is used again for this scratch
+ */
 export function shareScratch<Item extends object>(
   block: Block<Item>,
   storagesOf: (item: Item) => Iterable<Storage>,
+  restingFor: (scratch: Scratch) => number = () => 0,
 ): Map<Storage, Region> {
   const needs = needsOf(block, storagesOf);
   const lastNeed = new Map(needs.flatMap((need, index) => [...need].map((s) => [s, index])));
@@ -41,7 +45,9 @@ export function shareScratch<Item extends object>(
   for (const [index, need] of needs.entries()) {
     for (const scratch of need) {
       if (regions.has(scratch)) continue;
-      const region: Region = vacant[scratch.role].pop() ?? { role: scratch.role, tenants: [] };
+      const free: Region[] = vacant[scratch.role];
+      const latest = free.length - 1 - restingFor(scratch);
+      const [region] = latest < 0 ? [{ role: scratch.role, tenants: [] }] : free.splice(latest, 1);
       region.tenants.push(scratch);
       regions.set(scratch, region);
     }

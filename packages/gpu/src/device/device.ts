@@ -7,8 +7,9 @@ import { flatten, lowerAll, type Operations } from "../operation/operation.js";
 import { type Capture, DeviceCapture } from "./capture.js";
 import { DeviceQueue } from "./queue.js";
 
-export interface Device {
-  readonly info: DeviceInfo;
+/** `B` is what `info.backend` can be, so `Device<string>` is any device. */
+export interface Device<B extends string = "webgpu" | "host"> {
+  readonly info: DeviceInfo<B>;
   /** The counts at this moment. */
   readonly stats: Readonly<DeviceStats>;
   /** Compiles `operations`. The result of a run is as if they ran one by one, in list order. */
@@ -21,13 +22,13 @@ export interface Device {
   [Symbol.asyncDispose](): Promise<void>;
 }
 
-export class BackendDevice implements Device {
-  readonly info: DeviceInfo;
+export class BackendDevice implements Device<string> {
+  readonly info: DeviceInfo<string>;
   readonly #backend: Backend;
   readonly #queue: DeviceQueue;
 
-  constructor(backend: Backend) {
-    this.info = Object.freeze({ ...backend.info });
+  constructor(backend: Backend, reason?: string) {
+    this.info = Object.freeze({ ...backend.info, ...(reason && { reason }) });
     this.#backend = backend;
     this.#queue = new DeviceQueue(backend);
   }

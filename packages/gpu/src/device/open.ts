@@ -1,20 +1,28 @@
 import { FlowError } from "@flow/core";
 import {
+  isRecord,
   messageOf,
   requireOneOf,
   requireOptional,
   requireOptions,
   warnOfExtras,
 } from "../arguments.js";
-import type { DeviceInfo } from "../backends/backend.js";
+import type { Backend, DeviceInfo } from "../backends/backend.js";
 import { HOST_INFO, HostBackend } from "../backends/host/backend.js";
+import { nodeProcess } from "../backends/node.js";
 import { borrowGpu, findAdapters, openGpu } from "../backends/webgpu/adapters.js";
 import { WebGpuBackend } from "../backends/webgpu/backend.js";
 import { BackendDevice, type Device } from "./device.js";
 
-export interface OpenOptions {
-  /** `"auto"` takes a hardware adapter, else the host. `"webgpu"` also takes a software adapter. */
-  backend?: "auto" | "webgpu" | "host";
+type Choice = "auto" | "webgpu" | "host" | "cuda" | "fastest";
+type CudaIn<C extends Choice> = C extends "cuda" | "fastest" ? "cuda" : never;
+
+export interface OpenOptions<C extends Choice = "auto" | "webgpu" | "host"> {
+  /**
+   * `"fastest"` takes CUDA, else WebGPU hardware, else the host. `"auto"` leaves out CUDA.
+   * `"webgpu"` also takes a software adapter.
+   */
+  backend?: C;
   /** Part of an adapter's name, as `listAdapters` gives it. */
   adapter?: string;
   /** Work on this device, and leave it alive when closing. */
@@ -23,17 +31,58 @@ export interface OpenOptions {
   unchecked?: boolean;
 }
 
+/** A back end's adapters, best first. `problem` says why there is none. */
+interface Offer {
+  readonly adapters: readonly { readonly info: DeviceInfo<string>; open(): Promise<Backend> }[];
+  readonly problem?: string;
+}
+
+async function webGpuOffer(unchecked: boolean): Promise<Offer> {
+  const { adapters, problem } = await findAdapters(unchecked);
+  return {
+    problem,
+    adapters: adapters.map((found) => ({
+      info: found.info,
+      open: async () => new WebGpuBackend(await openGpu(found)),
+    })),
+  };
+}
+
+/** Programs that do not ask for CUDA do not wait for its code to load. */
+const loadCuda = () => import("../backends/cuda/adapters.js");
+
+async function cudaOffer(): Promise<Offer> {
+  if (!nodeProcess()) return { adapters: [], problem: "CUDA is not available in a browser" };
+  const { CudaBackend, findCudaAdapters } = await loadCuda();
+  const { adapters, problem } = await findCudaAdapters();
+  return {
+    problem,
+    adapters: adapters.map((found) => ({
+      info: found.info,
+      open: async () => new CudaBackend(found),
+    })),
+  };
+}
+
+/** The GPUs that CUDA can drive, best first. */
+export function listAdapters<B extends "webgpu" | "cuda">(options: {
+  backend: B;
+}): Promise<DeviceInfo<B>[]>;
 /** The WebGPU adapters of this machine, best first. The host is always there besides. */
-export async function listAdapters(): Promise<DeviceInfo[]> {
-  warnOfExtras("listAdapters", arguments, 0);
-  const { adapters } = await findAdapters(false);
+export function listAdapters(options?: { backend?: "webgpu" }): Promise<DeviceInfo[]>;
+export async function listAdapters(options?: { backend?: string }): Promise<DeviceInfo<string>[]> {
+  const hasOptions = isRecord(options) && Object.keys(options).every((key) => key === "backend");
+  warnOfExtras("listAdapters", arguments, hasOptions ? 1 : 0);
+  const { backend = "webgpu" } = hasOptions ? options : {};
+  requireOneOf("listAdapters", "backend", backend, ["webgpu", "cuda"]);
+  const { adapters } = await (backend === "cuda" ? cudaOffer() : webGpuOffer(false));
   return adapters.map(({ info }) => info);
 }
 
-function requireCompatible(options: OpenOptions): void {
-  const { backend, adapter, device } = options;
+function requireCompatible({ backend = "auto", adapter, device }: OpenOptions<Choice>): void {
+  const excludesDevice = backend === "cuda" || backend === "fastest";
   const given = [
-    backend === "host" && 'backend: "host"',
+    (backend === "host" || (excludesDevice && device !== undefined)) && `backend: "${backend}"`,
     adapter !== undefined && "adapter",
     device !== undefined && "device",
   ].filter(Boolean);
@@ -44,19 +93,17 @@ function requireCompatible(options: OpenOptions): void {
   );
 }
 
-async function openAdapter({
-  backend,
-  adapter,
-  unchecked = false,
-}: OpenOptions): Promise<WebGpuBackend> {
-  const { adapters, problem } = await findAdapters(unchecked);
-  const names = adapters.map(({ info }) => `"${info.name}"`).join(", ");
+function openFrom(
+  { adapters, problem }: Offer,
+  { backend, adapter }: OpenOptions<Choice>,
+): Promise<Backend> {
   const chosen = adapters.find(({ info }) =>
     adapter === undefined
       ? backend === "webgpu" || !info.software
       : info.name.toLowerCase().includes(adapter.toLowerCase()),
   );
-  if (chosen) return new WebGpuBackend(await openGpu(chosen));
+  if (chosen) return chosen.open();
+  const names = adapters.map(({ info }) => `"${info.name}"`).join(", ");
   const mismatch =
     adapter === undefined
       ? `the only WebGPU adapters run in software (${names})`
@@ -64,28 +111,49 @@ async function openAdapter({
   throw new Error(problem ?? mismatch);
 }
 
-export async function openDevice(options: OpenOptions = {}): Promise<Device> {
+/** Tries the back ends that `options` allow, best first. */
+async function openBest(options: OpenOptions<Choice>): Promise<Device<string>> {
+  const { backend = "auto", adapter, unchecked = false } = options;
+  const webGpu = (): Promise<Offer> => webGpuOffer(unchecked);
+  const offers =
+    backend === "cuda" ? [cudaOffer] : backend === "fastest" ? [cudaOffer, webGpu] : [webGpu];
+  const faults: unknown[] = [];
+  const reason = (): string => faults.map(messageOf).join("; ");
+  for (const offer of offers) {
+    try {
+      return new BackendDevice(await openFrom(await offer(), options), reason());
+    } catch (fault) {
+      faults.push(fault);
+    }
+  }
+  if (adapter === undefined && (backend === "auto" || backend === "fastest")) {
+    if (backend === "auto" && nodeProcess() && (await (await loadCuda()).hasNvidiaDriver())) {
+      faults.push(`NVIDIA's driver is installed, so try backend: "fastest", which uses CUDA`);
+    }
+    return new BackendDevice(new HostBackend(HOST_INFO), reason());
+  }
+  const list = `listAdapters(${backend === "cuda" ? '{ backend: "cuda" }' : ""})`;
+  const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
+  throw new FlowError(
+    "NO_ADAPTER",
+    `openDevice: ${reason()}. Check the GPU's driver and ${list}, or use ${host}.`,
+    { cause: faults.at(-1) },
+  );
+}
+
+export function openDevice<C extends Choice>(
+  options: OpenOptions<C> & { backend: C },
+): Promise<Device<"webgpu" | "host" | CudaIn<C>>>;
+export function openDevice(options?: OpenOptions): Promise<Device>;
+export async function openDevice(options: OpenOptions<Choice> = {}): Promise<Device<string>> {
   warnOfExtras("openDevice", arguments, 1);
   requireOptions("openDevice", options, ["backend", "adapter", "device", "unchecked"]);
   const { backend = "auto", adapter, device } = options;
-  requireOneOf("openDevice", "backend", backend, ["auto", "webgpu", "host"]);
+  requireOneOf("openDevice", "backend", backend, ["auto", "webgpu", "host", "cuda", "fastest"]);
   requireOptional("openDevice", "adapter", adapter, "string");
   requireOptional("openDevice", "unchecked", options.unchecked, "boolean");
   requireCompatible(options);
   if (backend === "host") return new BackendDevice(new HostBackend(HOST_INFO));
   if (device !== undefined) return new BackendDevice(new WebGpuBackend(await borrowGpu(device)));
-  try {
-    return new BackendDevice(await openAdapter(options));
-  } catch (cause) {
-    const reason = messageOf(cause);
-    if (backend === "auto" && adapter === undefined) {
-      return new BackendDevice(new HostBackend({ ...HOST_INFO, reason }));
-    }
-    const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
-    throw new FlowError(
-      "NO_ADAPTER",
-      `openDevice: ${reason}. Check the GPU's driver and listAdapters(), or use ${host}.`,
-      { cause },
-    );
-  }
+  return openBest(options);
 }

@@ -94,7 +94,10 @@ export abstract class KernelBuilder<Source = unknown> {
   abstract output(hint: string, storage: Storage, type: string): string;
 
   /** The words of a reduction's partial results: those of `array` from `first` on. */
-  abstract partials(storage: Storage): { array: string; first: string };
+  abstract partials(
+    storage: Storage,
+    options?: { writable?: boolean },
+  ): { array: string; first: string };
 
   abstract workgroupVariable(name: string, type: string): void;
 

@@ -2,6 +2,9 @@
 // cost more than additions, and a solver's step waits for several of these trees in a row.
 // Control flow must be uniform around all of this.
 import type { Accumulator } from "./accumulators.js";
+import type { Dialect } from "./dialect.js";
+
+type Subgroups = NonNullable<Dialect["subgroups"]>;
 
 /** Which threads combine: `count` of them, `step` apart, among which this one is number `lane`. */
 export interface Team {
@@ -15,7 +18,7 @@ class Tree {
 
   constructor(
     readonly accumulators: readonly Accumulator[],
-    workgroupSize: number,
+    places: number,
   ) {
     // In software f64, it is the additions that cost more.
     const isSlow = accumulators.some(
@@ -23,12 +26,12 @@ class Tree {
     );
     this.branches = isSlow ? 4 : 16;
     for (const { builder, name, reducer } of accumulators) {
-      builder.workgroupVariable(`${name}_shared`, `array<${reducer.type}, ${workgroupSize}>`);
+      builder.workgroupVariable(`${name}_shared`, `array<${reducer.type}, ${places}>`);
     }
   }
 
-  publish(): string {
-    return this.#each(({ name }) => `${name}_shared[local] = ${name};`);
+  publish(place = "local"): string {
+    return this.#each(({ name }) => `${name}_shared[${place}] = ${name};`);
   }
 
   adopt(thread: string): string {
@@ -80,6 +83,17 @@ export function combineInTeams(
   return `{\n${narrow(new Tree(accumulators, workgroupSize), team, 1)}\n}`;
 }
 
+/** Leaves each subgroup's result in all of its threads, with no barrier. */
+function combineInSubgroups(accumulators: readonly Accumulator[], subgroups: Subgroups): string {
+  const merges = accumulators.map(({ name, reducer }) => {
+    const words = reducer.toWords(name).map((word) => subgroups.exchange(word, "mask"));
+    return `{ let other = ${reducer.fromWords(words)}; ${name} = ${reducer.merge(name, "other")}; }`;
+  });
+  return `for (var mask = ${subgroups.size / 2}u; mask > 0u; mask = mask / 2u) {
+${merges.join("\n")}
+}`;
+}
+
 /** Leaves the workgroup's result in the threads where `wanted` holds. */
 export function combineInWorkgroup(
   accumulators: readonly Accumulator[],
@@ -87,10 +101,18 @@ export function combineInWorkgroup(
   wanted: string,
 ): string {
   if (accumulators.length === 0) return "";
-  const tree = new Tree(accumulators, workgroupSize);
+  const { subgroups } = accumulators[0].builder.dialect;
+  const size = subgroups && workgroupSize % subgroups.size === 0 ? subgroups.size : 1;
+  const tree = new Tree(accumulators, workgroupSize / size);
+  const narrowed =
+    size > 1
+      ? `${combineInSubgroups(accumulators, subgroups!)}
+if (local % ${size}u == 0u) { ${tree.publish(`local / ${size}u`)} }
+let width = ${workgroupSize / size}u;`
+      : narrow(tree, { lane: "local", count: `${workgroupSize}u`, step: "1u" }, tree.branches);
   // Whoever wants the result does the last level alone, which saves a barrier.
   return `{
-${narrow(tree, { lane: "local", count: `${workgroupSize}u`, step: "1u" }, tree.branches)}
+${narrowed}
 workgroupBarrier();
 if (${wanted}) {
   ${tree.adopt("0")}

@@ -57,6 +57,13 @@ export interface Dialect {
 
   /** A statement that runs the one of `cases` that the u32 `index` names. */
   choose(index: string, cases: readonly string[]): string;
+
+  /** Where each run of `size` threads, by `local`, is sure to be one subgroup. */
+  readonly subgroups?: {
+    readonly size: number;
+    /** The u32 `word` of the thread whose lane differs by the bits of `mask`. All must call it. */
+    exchange(word: string, mask: string): string;
+  };
 }
 
 export function elementFrom(dialect: Dialect, dtype: DType, parts: readonly string[]): string {

@@ -104,7 +104,7 @@ export function savePartials(
     const { builder } = accumulator;
     const { partials } = kernel.tallies[index];
     counts.set(partials, groups);
-    const { array, first } = builder.partials(partials);
+    const { array, first } = builder.partials(partials, { writable: true });
     return accumulator.save(array, `${first} + group`, `${MAX_PARTIALS}u`);
   });
   return `${combineInWorkgroup(accumulators, workgroupSize, "local == 0u")}

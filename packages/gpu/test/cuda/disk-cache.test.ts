@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "chai";
 import { cacheFolder, DiskCache } from "../../src/backends/cuda/disk-cache.js";
-import { currentSystem } from "../../src/backends/cuda/node.js";
+import { currentSystem } from "../../src/backends/cuda/system.js";
 
 const bytes = (value, length = 936) => new Uint8Array(length).fill(value);
 

@@ -7,7 +7,7 @@ import { expect } from "chai";
 import { nvrtcEnvironment } from "../../../../scripts/cuda/nvrtc.mjs";
 import { skipWithout } from "../../../../test/support/programs.js";
 import { Libraries, loadKoffi } from "../../src/backends/cuda/libraries.js";
-import { currentSystem } from "../../src/backends/cuda/node.js";
+import { currentSystem } from "../../src/backends/cuda/system.js";
 import { Compiler } from "../../src/backends/cuda/nvrtc.js";
 
 const kernel = (value) => `extern "C" __global__ void flow_main(float* x) { x[0] = ${value}; }`;

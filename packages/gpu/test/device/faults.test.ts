@@ -7,6 +7,7 @@ import {
   GPU,
   rejection,
   skipOutsideNode,
+  WEBGPU,
 } from "../../../../test/support/devices.js";
 import { FAULTS, lossAfter, slowCompiler, WatchedGpu } from "./watched-gpu.js";
 
@@ -216,7 +217,7 @@ describeOn(GPU, "a device that is closed", () => {
   });
 });
 
-describeOn(GPU, "kernels that fail alike", (on) => {
+describeOn(WEBGPU, "kernels that fail alike", (on) => {
   it("each get an error with their own name and line", async () => {
     const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) {\n  x[0] = nothing;\n}";
     const run = (name) =>

@@ -3,7 +3,12 @@ import { promisify } from "node:util";
 import { FlowError } from "@flow/core";
 import * as flow from "@flow/gpu";
 import { expect } from "chai";
-import { describeOn, GPU, rejection, skipOutsideNode } from "../../../../test/support/devices.js";
+import {
+  describeOn,
+  rejection,
+  skipOutsideNode,
+  WEBGPU,
+} from "../../../../test/support/devices.js";
 
 const { assign, listAdapters, math, openDevice, scalar, tensor, zeros } = flow;
 
@@ -70,7 +75,7 @@ describe("openDevice", () => {
   });
 });
 
-describeOn(GPU, "with an adapter, openDevice", (on) => {
+describeOn(WEBGPU, "with an adapter, openDevice", (on) => {
   it("finds it by any part of its name, or lists those there are", async () => {
     const { info } = on.device;
     expect((await listAdapters())[0]).to.deep.equal(info);

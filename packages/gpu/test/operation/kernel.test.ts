@@ -14,11 +14,11 @@ import { expect } from "chai";
 import {
   BOTH,
   describeOn,
-  GPU,
   GPUBufferUsage,
   rejection,
   requestPlainGpu,
   skipWithoutAdapter,
+  WEBGPU,
 } from "../../../../test/support/devices.js";
 
 const main = (body) => `fn main(id: vec3u, local: vec3u, group: vec3u) {\n${body}\n}`;
@@ -68,7 +68,7 @@ describeOn(BOTH, "a user's kernel", (on) => {
   });
 });
 
-describeOn(GPU, "a user's WGSL", (on) => {
+describeOn(WEBGPU, "a user's WGSL", (on) => {
   it("may use barriers, its own names and parameters in uniform control flow, under a guard", async () => {
     const [data, words] = [tensor(Uint32Array.of(1, 2, 3, 4)), zeros([4], { dtype: "u32" })];
     const wgsl = `var<workgroup> ring: array<u32, 4>;

@@ -1,6 +1,6 @@
 import { assign, math, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { BOTH, CUDA, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
 import { ROUNDOFF, roundTo } from "../../../../test/support/numbers.js";
 
 const FLOATS = [0, 1, -1, 2.5, -7.25, 100, 0.375, Infinity, -Infinity, NaN];
@@ -196,7 +196,7 @@ describeOn(
   },
 );
 
-describeOn(["host", ...PLAIN_GPU], "a formula too long for one kernel", (on) => {
+describeOn(["host", ...PLAIN_GPU, ...CUDA], "a formula too long for one kernel", (on) => {
   it("is split, over elements and over scalars", async () => {
     const [i, start] = [scalar({ re: 0, im: 1 }), { re: 1, im: 2 }];
     const [z, alone] = [tensor([start, { re: 3, im: 4 }]), scalar(start)];

@@ -1,5 +1,5 @@
 // Keeps compiled kernels between processes. Whatever goes wrong here only costs a compilation.
-import { attempt, type System } from "./node.js";
+import { attempt, type System } from "./system.js";
 
 const MAX_BYTES = 256 * 2 ** 20;
 /** A file is a SHA-256 of its name and contents, in hexadecimal, and then the contents. */

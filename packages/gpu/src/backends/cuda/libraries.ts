@@ -1,6 +1,7 @@
 // Finds NVIDIA's libraries, and loads them through koffi.
+import { importLate } from "../node.js";
 import { libraryFolders, namesStarting } from "./library-folders.js";
-import { attempt, currentSystem, importLate, type System } from "./node.js";
+import { attempt, currentSystem, type System } from "./system.js";
 
 export interface NativeFunction {
   (...args: unknown[]): number;

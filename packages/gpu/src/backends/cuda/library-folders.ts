@@ -1,5 +1,5 @@
 // The folders where NVIDIA's libraries may be, best first. Windows takes "/" in paths too.
-import { attempt, type System } from "./node.js";
+import { attempt, type System } from "./system.js";
 
 const LINUX = {
   toolkit: ["lib64", "lib", "targets/*/lib"],

@@ -2,6 +2,7 @@
 import { FlowError } from "@flow/core";
 import { invalid, isRecord, messageOf } from "../../arguments.js";
 import type { DeviceInfo } from "../backend.js";
+import { nodeProcess } from "../node.js";
 import { admit } from "./admission.js";
 import { destroyOnExit } from "./dawn/exit.js";
 import { dawn } from "./dawn/instance.js";
@@ -29,10 +30,9 @@ function browserGpu(): GPU | undefined {
 }
 
 async function entryPoint(unchecked: boolean): Promise<GPU> {
-  const { process } = globalThis as { process?: { versions?: { node?: string } } };
   const gpu = browserGpu();
   if (gpu) return gpu;
-  if (process?.versions?.node) return dawn(unchecked);
+  if (nodeProcess()) return dawn(unchecked);
   throw new Error("this browser has no WebGPU, or the page is not served over HTTPS");
 }
 

@@ -8,7 +8,7 @@ import type { Step } from "../../compiler/step.js";
 import type { PartialCounts } from "../../kernels/frame.js";
 import { buildGuarded, generate } from "../../kernels/generate.js";
 import { Storage } from "../../tensor/storage.js";
-import { type Duration, estimate, USER_KERNEL_MS } from "../estimate.js";
+import { type Duration, estimate } from "../estimate.js";
 import { type Effort, effortsOf } from "../spans.js";
 import type { Pipeline, Pipelines } from "./runtime/pipelines.js";
 import type { WebGpuTraits } from "./traits.js";
@@ -107,7 +107,7 @@ export function translate(plan: Plan, traits: WebGpuTraits, pipelines: Pipelines
       // The capture reports this, unless it is refused before it comes to wait.
       compiling.catch(() => {});
       const { bindings, uniforms, grid } = sources[index];
-      const estimatedMs = estimate(kernel, effort, traits) + (kernel.routine ? USER_KERNEL_MS : 0);
+      const estimatedMs = estimate(kernel, effort, traits);
       return { bindings, uniforms, grid, compiling, effort, guard, estimatedMs };
     });
   }

@@ -1,5 +1,6 @@
 // A user's own kernel.
 import { FlowError } from "@flow/core";
+import { f16round } from "@petamoriken/float16";
 import {
   invalid,
   isRecord,
@@ -26,24 +27,36 @@ import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
 
 type Tensors = Record<string, Tensor<"f32" | "i32" | "u32">>;
-type Arrays<T extends Tensors> = { [Name in keyof T]: DataOf<T[Name]["dtype"]> };
+type AnyTensors = Record<string, Tensor>;
+type Arrays<T extends AnyTensors> = { [Name in keyof T]: DataOf<T[Name]["dtype"]> };
 type Extent = number | readonly number[];
 
-export interface KernelOptions<Reads extends Tensors, Writes extends Tensors, Params> {
+export interface AnyKernelOptions<Reads extends AnyTensors, Writes extends AnyTensors, Params> {
   name: string;
-  /** Each appears as a packed `array<T>`, whatever its strides. */
+  /** Each appears as a packed array, whatever its strides. */
   reads?: Reads;
   /** Likewise. They keep their old values until the kernel changes them. */
   writes: Writes;
   /** Each appears as an f32. */
   params?: Params;
-  /** A number, or up to three. */
+  /** A number, or up to three. A kernel with only `host` needs neither. */
+  workgroupSize?: Extent;
+  workgroups?: Extent;
+  /** Defines `__device__ void run(uint3 id, uint3 local, uint3 group)`. */
+  cuda?: string;
+  /** Does the whole of the work, on the host and where CUDA has no source. It must not change `reads`. */
+  host?: (values: Arrays<Reads> & Arrays<Writes> & Params) => void;
+}
+
+export interface KernelOptions<
+  Reads extends Tensors,
+  Writes extends Tensors,
+  Params,
+> extends AnyKernelOptions<Reads, Writes, Params> {
   workgroupSize: Extent;
   workgroups: Extent;
   /** Defines `fn main(id: vec3u, local: vec3u, group: vec3u)`. */
   wgsl: string;
-  /** Does the whole of the work on the host back end. It must not change `reads`. */
-  host?: (values: Arrays<Reads> & Arrays<Writes> & Params) => void;
 }
 
 const OPTIONS = [
@@ -54,6 +67,7 @@ const OPTIONS = [
   "workgroupSize",
   "workgroups",
   "wgsl",
+  "cuda",
   "host",
 ];
 
@@ -111,14 +125,37 @@ function entriesOf(
 function operandOf(caller: string, name: string, value: unknown, writes: boolean): RoutineOperand {
   requireTensor(caller, name, value);
   if (writes) requireOutput(caller, name, value);
-  if (!["f32", "i32", "u32"].includes(value.dtype)) {
-    const fix = writes ? 'Make it with { dtype: "f32" }.' : copyAdvice(name, value.dtype, "f32");
-    throw typeMismatch(
+  return { view: viewOf(value), access: writes ? "update" : "read" };
+}
+
+function requireWgslTypes({ caller, names, operands }: UserKernel): void {
+  for (const [i, { view, access }] of operands.entries()) {
+    const [{ dtype }, writes] = [view.storage, access !== "read"];
+    if (["f32", "i32", "u32"].includes(dtype)) continue;
+    const name = `${writes ? "writes" : "reads"}.${names[i]}`;
+    const fix = writes ? 'Make it with { dtype: "f32" }.' : copyAdvice(name, dtype, "f32");
+    throw typeMismatch(caller, `${name} is ${dtype}, but WGSL gets only f32, i32 and u32. ${fix}`);
+  }
+}
+
+function requireSources(caller: string, { wgsl, cuda, host }: Record<string, unknown>): void {
+  const defines = (source: unknown, head: RegExp): boolean =>
+    typeof source === "string" && head.test(source);
+  if (wgsl !== undefined && !defines(wgsl, /\bfn\s+main\b/)) {
+    throw invalid(caller, "wgsl", "code with fn main(id: vec3u, local: vec3u, group: vec3u)", wgsl);
+  }
+  if (cuda !== undefined && !defines(cuda, /\brun\s*\(/)) {
+    throw invalid(
       caller,
-      `${name} is ${value.dtype}, but WGSL gets only f32, i32 and u32. ${fix}`,
+      "cuda",
+      "code with __device__ void run(uint3 id, uint3 local, uint3 group)",
+      cuda,
     );
   }
-  return { view: viewOf(value), access: writes ? "update" : "read" };
+  requireOptional(caller, "host", host, "function");
+  if ((wgsl ?? cuda ?? host) === undefined) {
+    throw invalid(caller, "wgsl, cuda or host", "given, as the kernel's code", undefined);
+  }
 }
 
 function parameterOf(caller: string, name: string, value: unknown): number {
@@ -160,13 +197,19 @@ function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): 
   if (typeof host !== "function") {
     throw new FlowError(
       "UNSUPPORTED",
-      `${caller}: the host back end cannot run WGSL. Give the kernel a host function, or use a GPU.`,
+      checked.cuda === undefined
+        ? `${caller}: this back end cannot run WGSL. Give the kernel a host function, or use a GPU with backend: "webgpu".`
+        : `${caller}: the host back end cannot run CUDA. Give the kernel a host function, or use backend: "cuda".`,
     );
   }
+  const halves = operands.filter(
+    ({ storage }, i) => storage.dtype === "f16" && checked.operands[i].access !== "read",
+  );
   return () => {
     const arrays = operands.map(({ storage }, i) => [names[i], storage.host]);
     try {
       const result: unknown = host(Object.fromEntries([...arrays, ...params]));
+      for (const { storage } of halves) storage.host.set(storage.host.map((x) => f16round(x)));
       if (!(result instanceof Promise)) return;
       result.catch(() => {});
       throw new Error("it returned a promise, but it must finish its work before it returns");
@@ -178,21 +221,28 @@ function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): 
   };
 }
 
+/** An operation from your own CUDA or JavaScript, on tensors of any type. */
+export function kernel<
+  Writes extends AnyTensors,
+  Reads extends AnyTensors = Record<never, never>,
+  Params extends Record<string, number> = Record<never, never>,
+>(options: AnyKernelOptions<Reads, Writes, Params> & { wgsl?: undefined }): Operation;
 /** An operation from your own WGSL. Flow writes the bindings and the entry point. */
 export function kernel<
   Writes extends Tensors,
   Reads extends Tensors = Record<never, never>,
   Params extends Record<string, number> = Record<never, never>,
->(options: KernelOptions<Reads, Writes, Params>): Operation {
+>(options: KernelOptions<Reads, Writes, Params>): Operation;
+export function kernel(
+  options: AnyKernelOptions<AnyTensors, AnyTensors, object> & { wgsl?: string },
+): Operation {
   warnOfExtras("kernel", arguments, 1);
   requireOptions("kernel", options, OPTIONS);
-  const { name, wgsl, host } = options;
+  const { name, wgsl, cuda, host } = options;
   if (typeof name !== "string") throw invalid("kernel", "name", "a string", name);
   const caller = `kernel "${name}"`;
-  if (typeof wgsl !== "string" || !/\bfn\s+main\b/.test(wgsl)) {
-    throw invalid(caller, "wgsl", "code with fn main(id: vec3u, local: vec3u, group: vec3u)", wgsl);
-  }
-  requireOptional(caller, "host", host, "function");
+  requireSources(caller, { wgsl, cuda, host });
+  const unused = (wgsl ?? cuda) === undefined ? 1 : undefined;
   const taken = new Set<string>();
   const reads = entriesOf(caller, "reads", options.reads ?? {}, taken);
   const writes = entriesOf(caller, "writes", options.writes, taken);
@@ -206,14 +256,16 @@ export function kernel<
     host: (views) => onHost(checked, host, views),
     caller,
     wgsl,
+    cuda,
     names: [...taken],
     params: entriesOf(caller, "params", options.params ?? {}, taken).map(([key, value]) => [
       key,
       parameterOf(caller, `params.${key}`, value),
     ]),
-    workgroupSize: tripleOf(caller, "workgroupSize", options.workgroupSize, 1),
-    workgroups: tripleOf(caller, "workgroups", options.workgroups, 0),
+    workgroupSize: tripleOf(caller, "workgroupSize", options.workgroupSize ?? unused, 1),
+    workgroups: tripleOf(caller, "workgroups", options.workgroups ?? unused, 0),
   };
+  if (wgsl !== undefined) requireWgslTypes(checked);
   requireDisjoint(caller, checked.names, operands);
   return operation(name, (into) => {
     if (!checked.workgroups.includes(0)) into.routine(checked);

@@ -1,5 +1,5 @@
 // Starts Dawn, which brings WebGPU to Node.
-import { load, nodeProcess } from "./node.js";
+import { importLate, nodeProcess } from "../../node.js";
 import { requireVulkan } from "./vulkan.js";
 
 const DISABLED = [
@@ -13,9 +13,9 @@ const DISABLED = [
 const instances = new Map<boolean, GPU>();
 
 export async function dawn(unchecked: boolean): Promise<GPU> {
-  const process = nodeProcess();
+  const process = nodeProcess()!;
   if (process.platform === "linux" && instances.size === 0) await requireVulkan(process);
-  const { create } = await load<{ create: (flags: string[]) => GPU }>("web", "gpu");
+  const { create } = await importLate<{ create: (flags: string[]) => GPU }>("web", "gpu");
   if (!instances.has(unchecked)) {
     const enabled = ["allow_unsafe_apis", "vulkan_enable_f16_on_nvidia"];
     if (unchecked) enabled.push("disable_robustness");

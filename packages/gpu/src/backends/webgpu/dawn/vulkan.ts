@@ -1,6 +1,6 @@
 // Looks for Vulkan before Dawn does. Finding none, Dawn prints a warning with a trace of its
 // own source, and has no switch to stop that. A program that falls back to the host should be silent.
-import { load, type NodeProcess } from "./node.js";
+import { importLate, type NodeProcess } from "../../node.js";
 
 interface Files {
   existsSync(path: string): boolean;
@@ -62,7 +62,7 @@ function howToGetDriver({ env }: NodeProcess): string {
 }
 
 export async function requireVulkan(process: NodeProcess): Promise<void> {
-  const files = await load<Files>("node:", "fs");
+  const files = await importLate<Files>("node:", "fs");
   if (!hasDriver(files, process)) {
     throw new Error(`no Vulkan driver was found (${howToGetDriver(process)})`);
   }

@@ -13,6 +13,7 @@ import { narrowHalves, widenHalves } from "../../halves.js";
  * starts a full collection whenever 64 MiB are mapped.
  */
 export const CHUNK_BYTES = 48 * 2 ** 20;
+const CHUNKS = { bytes: CHUNK_BYTES, atOnce: 2 };
 /** Below this, `writeBuffer` is quicker than mapping, and needs no submission. */
 const DIRECT_BYTES = 2 ** 20;
 
@@ -59,7 +60,7 @@ export class Transfers {
     // Deno aborts the process when it is asked to write an empty buffer.
     if (values.length === 0) return Promise.resolve();
     const { gpu } = this;
-    return inChunks(dtype, values, CHUNK_BYTES, (chunk, start) => {
+    return inChunks(dtype, values, CHUNKS, (chunk, start) => {
       const bytes = roundUp((chunk.length / partsOf(dtype)) * BYTES[dtype], 4);
       const { buffer, offset } = place();
       const at = offset + (first + start) * BYTES[dtype];
@@ -82,7 +83,7 @@ export class Transfers {
   download(dtype: DType, into: HostArray, place: Place, first: number): Promise<void> {
     // An f16 may start in the middle of a word, and then no chunk would fit its staging buffer.
     if (dtype === "f16" && first % 2 === 1) return this.#downloadFromMidWord(into, place, first);
-    return inChunks(dtype, into, CHUNK_BYTES, (chunk, start) => {
+    return inChunks(dtype, into, CHUNKS, (chunk, start) => {
       const bytes = (chunk.length / partsOf(dtype)) * BYTES[dtype];
       const copy = (encoder: GPUCommandEncoder, staging: GPUBuffer): void => {
         const { buffer, offset } = place();

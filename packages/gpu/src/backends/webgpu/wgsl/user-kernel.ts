@@ -1,40 +1,27 @@
 // Wraps a user's `main` in bindings and an entry point.
 import { FlowError } from "@flow/core";
-import type { UserKernel } from "../../../compiler/kinds.js";
+import { requireWithin, type UserKernel } from "../../../compiler/kinds.js";
 import { type KernelBody, wordsOfNumber } from "../../../kernels/builder.js";
 import { sizeOf } from "../../../tensor/layout.js";
-import type { WebGpuTraits } from "../traits.js";
 import type { WgslBuilder } from "./builder.js";
 
-function requireWithinLimits(kernel: UserKernel, traits: WebGpuTraits): void {
+export function userKernel(builder: WgslBuilder, kernel: UserKernel): KernelBody {
+  if (kernel.wgsl === undefined) {
+    throw new FlowError(
+      "UNSUPPORTED",
+      `${kernel.caller}: WebGPU runs only WGSL. Give the kernel a wgsl source, or use another back end.`,
+    );
+  }
+  const { module, traits } = builder;
   const { limits } = traits;
-  const demands = [
+  requireWithin(kernel, traits.mostThreads, [
     [
       "tensors in reads and writes",
       kernel.names.length,
       limits.maxStorageBuffersPerShaderStage - 1,
     ],
     ["params", kernel.params.length, limits.maxUniformBuffersPerShaderStage - 1],
-    ["threads in workgroupSize", sizeOf(kernel.workgroupSize), traits.mostThreads],
-    ["workgroups", sizeOf(kernel.workgroups), 2 ** 31 - 1],
-    [
-      "threads along an axis",
-      Math.max(...kernel.workgroups.map((n, i) => n * kernel.workgroupSize[i])),
-      2 ** 32,
-    ],
-  ] as const;
-  for (const [what, count, limit] of demands) {
-    if (count <= limit) continue;
-    throw new FlowError(
-      "LIMIT_EXCEEDED",
-      `${kernel.caller}: it has ${count} ${what}, and this device's limit is ${limit}. Use fewer.`,
-    );
-  }
-}
-
-export function userKernel(builder: WgslBuilder, kernel: UserKernel): KernelBody {
-  requireWithinLimits(kernel, builder.traits);
-  const { module } = builder;
+  ]);
   module.preamble = kernel.wgsl;
   for (const [i, { view, access }] of kernel.operands.entries()) {
     const { dtype: type, bytes } = view.storage;

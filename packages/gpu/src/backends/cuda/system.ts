@@ -1,4 +1,5 @@
-// What the CUDA back end uses of Node, typed here so that users need none of Node's types.
+// Files and the environment, typed here so that users need none of Node's types.
+import { importLate, nodeProcess } from "../node.js";
 
 export type Environment = Partial<Record<string, string>>;
 
@@ -36,17 +37,6 @@ export interface System {
   readonly crypto: { createHash(algorithm: "sha256"): Hash; randomUUID(): string };
 }
 
-interface NodeProcess {
-  readonly platform: string;
-  readonly env: Environment;
-  geteuid?(): number;
-}
-
-/** A name that is only known at run time keeps a module out of browser bundles. */
-export function importLate<Module>(...pieces: string[]): Promise<Module> {
-  return import(/* @vite-ignore */ /* webpackIgnore: true */ pieces.join(""));
-}
-
 /** What `action` gives, or nothing if it throws: for files that may be missing or forbidden. */
 export function attempt<Result>(action: () => Result): Result | undefined {
   try {
@@ -62,7 +52,7 @@ function inUpperCase(env: Environment): Environment {
 }
 
 export async function currentSystem(): Promise<System> {
-  const { process } = globalThis as unknown as { process: NodeProcess };
+  const process = nodeProcess()!;
   const windows = process.platform === "win32";
   return {
     windows,

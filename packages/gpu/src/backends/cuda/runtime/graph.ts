@@ -1,0 +1,148 @@
+// Builds one CUgraph, whose edges are the conflicts between what its nodes read and write.
+import { mayOverlap } from "../../../compiler/dependencies.js";
+import type { View } from "../../../tensor/storage.js";
+import type { Context } from "./context.js";
+import type { LoadedKernel } from "./modules.js";
+import type { Claim } from "./streams.js";
+
+export interface Access extends Claim {
+  /** Undefined for all of the resource. */
+  readonly view?: View;
+}
+
+export interface Launch {
+  readonly kernel: LoadedKernel;
+  readonly groups: number;
+  readonly workgroupSize: number;
+  readonly pointers: readonly bigint[];
+  readonly words: readonly number[];
+}
+
+interface Node {
+  readonly handle: bigint;
+  /** All that it conflicts with, though edges go only to some. */
+  readonly after: ReadonlySet<Node>;
+}
+
+/** An access looks at so many earlier ones. Then it waits for all, and stands in for them. */
+const HISTORY = 64;
+/** How many nodes are searched for edges that others imply. */
+const SEARCH = 32;
+
+const CONDITIONAL_NODE = 13n;
+const CONDITIONS = { if: 0n, while: 1n };
+
+/** The driver runs a plain chain faster than one with needless edges. */
+function withoutImplied(nodes: ReadonlySet<Node>): Node[] {
+  if (nodes.size < 2) return [...nodes];
+  const [visited, implied] = [new Set(nodes), new Set<Node>()];
+  let budget = nodes.size + SEARCH;
+  for (const { after } of visited) {
+    if (budget-- === 0) break;
+    for (const node of after) for (const set of [visited, implied]) set.add(node);
+  }
+  return [...nodes].filter((node) => !implied.has(node));
+}
+
+/** Gives `use` the address of a list of pointers to the launch's arguments, which the driver copies. */
+export function withArguments<T>(
+  context: Context,
+  { pointers, words }: Launch,
+  use: (list: bigint) => T,
+): T {
+  const count = pointers.length + 1;
+  const buffer = new ArrayBuffer(16 * count + 4 * words.length);
+  const address = context.adapter.libraries.koffi.address(buffer);
+  const cells = new BigUint64Array(buffer, 0, 2 * count);
+  for (let i = 0; i < count; i++) cells[i] = address + BigInt(8 * (count + i));
+  cells.set(pointers, count);
+  new Uint32Array(buffer, 8 * (2 * count - 1)).set(words);
+  const result = use(address);
+  // The buffer must outlive the call, which knows only its address.
+  cells.fill(0n);
+  return result;
+}
+
+export class Graph {
+  readonly #histories = new Map<object, (Access & { readonly node: Node })[]>();
+
+  constructor(
+    readonly context: Context,
+    readonly handle = context.create("cuGraphCreate", 0),
+  ) {}
+
+  addKernel(accesses: readonly Access[], launch: Launch): void {
+    withArguments(this.context, launch, (list) => {
+      // A CUDA_KERNEL_NODE_PARAMS_v2.
+      const parameters = BigUint64Array.of(launch.kernel.entry, 0n, 0n, 0n, 0n, list, 0n, 0n, 0n);
+      new Uint32Array(parameters.buffer, 8).set([launch.groups, 1, 1, launch.workgroupSize, 1, 1]);
+      this.#add(accesses, "cuGraphAddKernelNode_v2", parameters);
+    });
+  }
+
+  /** The driver keeps a copy of `child`. */
+  addChild(accesses: readonly Access[], child: bigint): void {
+    this.#add(accesses, "cuGraphAddChildGraphNode", child);
+  }
+
+  /** A value that kernels set, and one conditional node obeys. */
+  newCondition(): bigint {
+    return this.context.create(
+      "cuGraphConditionalHandleCreate",
+      this.handle,
+      this.context.handle,
+      0,
+      0,
+    );
+  }
+
+  /** Gives the node's body, to be filled. */
+  addConditional(accesses: readonly Access[], kind: "if" | "while", condition: bigint): Graph {
+    const { context } = this;
+    // A CUgraphNodeParams, for one body. The driver writes where its list of bodies is.
+    const parameters = new BigUint64Array(32);
+    parameters.set([
+      CONDITIONAL_NODE,
+      0n,
+      condition,
+      CONDITIONS[kind] | (1n << 32n),
+      0n,
+      context.handle,
+    ]);
+    this.#add(accesses, "cuGraphAddNode", parameters);
+    const [body] = new BigUint64Array(context.adapter.libraries.koffi.view(parameters[4], 8));
+    return new Graph(context, body);
+  }
+
+  #add(
+    accesses: readonly Access[],
+    adder: Extract<Parameters<Context["call"]>[0], `cuGraphAdd${string}`>,
+    details: unknown,
+  ): void {
+    const after = new Set<Node>();
+    const entries = accesses.map((given) => {
+      const history = this.#histories.get(given.resource) ?? [];
+      const access = history.length < HISTORY ? given : { resource: given.resource, writes: true };
+      const { view, writes } = access;
+      for (const earlier of history) {
+        const conflicts = writes || earlier.writes;
+        if (conflicts && (!view || !earlier.view || mayOverlap(view, earlier.view)))
+          after.add(earlier.node);
+      }
+      return access;
+    });
+    const edges = BigUint64Array.from(withoutImplied(after), ({ handle }) => handle);
+    const list = edges.length > 0 ? edges : null;
+    const node = {
+      after,
+      handle: this.context.create(adder, this.handle, list, edges.length, details),
+    };
+    for (const access of entries) {
+      const { resource, view, writes } = access;
+      const history = this.#histories.get(resource) ?? [];
+      // Whoever conflicts with what this one overwrites conflicts with this one too.
+      const kept = writes ? history.filter((earlier) => view && earlier.view !== view) : history;
+      this.#histories.set(resource, [...kept, { ...access, node }]);
+    }
+  }
+}

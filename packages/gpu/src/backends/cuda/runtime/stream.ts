@@ -1,0 +1,66 @@
+// A CUDA stream, and waiting for it without blocking the event loop.
+import type { Context } from "./context.js";
+import { STATUS } from "./driver.js";
+
+const NON_BLOCKING = 1;
+/** A thread that waits for the event sleeps, and the event takes no time stamp. */
+const EVENT_FLAGS = 1 | 2;
+
+/** Polling between turns of the event loop answers soonest, but takes a core. After this, a thread sleeps. */
+const POLLING_MS = 0.25;
+
+declare function setImmediate(callback: () => void): unknown;
+
+export class Stream {
+  readonly handle: bigint;
+  readonly #idleEvents: bigint[] = [];
+  #lastWait: Promise<void> = Promise.resolve();
+
+  constructor(readonly context: Context) {
+    this.handle = context.create("cuStreamCreate", NON_BLOCKING);
+  }
+
+  /** What is added from now on starts after all that `other` holds now. */
+  follow(other: Stream): void {
+    const event = other.#mark();
+    this.context.call("cuStreamWaitEvent", this.handle, event, 0);
+    other.#idleEvents.push(event);
+  }
+
+  /** Resolves when all that it holds now is done. Waits go one by one, so they take one thread. */
+  async finished(): Promise<void> {
+    const event = this.#mark();
+    const wait = (): Promise<void> => this.#waitFor(event);
+    await (this.#lastWait = this.#lastWait.then(wait, wait));
+  }
+
+  destroy(): void {
+    for (const event of this.#idleEvents.splice(0))
+      this.context.release("cuEventDestroy_v2", event);
+    this.context.release("cuStreamDestroy_v2", this.handle);
+  }
+
+  #mark(): bigint {
+    const event = this.#idleEvents.pop() ?? this.context.create("cuEventCreate", EVENT_FLAGS);
+    this.context.call("cuEventRecord", event, this.handle);
+    return event;
+  }
+
+  async #waitFor(event: bigint): Promise<void> {
+    const { cuEventQuery, cuEventSynchronize } = this.context.adapter.driver;
+    const deadline = performance.now() + POLLING_MS;
+    const status = await new Promise<number>((resolve, reject) => {
+      (function poll(): void {
+        const now = cuEventQuery(event);
+        if (now !== STATUS.notReady) resolve(now);
+        else if (performance.now() < deadline) setImmediate(poll);
+        else
+          cuEventSynchronize.async(event, (error: unknown, last: number) =>
+            error ? reject(error) : resolve(last),
+          );
+      })();
+    });
+    this.#idleEvents.push(event);
+    this.context.check(status);
+  }
+}

@@ -1,0 +1,100 @@
+// Spreads the runs of one submission over streams, so that those which share no data overlap.
+// A submission starts and ends on the first stream, so it follows all of the one before it.
+import type { Context } from "./context.js";
+import { Stream } from "./stream.js";
+
+/** The driver has this many queues to a GPU, unless it is told otherwise. */
+const MOST_STREAMS = 8;
+
+export interface Claim {
+  readonly resource: object;
+  readonly writes: boolean;
+}
+
+/** Sets of streams, a bit for each. */
+interface Users {
+  writer: number;
+  readers: number;
+}
+
+export class Streams {
+  /** Where the present run goes, with its allocations and uploads. */
+  current: Stream;
+  readonly #all: Stream[];
+  /** It follows each submission that is still under way when the next opens. */
+  readonly #gate: Stream;
+  readonly #users = new Map<object, Users>();
+  #inUse = 0;
+  #runs = 0;
+  #unfinished = 0;
+  #afterJoin: (() => void)[] = [];
+
+  constructor(readonly context: Context) {
+    this.#all = [(this.current = new Stream(context))];
+    this.#gate = new Stream(context);
+  }
+
+  get first(): Stream {
+    return this.#all[0];
+  }
+
+  /** Makes `current` a stream that follows all earlier runs which conflict with these claims. */
+  choose(claims: readonly Claim[]): void {
+    if (this.#runs === 0 && this.#unfinished > 0) this.#gate.follow(this.first);
+    let awaited = 0;
+    for (const { resource, writes } of claims) {
+      const users = this.#users.get(resource);
+      if (users) awaited |= writes ? users.writer | users.readers : users.writer;
+    }
+    const index = awaited ? 31 - Math.clz32(awaited) : this.#runs++ % MOST_STREAMS;
+    const bit = 1 << index;
+    this.current = this.#all[index] ??= new Stream(this.context);
+    if (index > 0 && !(this.#inUse & bit) && this.#unfinished > 0) this.current.follow(this.#gate);
+    this.#follow(this.current, awaited & ~bit);
+    this.#inUse |= bit;
+    for (const { resource, writes } of claims) {
+      const users = this.#users.get(resource);
+      if (users && !writes) users.readers |= bit;
+      else this.#users.set(resource, { writer: writes ? bit : 0, readers: writes ? 0 : bit });
+    }
+  }
+
+  /** Calls `action` as soon as the first stream follows all work so far. */
+  afterJoin(action: () => void): void {
+    if (this.#inUse > 1) this.#afterJoin.push(action);
+    else action();
+  }
+
+  /** Makes the first stream follow all work so far. */
+  join(): void {
+    this.#follow(this.first, this.#inUse & ~1);
+    for (const action of this.#afterJoin.splice(0)) action();
+  }
+
+  /** Ends the submission, and resolves when it is done. */
+  async finish(): Promise<void> {
+    this.#unfinished++;
+    try {
+      try {
+        this.join();
+      } finally {
+        this.#users.clear();
+        this.#inUse = this.#runs = 0;
+        this.current = this.first;
+      }
+      await this.first.finished();
+    } finally {
+      this.#unfinished--;
+    }
+  }
+
+  destroy(): void {
+    for (const stream of [...this.#all, this.#gate]) stream.destroy();
+  }
+
+  #follow(stream: Stream, others: number): void {
+    for (let index = 0; others >> index; index++) {
+      if ((others >> index) & 1) stream.follow(this.#all[index]);
+    }
+  }
+}

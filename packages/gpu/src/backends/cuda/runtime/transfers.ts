@@ -1,0 +1,96 @@
+// Moves elements between host arrays and a GPU, through page-locked buffers. One thread copies more
+// slowly than the bus, so large transfers go in chunks, which libuv's threads copy side by side.
+import { BYTES, type DType, type HostArray, partsOf } from "../../../tensor/dtype.js";
+import { bytesOf, inChunks } from "../../chunks.js";
+import { narrowHalves, widenHalves } from "../../halves.js";
+import { StagingPool } from "../../staging.js";
+import type { NativeFunction } from "../libraries.js";
+import type { Context, Pinned } from "./context.js";
+import { Stream } from "./stream.js";
+
+/** Elements of an array on the device, from `first` on. */
+export interface Place {
+  readonly address: bigint;
+  readonly dtype: DType;
+  readonly first: number;
+}
+
+const CHUNKS = { bytes: 4 * 2 ** 20, atOnce: 4 };
+/** The driver takes this much from ordinary memory at once, without waiting for the stream. */
+const DIRECT_BYTES = 2 ** 16;
+/** Below this, a copy takes less time than waking a thread for it. */
+const THREAD_BYTES = 2 ** 20;
+
+function bytesOnDevice(dtype: DType, values: HostArray): number {
+  return (values.length / partsOf(dtype)) * BYTES[dtype];
+}
+
+export class Transfers {
+  readonly #staging: StagingPool<Pinned>;
+  /** A download must not wait behind later work. */
+  readonly #downloads: Stream;
+  readonly #memcpy: NativeFunction;
+
+  constructor(readonly context: Context) {
+    const { koffi, system } = context.adapter.libraries;
+    const standardLibrary = koffi.load(system.windows ? "ucrtbase.dll" : "libc.so.6");
+    this.#memcpy = standardLibrary.func("void memcpy(void *, const void *, size_t)");
+    this.#downloads = new Stream(context);
+    this.#staging = new StagingPool({
+      create: async (bytes) => context.pin(bytes),
+      destroy: ({ address }) => context.release("cuMemFreeHost", address),
+      typed: (error) => error,
+    });
+  }
+
+  async upload(to: Place, values: HostArray, stream: Stream): Promise<void> {
+    const { dtype } = to;
+    const send = (data: Uint8Array, start: number): void => {
+      const address = to.address + BigInt((to.first + start) * BYTES[dtype]);
+      this.context.call("cuMemcpyHtoDAsync_v2", address, data, data.length, stream.handle);
+    };
+    if (values.length === 0) return;
+    if (dtype !== "f16" && values.byteLength <= DIRECT_BYTES) return send(bytesOf(values), 0);
+    await inChunks(dtype, values, CHUNKS, (chunk, start) => {
+      const bytes = bytesOnDevice(dtype, chunk);
+      return this.#staging.lend(bytes, async ({ buffer }) => {
+        const staged = new Uint8Array(buffer, 0, bytes);
+        if (dtype === "f16") narrowHalves(chunk as Float32Array, new Uint16Array(buffer));
+        else await this.#copy(staged, bytesOf(chunk));
+        send(staged, start);
+        await stream.finished();
+      });
+    });
+  }
+
+  /** Without a `stream`, the work that wrote the elements must have finished. */
+  async download(from: Place, into: HostArray, stream = this.#downloads): Promise<void> {
+    const { dtype } = from;
+    if (into.length === 0) return;
+    await inChunks(dtype, into, CHUNKS, (chunk, start) => {
+      const bytes = bytesOnDevice(dtype, chunk);
+      const address = from.address + BigInt((from.first + start) * BYTES[dtype]);
+      return this.#staging.lend(bytes, async ({ buffer }) => {
+        const staged = new Uint8Array(buffer, 0, bytes);
+        this.context.call("cuMemcpyDtoHAsync_v2", staged, address, bytes, stream.handle);
+        await stream.finished();
+        if (dtype === "f16") widenHalves(new Uint16Array(buffer), chunk as Float32Array);
+        else await this.#copy(bytesOf(chunk), staged);
+      });
+    });
+  }
+
+  destroy(): void {
+    this.#staging.destroy();
+    this.#downloads.destroy();
+  }
+
+  #copy(to: Uint8Array, from: Uint8Array): Promise<void> | void {
+    if (from.length < THREAD_BYTES) return to.set(from);
+    return new Promise((resolve, reject) =>
+      this.#memcpy.async(to, from, from.length, (error: unknown) =>
+        error ? reject(error) : resolve(),
+      ),
+    );
+  }
+}
