@@ -2,7 +2,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as blas from "@flow/blas";
 import * as classic from "@flow/blas/classic";
-import { formatMatrixMarket, parseMatrixMarket } from "@flow/blas/io";
+import { parseMatrixMarket } from "@flow/blas/io";
 import { FlowError } from "@flow/core";
 import {
   assign,
@@ -164,7 +164,7 @@ describe("advice on types", () => {
     }
   });
 
-  it("never asks to cast a sparse matrix", async () => {
+  it("mends the type of a vector beside a sparse matrix", async () => {
     for (const own of ["f32", "f64", "c64", "c128"]) {
       for (const other of TYPES.filter((dtype) => dtype !== own)) {
         const [A, x, y] = [sparseOf(own), vectorOf(other, 2), zeros([1], { dtype: own })];
@@ -184,21 +184,9 @@ describe("advice on types", () => {
   it("gives ways to multiply a real sparse matrix by a complex vector", async () => {
     const [A, x, y] = [sparseOf("f32"), tensor([{ re: 1, im: 2 }]), zeros([1], { dtype: "c64" })];
     const message = messageOf(() => blas.gebsrmv(1, A, x, 0, y));
-    expect(message).to.match(
-      /dtype: "c64", from a file or from values of \{ re, im \}.*math\.re\(x\) and math\.im\(x\)/,
-    );
-    for (const complex of [
-      parseMatrixMarket(await formatMatrixMarket(A), { dtype: "c64" }),
-      blas.fromTriplets({
-        shape: [1, 1],
-        rows: [0],
-        cols: [0],
-        values: [{ re: 3, im: 0 }],
-        dtype: "c64",
-      }),
-    ]) {
-      expect(await resultOf(y, () => blas.gebsrmv(1, complex, x, 0, y))).to.deep.equal([3, 6]);
-    }
+    expect(message).to.match(/await A\.astype\("c64"\).*math\.re\(x\) and math\.im\(x\)/);
+    const complex = await A.astype("c64");
+    expect(await resultOf(y, () => blas.gebsrmv(1, complex, x, 0, y))).to.deep.equal([3, 6]);
     const [part, parts] = [zeros([1]), zeros([2, 1])];
     const steps = [math.re(x), math.im(x)].map((each, i) => [
       assign(part, each),

@@ -89,7 +89,7 @@ export function requireRowPtr(
   throw invalid(caller, `rowPtr[${count}]`, wanted, rowPtr[count]);
 }
 
-/** The dense `operands` must have the type of A, which cannot be cast. The last is the output. */
+/** The dense `operands` must have the type of A. The last is the output. */
 export function requireTypeOfMatrix(
   caller: string,
   dtype: DType,
@@ -106,7 +106,7 @@ export function requireTypeOfMatrix(
   }
   const fix =
     isComplex(given) && !isComplex(dtype)
-      ? `Make A with dtype: "${given}", from a file or from values of { re, im }. Or assign ` +
+      ? `In place of A, pass await A.astype("${given}"). Or assign ` +
         `math.re(${name}) and math.im(${name}) to real tensors, and multiply each by A.`
       : copyAdvice(name, given, dtype);
   throw typeMismatch(caller, `${problem} ${fix}`);

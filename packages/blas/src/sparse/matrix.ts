@@ -2,17 +2,21 @@ import type { DType, Tensor } from "@flow/gpu";
 import {
   adopt,
   allocateHost,
+  type DataOf,
   disposeSymbol,
   invalid,
+  isComplex,
   partsOf,
+  requireOneOf,
   requireShape,
+  typeMismatch,
   warnOfExtras,
 } from "@flow/gpu/internal";
 import { added, type Assembled, assemble, entriesOf } from "./assemble.js";
 import { checkedSize } from "./checks.js";
 import type { Entries } from "./sort.js";
 import { type Contents, Stored } from "./stored.js";
-import { type Size, slotCountOf, type SparseType } from "./structure.js";
+import { type Size, slotCountOf, SPARSE_TYPES, type SparseType } from "./structure.js";
 
 /** A matrix of dense blocks, stored by block rows. Its structure is fixed; its values may change. */
 export interface SparseMatrix<T extends DType = DType> {
@@ -27,6 +31,16 @@ export interface SparseMatrix<T extends DType = DType> {
   transpose(): Promise<SparseMatrix<T>>;
   /** A snapshot with every element. */
   toDense(): Promise<Tensor<T>>;
+  /** A snapshot in compressed sparse rows, counted from 0, with columns rising and repeats added up. */
+  toCsr(): Promise<{
+    shape: readonly [rows: number, columns: number];
+    rowPtr: Uint32Array;
+    colInd: Uint32Array;
+    /** Complex values are interleaved. */
+    values: DataOf<T>;
+  }>;
+  /** A snapshot in another type, with the same blocks. A complex matrix stays complex. */
+  astype<To extends "f32" | "f64" | "c64" | "c128">(dtype: To): Promise<SparseMatrix<To>>;
   /** Frees the matrix, and its values unless they were given as a tensor. */
   dispose(): void;
   [Symbol.dispose](): void;
@@ -93,6 +107,33 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
       }
     }
     return adopt(dtype, shape, dense);
+  }
+
+  async toCsr(): ReturnType<SparseMatrix<T>["toCsr"]> {
+    warnOfExtras("matrix.toCsr", arguments, 0);
+    const { shape } = this;
+    const form = { shape, block: [1, 1], dtype: this.#stored.dtype } as const;
+    const { structure, values } = assemble("toCsr", form, await this.#entries("toCsr"));
+    const { rowPtr, colInd } = structure;
+    return { shape, rowPtr, colInd, values: values as DataOf<T> };
+  }
+
+  async astype<To extends SparseType>(dtype: To): Promise<SparseMatrix<To>> {
+    warnOfExtras("matrix.astype", arguments, 1);
+    requireOneOf("astype", "dtype", dtype, SPARSE_TYPES);
+    const from = this.#stored.dtype;
+    if (isComplex(from) && !isComplex(dtype)) {
+      throw typeMismatch(
+        "astype",
+        `${from} to ${dtype} would drop the imaginary part. For the real part alone, give ` +
+          "every other number of the values from await A.toCsr() to csr.",
+      );
+    }
+    const { structure, values: given } = await this.#stored.snapshot("astype");
+    const values = allocateHost(dtype, slotCountOf(structure));
+    if (values.length === given.length) values.set(given);
+    else for (let slot = 0; slot < given.length; slot++) values[2 * slot] = given[slot];
+    return matrixFrom(dtype, { structure, values });
   }
 
   dispose(): void {

@@ -64,6 +64,42 @@ describe("sparse matrices", () => {
       await expectEntries(fromTriplets({ shape, ...triplets, dtype }), shape, entries);
     }));
 
+  it("give sorted, merged CSR arrays, and copies in other types", () =>
+    forSeeds(async (random) => {
+      const shape = [random.integer(0, 12), random.integer(0, 12)];
+      const dtype = random.pick(TYPES);
+      const { A, entries } = randomMatrix(random, dtype, {
+        shape,
+        block: [random.integer(1, 3), random.integer(1, 3)],
+        lengthOf: () => random.integer(0, 4),
+        direction: random.pick(["row", "column"]),
+        borrowed: random() < 0.5,
+      });
+      const arrays = await A.toCsr();
+      const positions = Array.from({ length: shape[0] }, (_, row) =>
+        [...arrays.colInd.subarray(arrays.rowPtr[row], arrays.rowPtr[row + 1])].map(
+          (column) => row * shape[1] + column,
+        ),
+      );
+      const distinct = new Set(entries.map(({ row, column }) => row * shape[1] + column));
+      expect(positions.flat()).to.deep.equal([...distinct].toSorted((a, b) => a - b));
+      await expectEntries(csr({ ...arrays, dtype }), shape, entries);
+      // The arrays are the caller's own.
+      for (const array of [arrays.rowPtr, arrays.colInd, arrays.values]) array.fill(0);
+
+      const other = random.pick(dtype.startsWith("c") ? ["c64", "c128"] : TYPES);
+      const cast = await A.astype(other);
+      A.dispose();
+      expect([cast.values.dtype, cast.block]).to.deep.equal([other, A.block]);
+      await expectEntries(cast, shape, entries);
+    }));
+
+  it("refuse a type that is not theirs, or that drops the imaginary part", async () => {
+    const A = fromTriplets({ shape: [1, 1], rows: [0], cols: [0], values: [{ re: 1, im: 2 }] });
+    expect((await rejection(A.astype("f16"))).message).to.include("dtype must be one of");
+    expect((await rejection(A.astype("f64"))).message).to.include("drop the imaginary part");
+  });
+
   it("are made from triplets in any order, in short rows and long, with repeats", () =>
     forSeeds(async (random) => {
       const shape = [random.pick([1, 3, 40]), random.pick([1, 7, 90])];
