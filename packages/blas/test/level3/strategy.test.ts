@@ -68,6 +68,21 @@ describe("a product's strategy", () => {
     }
   });
 
+  it("keeps a tile's f32 sums short, but never splits a large square", () => {
+    for (const edge of [4096, 8192, 16384])
+      expect(strategy(LARGE, "f32", [edge, edge, edge]).parts).to.equal(1);
+    for (const traits of [LARGE, { ...PLAIN, software: true }]) {
+      for (const edge of [9, 64, 512]) {
+        const { parts, tiling } = strategy({ ...traits, largestStorage: 2 ** 31 }, "f32", [
+          edge,
+          edge,
+          1e6,
+        ]);
+        expect(1e6 / parts / tiling.layers).to.be.at.most(Math.max(512, 4 * edge));
+      }
+    }
+  });
+
   it("packs and slices only where the copies fit a binding", () => {
     expect(strategy(LARGE, "f32", cube, { step: 3 }).packs).to.deep.equal(["left", "right"]);
     expect(strategy(LARGE, "f16", cube, { step: 3 }).kernel).to.equal("fragments");

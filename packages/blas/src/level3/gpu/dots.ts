@@ -15,7 +15,7 @@ import {
   each,
   range,
 } from "@flow/gpu/internal";
-import { type Factor, grainOf, type Multiplication } from "../multiplication.js";
+import { type Factor, grainOf, isDouble, type Multiplication } from "../multiplication.js";
 import { Addresses, readerOf, runWidthOf } from "./reader.js";
 import type { Sink } from "./sink.js";
 
@@ -44,6 +44,11 @@ export function runShapeOf({ left, depth, band }: Lines): { lines: number; depth
 export function lanesAreNeighbours({ left, band }: Lines): boolean {
   const lineStride = left.lineStride + (band ? left.depthStride : 0);
   return grainOf({ ...left, lineStride }) === "depth";
+}
+
+/** Of one result, at most. */
+export function termsOf({ band, depth }: Lines): number {
+  return Math.min(depth, band ? band.below + band.above + 1 : Infinity);
 }
 
 export function teamCountOf(lines: Lines): number {
@@ -103,6 +108,34 @@ function walkOf(builder: KernelBuilder, lines: Lines, fold: Fold, job: Job): Wal
   };
 }
 
+/** Rounding errors grow with the length of a running sum, so a thread adds up more terms in blocks. */
+const MOST_TERMS_IN_ONE_SUM = 512;
+const LEAST_TERMS_IN_BLOCK = 128;
+
+/** How many of a thread's `terms` go in each block: a power of two, or undefined for no blocks. */
+function blockTermsOf({ dtype }: Lines, terms: number): number | undefined {
+  if (terms <= MOST_TERMS_IN_ONE_SUM || isDouble(dtype)) return undefined;
+  return Math.max(LEAST_TERMS_IN_BLOCK, 2 ** Math.ceil(Math.log2(terms) / 2));
+}
+
+/** Adds a thread's terms to its sums, from the depth in the variable `k` up to `end`. */
+function addTerms(
+  { walk, job, fold, loads }: { walk: Walk; job: Job; fold: Fold; loads: number },
+  { k, end, blockDepth }: { k: string; end: string; blockDepth: string | undefined },
+): string {
+  const { stride, sums } = job;
+  const upTo = (limit: string): string => `
+    ${loads > 1 ? `for (; ${k} + ${loads - 1}u * ${stride} < ${limit}; ${k} += ${loads}u * ${stride}) { ${walk.steps(k, loads)} }` : ""}
+    for (; ${k} < ${limit}; ${k} += ${stride}) { ${walk.steps(k, 1)} }`;
+  if (!blockDepth) return upTo(end);
+  return `while (${k} < ${end}) {
+    let blockEnd = min(${k} + ${blockDepth}, ${end});
+    ${each(sums.length, (i) => `let earlier${i} = ${sums[i]}; ${sums[i]} = ${fold.zero};`)}
+    ${upTo("blockEnd")}
+    ${each(sums.length, (i) => `${sums[i]} = ${fold.add(`earlier${i}`, sums[i])};`)}
+  }`;
+}
+
 /** Narrows the variables `start` and `end` to the band's part of the row. */
 function clipToBand(
   builder: KernelBuilder,
@@ -150,6 +183,8 @@ export function dotsKernel(
   const jobsInPart = Math.ceil(teamCountOf(lines) / teams);
   const [laneStep, teamStep] = lanesAreNeighbours(lines) ? [1, lanes] : [teams, 1];
   const position = { part: "part", matrix: "matrix", row: "(row + i)", column: "column" };
+  const blockTerms = blockTermsOf(lines, termsOf(lines) / parts / lanes);
+  const blockDepth = blockTerms ? given("blockDepth", blockTerms * lanes) : undefined;
   const body = `
   let lanes = ${given("lanes", lanes)};
   let laneStep = ${given("laneStep", laneStep)};
@@ -174,8 +209,7 @@ export function dotsKernel(
     ${walk.start}
     ${each(run.lines, (i) => `var ${sums[i]} = ${fold.zero};`)}
     var k = start + lane * ${run.depths}u;
-    ${loads > 1 ? `for (; k + ${loads - 1}u * stride < end; k += ${loads}u * stride) { ${walk.steps("k", loads)} }` : ""}
-    for (; k < end; k += stride) { ${walk.steps("k", 1)} }
+    ${addTerms({ walk, job, fold, loads }, { k: "k", end: "end", blockDepth })}
     ${addLanes(builder, { fold, threads }, sums, { lane: "lane", count: "lanes", step: "laneStep" })}
     if (hasWork && lane == 0u) {
       let sums = array(${sums.join(", ")});

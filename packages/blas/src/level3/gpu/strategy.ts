@@ -49,6 +49,11 @@ const THREADS_TO_FILL_CORE = 256;
 const LINES_TO_REPAY_PACKING = 512;
 /** A matrix with no more results than this would leave most of any tile empty. */
 const FEW_RESULTS = 64;
+/** Rounding errors grow with the length of a running sum, so a greater depth is split for accuracy. */
+const MOST_DEPTH_IN_ONE_SUM = 4096;
+const TERMS_IN_PART = 512;
+/** Such parts take at most about this share of the factors' size, which keeps their cost small. */
+const SHARE_FOR_PARTS = 1 / 8;
 
 function fitsWorkgroup(traits: Traits, threads: number, bytes: number): boolean {
   // The flag of a loop takes a little more.
@@ -110,11 +115,21 @@ function microsecondsOf(
   return (slowdown * flops) / tile.speed / 1e6 + pages * PAGE_MICROSECONDS + adding;
 }
 
-function partCountsFor(multiplication: Multiplication, traits: Traits): number[] {
+/** The fewest parts that keep a tile's f32 sums accurate. A large square product has one. */
+function partsForAccuracy({ dtype, depth, left, right }: Multiplication, tiling: Tiling): number {
+  if (depth <= MOST_DEPTH_IN_ONE_SUM || isDouble(dtype)) return 1;
+  const wanted = depth / (TERMS_IN_PART * tiling.layers);
+  const affordable = SHARE_FOR_PARTS * (depth / left.lines + depth / right.lines);
+  return Math.ceil(Math.min(wanted, affordable));
+}
+
+/** Those from `least` up that fit in scratch memory; failing that, the largest that fits. */
+function partCountsFor(multiplication: Multiplication, traits: Traits, least = 1): number[] {
   const dtype = sumTypeOf(multiplication.dtype);
-  return PART_COUNTS.filter(
-    (parts) => parts === 1 || partsFit(traits, multiplication, dtype, parts),
-  );
+  const fits = (parts: number): boolean =>
+    parts === 1 || partsFit(traits, multiplication, dtype, parts);
+  if (!fits(least)) return [PART_COUNTS.findLast(fits)!];
+  return [least, ...PART_COUNTS.filter((parts) => parts > least && fits(parts))];
 }
 
 /** Gaps between a factor's elements waste memory traffic each time that a tile reads it. */
@@ -138,10 +153,12 @@ function tilesEstimates(multiplication: Multiplication, traits: Traits): Estimat
     tilingFits(tiling, dtype, traits),
   );
   return tilings.flatMap((tiling) =>
-    partCountsFor(multiplication, traits).map((parts) => ({
-      strategy: { kernel: "tiles", tiling, parts, packs },
-      microseconds: microsecondsOf(multiplication, tiling, parts, traits),
-    })),
+    partCountsFor(multiplication, traits, partsForAccuracy(multiplication, tiling)).map(
+      (parts) => ({
+        strategy: { kernel: "tiles", tiling, parts, packs },
+        microseconds: microsecondsOf(multiplication, tiling, parts, traits),
+      }),
+    ),
   );
 }
 

@@ -1,7 +1,14 @@
 // Chooses how the threads of the dot-product kernel share its work.
 import type { Traits } from "@flow/gpu/internal";
 import { isDouble } from "../multiplication.js";
-import { lanesAreNeighbours, type Lines, runShapeOf, teamCountOf, type Teams } from "./dots.js";
+import {
+  lanesAreNeighbours,
+  type Lines,
+  runShapeOf,
+  teamCountOf,
+  type Teams,
+  termsOf,
+} from "./dots.js";
 import { HARDWARE } from "./table.js";
 
 /** A second kernel only pays where each thread still has this many loads to go. */
@@ -11,8 +18,7 @@ const STEPS_FOR_LANE = 32;
 
 /** How many loads one line takes. */
 function stepsOf(lines: Lines): number {
-  const { band, depth } = lines;
-  return Math.min(depth, band ? band.below + band.above + 1 : Infinity) / runShapeOf(lines).depths;
+  return termsOf(lines) / runShapeOf(lines).depths;
 }
 
 /** Enough threads to hide the memory's latency. */
