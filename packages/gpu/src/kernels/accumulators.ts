@@ -1,5 +1,6 @@
 // A thread's running reductions.
 import type { Tally } from "../compiler/statement.js";
+import type { Apply, Value } from "../compiler/value.js";
 import type { KernelBuilder } from "./builder.js";
 import type { Reduction } from "./dialect.js";
 import type { Scope } from "./printer.js";
@@ -29,7 +30,7 @@ export class Accumulator {
   add(elements: readonly { scope: Scope; position: string }[]): string {
     const { name, reducer, tally } = this;
     const terms = elements.flatMap(({ scope, position }) =>
-      tally.inputs.map((input) => ({ value: scope.nameOf(input), position })),
+      tally.inputs.map((input) => ({ value: this.#termOf(input, scope), position })),
     );
     if (tally.reducer !== "sum" || terms.length === 1) {
       return terms.map((t) => `${name} = ${reducer.add(name, t.value, t.position)};`).join("\n");
@@ -55,5 +56,14 @@ export class Accumulator {
       (_, i) => `${array}[${index} + ${i}u * ${stride}]`,
     );
     return `{ let saved = ${reducer.fromWords(words)}; ${name} = ${reducer.merge(name, "saved")}; }`;
+  }
+
+  /** A sum adds its term and a norm multiplies it, so it is pinned as such an operand would be. */
+  #termOf(input: Value, scope: Scope): string {
+    const { reducer, type } = this.tally;
+    if (reducer !== "sum" && reducer !== "norm") return scope.nameOf(input);
+    const operator = reducer === "sum" ? "add" : "mul";
+    const user: Apply = { kind: "apply", operator, type, uniform: false, operands: [input, input] };
+    return scope.operandOf(user, 0);
   }
 }

@@ -1,6 +1,6 @@
 // Prints values in a dialect, each once.
 import type { Store } from "../compiler/statement.js";
-import { operandTypeOf, type Value } from "../compiler/value.js";
+import { type Apply, operandTypeOf, type Value } from "../compiler/value.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { Elements, KernelBuilder } from "./builder.js";
 import { elementFrom } from "./dialect.js";
@@ -81,6 +81,13 @@ export class Scope {
     return name;
   }
 
+  /** The name of an operand, pinned if the dialect's compiler might rearrange it with its user. */
+  operandOf(user: Apply, index: number): string {
+    const name = this.nameOf(user.operands[index]);
+    const pin = this.addressing.builder.dialect.pinOperand(user, index, name);
+    return pin ? this.#let("pinned", pin) : name;
+  }
+
   /** The statement that stores; the values that it needs are printed first. */
   store({ target, parts }: Store): string {
     const element = elementFrom(
@@ -112,11 +119,7 @@ export class Scope {
       return dialect.partOf(value.view.storage.dtype, this.#element(value.view), value.part);
     }
     if (value.kind === "total") throw new Error("A total is defined before it is used.");
-    const operands = value.operands.map((operand, index) => {
-      const name = this.nameOf(operand);
-      const pin = dialect.pinOperand(value, index, name);
-      return pin ? this.#let("pinned", pin) : name;
-    });
+    const operands = value.operands.map((_, index) => this.operandOf(value, index));
     return this.#let(value.operator, dialect.apply(value.operator, operandTypeOf(value), operands));
   }
 

@@ -16,6 +16,7 @@ function mayBeEqual(a: Value, b: Value, depth = 3): boolean {
 function needsPin({ operator, type, operands }: Apply, index: number): boolean {
   if (type !== "f32" || !REARRANGEABLE.has(operator)) return false;
   const operand = operands[index];
+  if (operand.kind === "total") return true;
   if (operand.kind !== "apply") return index === 1 && operand === operands[0] && operator !== "mul";
   if (operand.operator !== "mul" || operator === "mul" || operator === "div") return true;
   // A product that feeds a sum stays bare, since fusing those two is allowed.
