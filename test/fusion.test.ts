@@ -117,6 +117,36 @@ describeOn(["host", ...PLAIN_GPU, ...CUDA], "fusion", (on) => {
     expect(on.device.stats.pipelines - before).to.be.at.most(2);
     expect(await y.at(63).item()).to.equal(500);
   });
+
+  it("keeps few views in a kernel, since many are slow to compile", async () => {
+    for (const X of [zeros([300]), zeros([300, 2])]) {
+      const before = on.device.stats.pipelines;
+      const dispatches = await dispatchesOf(
+        Array.from({ length: 300 }, (_, i) => assign(X.at(i), i)),
+      );
+      expect(dispatches).to.be.within(300 / 32, 300 / 8);
+      expect(on.device.stats.pipelines - before).to.be.at.most(3);
+      expect([...(await X.read())]).to.deep.equal(
+        Array.from({ length: X.size }, (_, at) => Math.floor((at * 300) / X.size)),
+      );
+    }
+  });
+
+  it("updates a matrix's trailing block from its own panels in one dispatch", async () => {
+    const [n, k] = [20, 4];
+    const values = Array.from({ length: n * n }, (_, at) => (at * at) % 7);
+    const A = tensor(values, { shape: [n, n] });
+    const [panel, rest] = [
+      [0, k],
+      [k, n],
+    ];
+    const update = gemm(-1, A.slice(rest, panel), A.slice(panel, rest), 1, A.slice(rest, rest));
+    expect(await dispatchesOf(update)).to.equal(1);
+    for (let i = k; i < n; i++)
+      for (let j = k; j < n; j++)
+        for (let p = 0; p < k; p++) values[i * n + j] -= values[i * n + p] * values[p * n + j];
+    expect([...(await A.read())]).to.deep.equal(values);
+  });
 });
 
 describeOn(GPU, "compiled captures", (on) => {

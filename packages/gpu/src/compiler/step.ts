@@ -30,6 +30,9 @@ const MAX_COST = 320;
 /** A product's kernel repeats what follows it for each of a thread's many results. */
 const MAX_COST_AFTER_PRODUCT = 64;
 const MAX_TALLY_WORDS_AFTER_PRODUCT = 8;
+/** Any store may hit any other view, so a compiler's work grows with the product of these two. */
+const MAX_WRITTEN_VIEWS = 32;
+const MAX_VIEWS = 64;
 
 export function stepOf(statement: Statement): Step {
   return isScalarWork(statement)
@@ -55,9 +58,15 @@ function tallyWordsOf(statement: Statement): number {
   return words.reduce((sum, count) => sum + count, 0);
 }
 
+function viewsOf({ touches }: Statement, onlyWritten: boolean): View[] {
+  return touches.filter((t) => t.aligned && (t.writes || !onlyWritten)).map(({ view }) => view);
+}
+
 /** What a step takes of a kernel's resources, as statements are added. */
 export class Budget {
   readonly #bound = new Set<Storage>();
+  readonly #views = new Set<View>();
+  readonly #writtenViews = new Set<View>();
   #reservedBindings = 0;
   #tallyWords = 0;
   #cost = 0;
@@ -70,6 +79,8 @@ export class Budget {
 
   add(statement: Statement): void {
     for (const storage of this.#unbound(statement)) this.#bound.add(storage);
+    for (const view of viewsOf(statement, false)) this.#views.add(view);
+    for (const view of viewsOf(statement, true)) this.#writtenViews.add(view);
     this.#tallyWords += tallyWordsOf(statement);
     this.#cost += statement.cost;
     if (statement.kind === "fold") this.#reservedBindings = 1;
@@ -93,7 +104,12 @@ export class Budget {
 
   /** Whether the kernel would also stay short enough. */
   affords(statement: Statement): boolean {
-    return this.#cost + statement.cost <= this.#maxCost && this.allows([statement]);
+    return (
+      this.#cost + statement.cost <= this.#maxCost &&
+      new Set([...this.#views, ...viewsOf(statement, false)]).size <= MAX_VIEWS &&
+      new Set([...this.#writtenViews, ...viewsOf(statement, true)]).size <= MAX_WRITTEN_VIEWS &&
+      this.allows([statement])
+    );
   }
 
   #unbound({ kind, touches }: Statement): Storage[] {
