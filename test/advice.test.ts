@@ -303,10 +303,22 @@ describe("advice in words", () => {
   const CASES = [
     [
       "assign the formula to one first",
-      () => when(math.lt(1, 2), []),
+      () => blas.copy(math.neg(ones(1)), zeros([1])),
       async () => {
-        const flag = await assigned(scalar(0, { dtype: "i32" }), math.lt(1, 2));
-        return resultOf(zeros([1]), (y) => when(flag, assign(y, 1)));
+        const x = await assigned(zeros([1]), math.neg(ones(1)));
+        return resultOf(zeros([1]), (y) => blas.copy(x, y));
+      },
+      [-1],
+    ],
+    [
+      "Compare scalars, such as those that reduce gives",
+      () => when(math.lt(ones(2), 2), []),
+      () => {
+        const largest = scalar();
+        return resultOf(zeros([1]), (y) => [
+          reduce(largest, "max", ones(2)),
+          when(math.lt(largest, 2), assign(y, 1)),
+        ]);
       },
       [1],
     ],

@@ -10,9 +10,12 @@ import { warningsOf } from "./support/warnings.js";
 const { math, openDevice, tensor, zeros } = gpu;
 const sparse = () => blas.fromTriplets({ shape: [2, 2], rows: [0], cols: [1], values: [3] });
 
+const ARITHMETIC = ["sub", "div", "min", "max", "pow", "mod", "atan2"];
+const BITWISE = ["bitAnd", "bitOr", "bitXor", "shiftLeft", "shiftRight"];
+
 /** These refuse an argument that they cannot use, so they drop none. */
 const REFUSING = [
-  ...["add", "mul", "sub", "div", "min", "max", "pow"].map((name) => `math.${name}`),
+  ...["add", "mul", ...ARITHMETIC, ...BITWISE].map((name) => `math.${name}`),
   ...["slice", "at", "transpose"].map((name) => `tensor.${name}`),
 ];
 
@@ -20,6 +23,8 @@ const REFUSING = [
 const COUNTS = {
   tensor: 2,
   zeros: 2,
+  zerosLike: 2,
+  eye: 2,
   scalar: 2,
   openDevice: 1,
   gemv: 6,
@@ -30,7 +35,7 @@ const COUNTS = {
   "device.run": 2,
   "capture.run": 1,
 };
-const BINARY = ["lt", "le", "gt", "ge", "eq", "and", "or", "sub", "div", "min", "max", "pow"];
+const BINARY = ["lt", "le", "gt", "ge", "eq", "ne", "and", "or", ...ARITHMETIC, ...BITWISE];
 
 function countOf(title, fn) {
   if (!title.startsWith("math.") || fn.length > 1) return COUNTS[title] ?? fn.length;

@@ -7,6 +7,7 @@ import {
   type Complex,
   type Device,
   type DType,
+  eye,
   kernel,
   math,
   reduce,
@@ -16,6 +17,7 @@ import {
   tensor,
   when,
   zeros,
+  zerosLike,
 } from "@flow/gpu";
 
 type Same<A, B> =
@@ -64,6 +66,11 @@ typeOf(await zeros([2], { dtype: "f16" }).read()).is<Float32Array>(true);
 typeOf(await x.item()).is<number>(true);
 typeOf(await z.item()).is<Complex>(true);
 typeOf(await zeros([], { dtype }).item()).is<number | Complex>(true);
+typeOf(z.at(null, 1)).is<Tensor<"c128">>(true);
+typeOf(zerosLike(z)).is<Tensor<"c128">>(true);
+typeOf(zerosLike(z, { dtype: "i32" })).is<Tensor<"i32">>(true);
+typeOf(eye(2)).is<Tensor<"f32">>(true);
+typeOf(eye(2, { dtype: "f64" })).is<Tensor<"f64">>(true);
 z satisfies Tensor;
 // @ts-expect-error: f32 is read into a Float32Array
 await x.read({ into: new Float64Array(4) });
@@ -72,6 +79,9 @@ await x.read({ into: new Float64Array(4) });
 const flag = scalar(0, { dtype: "i32" });
 const step = [axpy(i, z, z), [assign(x, math.add(x, 1, x)), []], gemm(scalar(), x, x.T, 0, x)];
 await device.run([repeat(step, { times: 2 }), when(flag, repeat(step, { until: flag, max: 9 }))]);
+when(math.lt(flag, 1), repeat(axpy(math.neg(scalar()), x, x), { until: math.not(flag), max: 9 }));
+// @ts-expect-error: a count is written, so it is a tensor
+repeat(step, { until: flag, max: 9, count: math.neg(flag) });
 // @ts-expect-error: until needs max
 repeat(step, { until: flag });
 // @ts-expect-error: times or until
@@ -83,7 +93,9 @@ device.capture([math.add(x, 1)]);
 // @ts-expect-error: a formula is no tensor
 axpy(1, math.neg(x), x);
 // @ts-expect-error: there is no such reducer
+reduce(scalar(), "median", x);
 reduce(scalar(), "mean", x);
+reduce(scalar(), "norm", x);
 // @ts-expect-error: there is no such op
 opTensor("sub", 1, x, 1, x, 0, x);
 

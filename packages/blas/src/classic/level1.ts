@@ -1,4 +1,4 @@
-import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
+import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import { named, requireInteger, warnOfExtras } from "@flow/gpu/internal";
 import { requireSizes } from "../checks.js";
 import * as reductions from "../level1/reductions.js";
@@ -81,7 +81,7 @@ export function dotc(
 /** y ← alpha·x + y. With incy 0, every term is added to the first element. */
 export function axpy(
   n: number,
-  alpha: Scalar,
+  alpha: Operand,
   x: Tensor,
   incx: number,
   y: Tensor,
@@ -94,7 +94,7 @@ export function axpy(
 }
 
 /** x ← alpha·x; nothing if incx is 0 or negative. */
-export function scal(n: number, alpha: Scalar, x: Tensor, incx: number): Operation {
+export function scal(n: number, alpha: Operand, x: Tensor, incx: number): Operation {
   warnOfExtras("classic.scal", arguments, 4);
   const length = forwardLength("scal", n, incx);
   return updates.scal(alpha, vector("scal", "x", x, incx === 0 ? ["n", 0] : length, incx));

@@ -1,4 +1,4 @@
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import { named, warnOfExtras } from "@flow/gpu/internal";
 import { FLOATS, requireSameType, requireSizes } from "../checks.js";
 import { gbmv as gbmvOnViews } from "../level2/gbmv.js";
@@ -27,12 +27,12 @@ export function gemv(
   trans: Transpose,
   m: number,
   n: number,
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   lda: number,
   x: Tensor,
   incx: number,
-  beta: Scalar,
+  beta: Operand,
   y: Tensor,
   incy: number,
 ): Operation {
@@ -59,12 +59,12 @@ export function gbmv(
   n: number,
   kl: number,
   ku: number,
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   lda: number,
   x: Tensor,
   incx: number,
-  beta: Scalar,
+  beta: Operand,
   y: Tensor,
   incy: number,
 ): Operation {

@@ -1,5 +1,5 @@
 import { FlowError } from "@flow/core";
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import { isComplex, warnOfExtras } from "@flow/gpu/internal";
 import { requireSizes } from "../checks.js";
 import { gemm as gemmOnViews } from "../level3/gemm.js";
@@ -14,12 +14,12 @@ export function gemm(
   m: number,
   n: number,
   k: number,
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   lda: number,
   B: Tensor,
   ldb: number,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
   ldc: number,
 ): Operation {
@@ -41,11 +41,11 @@ export function gemm(
 export function gebsrmm(
   transB: Transpose,
   n: number,
-  alpha: Scalar,
+  alpha: Operand,
   A: SparseMatrix,
   B: Tensor,
   ldb: number,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
   ldc: number,
 ): Operation {

@@ -1,7 +1,7 @@
 // What reference BLAS's level 1 loops leave behind when an output's increment is 0, so that every
 // step lands on one element. The vectors here have two elements or more.
 import { FlowError } from "@flow/core";
-import { assign, math, type Operation, reduce, type Scalar, scalar, type Tensor } from "@flow/gpu";
+import { assign, math, type Operand, type Operation, reduce, scalar, type Tensor } from "@flow/gpu";
 import {
   checkedScalar,
   isZeroNumber,
@@ -14,7 +14,7 @@ import { requireAlike } from "../checks.js";
 import { swap } from "../level1/updates.js";
 
 /** y[0] ← y[0] + Σ alpha·x */
-export function axpyOntoOne(alpha: Scalar, x: Tensor, y: Tensor): Operation {
+export function axpyOntoOne(alpha: Operand, x: Tensor, y: Tensor): Operation {
   requireAlike("axpy", x, y);
   const factor = checkedScalar("axpy", "alpha", alpha, y.dtype);
   if (isZeroNumber(factor)) return named("axpy");

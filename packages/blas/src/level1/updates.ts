@@ -1,6 +1,6 @@
 // The level 1 routines that change a vector. They take tensors of any rank.
 import { FlowError } from "@flow/core";
-import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
+import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import {
   assignTogether,
   checkedScalar,
@@ -15,7 +15,7 @@ import {
 import { requireAlike } from "../checks.js";
 
 /** y ← alpha·x + y. With alpha 0, x is not used. */
-export function axpy(alpha: Scalar, x: Tensor, y: Tensor): Operation {
+export function axpy(alpha: Operand, x: Tensor, y: Tensor): Operation {
   warnOfExtras("axpy", arguments, 3);
   requireAlike("axpy", x, y);
   requireOutput("axpy", "y", y);
@@ -25,7 +25,7 @@ export function axpy(alpha: Scalar, x: Tensor, y: Tensor): Operation {
 }
 
 /** x ← alpha·x. It multiplies by 0 too, so NaN and infinity give NaN. */
-export function scal(alpha: Scalar, x: Tensor): Operation {
+export function scal(alpha: Operand, x: Tensor): Operation {
   warnOfExtras("scal", arguments, 2);
   requireOutput("scal", "x", x);
   return named("scal", assign(x, math.mul(checkedScalar("scal", "alpha", alpha, x.dtype), x)));

@@ -1,4 +1,4 @@
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   formatShape,
   requireOptional,
@@ -46,10 +46,10 @@ function bandMultiplication([band, x]: readonly View[], options: GbmvOptions): M
  * `band` are never used.
  */
 export function gbmv(
-  alpha: Scalar,
+  alpha: Operand,
   band: Tensor,
   x: Tensor,
-  beta: Scalar,
+  beta: Operand,
   y: Tensor,
   options: GbmvOptions,
 ): Operation {

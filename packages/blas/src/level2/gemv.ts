@@ -1,4 +1,4 @@
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   formatShape,
   requireOptional,
@@ -18,10 +18,10 @@ export interface GemvOptions {
 
 /** y ← alpha·A·x + beta·y. With alpha 0, A and x are not used; with beta 0, the old y is not. */
 export function gemv(
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   x: Tensor,
-  beta: Scalar,
+  beta: Operand,
   y: Tensor,
   options: GemvOptions = {},
 ): Operation {

@@ -1,4 +1,4 @@
-import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
+import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import {
   checkedScalar,
   formatShape,
@@ -12,7 +12,7 @@ import { FLOATS, requireSameType } from "../checks.js";
 import { asColumn, requireLengths, requireMatrix } from "./vectors.js";
 
 /** A ← alpha·x·yᵀ + A, with y not conjugated. With alpha 0, x and y are not used. */
-export function ger(alpha: Scalar, x: Tensor, y: Tensor, A: Tensor): Operation {
+export function ger(alpha: Operand, x: Tensor, y: Tensor, A: Tensor): Operation {
   warnOfExtras("ger", arguments, 4);
   requireSameType("ger", { x, y, A }, FLOATS);
   requireMatrix("ger", "A", A);

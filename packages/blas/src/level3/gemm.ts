@@ -1,4 +1,4 @@
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   broadcastsTo,
   formatShape,
@@ -65,10 +65,10 @@ function requireConformable(A: Tensor, B: Tensor, C: Tensor): void {
 
 /** Also the way in for tests and tuning, which choose the kernels themselves. */
 export function uncheckedGemm(
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   B: Tensor,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
   settings: Conjugation & Preferences,
 ): Operation {
@@ -90,10 +90,10 @@ export function uncheckedGemm(
  * alpha 0, A and B are not used; with beta 0, the old C is not.
  */
 export function gemm(
-  alpha: Scalar,
+  alpha: Operand,
   A: Tensor,
   B: Tensor,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
   options: GemmOptions = {},
 ): Operation {

@@ -1,5 +1,5 @@
 // Makes the operation out ← alpha·A·B + beta·out, for the routines that have checked their tensors.
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   checkedScalar,
   type Gemm,
@@ -16,9 +16,9 @@ import { multiplyOnGpu, type Preferences } from "./gpu/multiply.js";
 export interface DenseProduct extends Preferences {
   /** How a back end knows it, if it is a plain product of its inputs that a library could do. */
   readonly gemm?: Pick<Gemm, "conjA" | "conjB" | "fast">;
-  readonly alpha: Scalar;
+  readonly alpha: Operand;
   readonly inputs: readonly Tensor[];
-  readonly beta: Scalar;
+  readonly beta: Operand;
   /** Its last two axes are the rows and the columns. */
   readonly out: Tensor;
   /** How many products make one result. */

@@ -1,4 +1,4 @@
-import type { Operation, Scalar, Tensor } from "@flow/gpu";
+import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   checkedScalar,
   formatShape,
@@ -77,7 +77,7 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): ProductDefinitio
 function multiplication(
   caller: string,
   product: ProductDefinition | undefined,
-  { alpha, beta, out }: { alpha: Scalar; beta: Scalar; out: Tensor },
+  { alpha, beta, out }: { alpha: Operand; beta: Operand; out: Tensor },
 ): Operation {
   return scaledProduct(caller, product, {
     alpha: checkedScalar(caller, "alpha", alpha, out.dtype),
@@ -88,10 +88,10 @@ function multiplication(
 
 /** y ← alpha·A·x + beta·y */
 export function gebsrmv(
-  alpha: Scalar,
+  alpha: Operand,
   A: SparseMatrix,
   x: Tensor,
-  beta: Scalar,
+  beta: Operand,
   y: Tensor,
 ): Operation {
   warnOfExtras("gebsrmv", arguments, 5, TO_TRANSPOSE);
@@ -134,10 +134,10 @@ function requireProductShapes(A: SparseMatrix, B: Tensor, C: Tensor): void {
 
 /** C ← alpha·A·B + beta·C. B and C may be any views, so either may be transposed. */
 export function gebsrmm(
-  alpha: Scalar,
+  alpha: Operand,
   A: SparseMatrix,
   B: Tensor,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
 ): Operation {
   warnOfExtras("gebsrmm", arguments, 5, TO_TRANSPOSE);

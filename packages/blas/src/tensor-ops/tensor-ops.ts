@@ -1,5 +1,5 @@
 // The tensor operations of MIOpen and cuDNN, on any strides.
-import { assign, math, type Operation, type Scalar, type Tensor } from "@flow/gpu";
+import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import {
   broadcastsTo,
   checkedScalar,
@@ -17,11 +17,11 @@ import { requireAlike, requireSameType, shapeMismatch } from "../checks.js";
 /** C ← op(alpha1·A, alpha2·B) + beta·C. A and B broadcast to C. With beta 0, the old C is not used. */
 export function opTensor(
   op: "add" | "mul" | "min" | "max",
-  alpha1: Scalar,
+  alpha1: Operand,
   A: Tensor,
-  alpha2: Scalar,
+  alpha2: Operand,
   B: Tensor,
-  beta: Scalar,
+  beta: Operand,
   C: Tensor,
 ): Operation {
   warnOfExtras("opTensor", arguments, 7);
@@ -48,7 +48,7 @@ export function opTensor(
 }
 
 /** y ← alpha */
-export function setTensor(y: Tensor, alpha: Scalar): Operation {
+export function setTensor(y: Tensor, alpha: Operand): Operation {
   warnOfExtras("setTensor", arguments, 2);
   requireOutput("setTensor", "y", y);
   const value = checkedScalar("setTensor", "alpha", alpha, y.dtype);
@@ -56,7 +56,7 @@ export function setTensor(y: Tensor, alpha: Scalar): Operation {
 }
 
 /** y ← alpha·y. It multiplies by 0 too, so NaN and infinity give NaN. */
-export function scaleTensor(y: Tensor, alpha: Scalar): Operation {
+export function scaleTensor(y: Tensor, alpha: Operand): Operation {
   warnOfExtras("scaleTensor", arguments, 2);
   requireOutput("scaleTensor", "y", y);
   const factor = checkedScalar("scaleTensor", "alpha", alpha, y.dtype);
@@ -64,7 +64,7 @@ export function scaleTensor(y: Tensor, alpha: Scalar): Operation {
 }
 
 /** y ← alpha·x + beta·y, between any two layouts of one shape. With beta 0, the old y is not used. */
-export function transformTensor(alpha: Scalar, x: Tensor, beta: Scalar, y: Tensor): Operation {
+export function transformTensor(alpha: Operand, x: Tensor, beta: Operand, y: Tensor): Operation {
   warnOfExtras("transformTensor", arguments, 4);
   requireAlike("transformTensor", x, y);
   requireOutput("transformTensor", "y", y);

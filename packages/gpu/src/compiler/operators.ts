@@ -50,6 +50,6 @@ export type Operator =
  */
 export type Reducer = "sum" | "min" | "max" | "argmin" | "argmax" | "norm";
 
-export function givesPosition(reducer: Reducer): reducer is "argmin" | "argmax" {
+export function givesPosition(reducer: string): reducer is "argmin" | "argmax" {
   return reducer === "argmin" || reducer === "argmax";
 }

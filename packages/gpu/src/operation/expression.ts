@@ -150,8 +150,17 @@ export function roundedOnce(operand: Operand, dtype: DType): Operand {
   return dtype === "f16" && typeof operand === "number" ? f16round(operand) : operand;
 }
 
+export function isFormula(value: unknown): value is Formula {
+  return value instanceof Typed || value instanceof Untyped;
+}
+
+/** A formula of one element, without its axes, so that it broadcasts to any shape. */
+export function withoutAxes(formula: Typed): Typed {
+  return new Typed(formula.dtype, [], [formula], ([parts]) => parts, 0);
+}
+
 export function formulaOf(caller: string, name: string, operand: unknown): Formula {
-  if (operand instanceof Typed || operand instanceof Untyped) return operand;
+  if (isFormula(operand)) return operand;
   if (typeof operand === "number" || isComplexNumber(operand)) return literal(operand);
   if (!isTensor(operand)) {
     refuseConcatenation(caller, name, operand);

@@ -1,20 +1,28 @@
-import type { Finish } from "../compiler/lowering.js";
+import type { Finish, Lowering } from "../compiler/lowering.js";
 import type { ProductDefinition } from "../kernels/definitions.js";
 import type { Complex } from "../tensor/dtype.js";
-import { isTensor, type Tensor, viewOf } from "../tensor/tensor.js";
+import { type Tensor, viewOf } from "../tensor/tensor.js";
 import { assignTogether, typedAs } from "./assign.js";
-import { type Scalar, Typed } from "./expression.js";
+import { type Operand, Typed } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
-import { isZeroNumber, weightedSum } from "./scaling.js";
+import { isNumber, isZeroNumber, weightedSum } from "./scaling.js";
 
 export interface Scaling {
-  readonly alpha: Scalar;
-  readonly beta: Scalar;
+  readonly alpha: Operand;
+  readonly beta: Operand;
   readonly out: Tensor;
 }
 
 function complexOf(factor: number | Complex): Complex {
   return typeof factor === "number" ? { re: factor, im: 0 } : factor;
+}
+
+/** A product's epilogue has room for little code, so a formula is computed before it. */
+function computedFirst(factor: Operand, into: Lowering): Operand {
+  if (!(factor instanceof Typed)) return factor;
+  const result = into.scalar(factor.dtype === "f16" ? "f32" : factor.dtype);
+  into.assign([result], (loader) => [factor.partsWith(loader)]);
+  return new Typed(factor.dtype, [], [], (_, loader) => loader(result));
 }
 
 /**
@@ -27,13 +35,16 @@ export function scaledProduct(
   { alpha, beta, out }: Scaling,
 ): Operation {
   if (!product || isZeroNumber(alpha)) return assignTogether(name, [out, weightedSum([beta, out])]);
-  const areNumbers = !isTensor(alpha) && !isTensor(beta);
-  const finish: Finish = {
-    compute(parts, loader) {
+  const factors =
+    isNumber(alpha) && isNumber(beta)
+      ? { alpha: complexOf(alpha), beta: complexOf(beta) }
+      : undefined;
+  return operation(name, (into) => {
+    const [a, b] = [alpha, beta].map((factor) => computedFirst(factor, into));
+    const compute: Finish["compute"] = (parts, loader) => {
       const result = new Typed(out.dtype, out.shape, [], () => parts);
-      return typedAs(name, out.dtype, weightedSum([alpha, result], [beta, out])).partsWith(loader);
-    },
-    factors: areNumbers ? { alpha: complexOf(alpha), beta: complexOf(beta) } : undefined,
-  };
-  return operation(name, (into) => into.product(product, viewOf(out), finish));
+      return typedAs(name, out.dtype, weightedSum([a, result], [b, out])).partsWith(loader);
+    };
+    into.product(product, viewOf(out), { compute, factors });
+  });
 }

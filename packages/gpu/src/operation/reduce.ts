@@ -1,23 +1,55 @@
 import { FlowError } from "@flow/core";
 import { requireOneOf, warnOfExtras } from "../arguments.js";
-import { givesPosition, type Reducer } from "../compiler/operators.js";
-import { type DType, isComplex, realTypeOf } from "../tensor/dtype.js";
+import { givesPosition } from "../compiler/operators.js";
+import type { Lowering } from "../compiler/lowering.js";
+import { apply, constant } from "../compiler/value.js";
+import { type DType, isComplex, isInteger, realTypeOf } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape, MAX_ELEMENTS, sizeOf } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
 import { typedAs } from "./assign.js";
-import { formulaOf, type Operand, typeMismatch } from "./expression.js";
+import { formulaOf, type Operand, type Typed, typeMismatch } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
 
-function resultTypeOf(reducer: Reducer, dtype: DType): DType {
+const REDUCTIONS = ["sum", "mean", "norm", "min", "max", "argmin", "argmax"] as const;
+type Reduction = (typeof REDUCTIONS)[number];
+
+function resultTypeOf(reducer: Reduction, dtype: DType): DType {
   if (givesPosition(reducer)) return "i32";
   return reducer === "norm" ? realTypeOf(dtype) : dtype;
 }
 
-/** `reduce` under another name, and with the norm too. */
+function requireReducible(name: string, reducer: Reduction, dtype: DType): void {
+  const needsFloats = reducer === "mean" || reducer === "norm";
+  if (needsFloats && isInteger(dtype)) {
+    throw typeMismatch(
+      name,
+      `the ${reducer} of ${dtype} is no integer. Convert with math.cast(expression, "f32").`,
+    );
+  }
+  if (isComplex(dtype) && !needsFloats && reducer !== "sum") {
+    throw typeMismatch(
+      name,
+      `complex numbers have no order, so no ${reducer}. Use math.abs first.`,
+    );
+  }
+}
+
+/** The sum stays in f32 for f16, where it would overflow long before the mean. */
+function lowerMean(into: Lowering, out: Tensor, source: Typed): void {
+  const dtype = out.dtype === "f16" ? "f32" : out.dtype;
+  const sum = out.size === 1 ? into.scalar(dtype) : into.temporary(dtype, out.shape);
+  const count = sizeOf(source.shape) / out.size;
+  into.reduce(sum, "sum", source.shape, (loader) => source.partsWith(loader));
+  into.assign([viewOf(out)], (loader) => [
+    loader(sum).map((part) => apply("div", part, constant(part.type, count))),
+  ]);
+}
+
+/** `reduce` under another name. */
 export function reduction(
   name: string,
   out: Tensor,
-  reducer: Reducer,
+  reducer: Reduction,
   operand: Operand,
 ): Operation {
   requireOutput(name, "out", out);
@@ -28,12 +60,7 @@ export function reduction(
     operand,
   );
   const source = typedAs(name, dtype, operand);
-  if (isComplex(source.dtype) && reducer !== "sum" && reducer !== "norm") {
-    throw typeMismatch(
-      name,
-      `complex numbers have no order, so no ${reducer}. Use math.abs first.`,
-    );
-  }
+  requireReducible(name, reducer, source.dtype);
   const wanted = resultTypeOf(reducer, source.dtype);
   if (out.dtype !== wanted) {
     throw typeMismatch(
@@ -59,20 +86,21 @@ export function reduction(
     );
   }
   return operation(name, (into) => {
+    if (reducer === "mean") return lowerMean(into, out, source);
     into.reduce(viewOf(out), reducer, source.shape, (loader) => source.partsWith(loader));
   });
 }
 
 /**
  * Reduces over the axes where `out` has size 1, or over all of them if it is a scalar. `argmin` and
- * `argmax` give the row-major position among the reduced elements, as i32.
+ * `argmax` give the row-major position among the reduced elements, as i32. `norm` is the Euclidean one.
  */
 export function reduce(
   out: Tensor,
-  reducer: "sum" | "min" | "max" | "argmin" | "argmax",
+  reducer: "sum" | "mean" | "norm" | "min" | "max" | "argmin" | "argmax",
   expression: Operand,
 ): Operation {
   warnOfExtras("reduce", arguments, 3);
-  requireOneOf("reduce", "reducer", reducer, ["sum", "min", "max", "argmin", "argmax"]);
+  requireOneOf("reduce", "reducer", reducer, REDUCTIONS);
   return reduction("reduce", out, reducer, expression);
 }

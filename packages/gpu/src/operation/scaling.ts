@@ -3,6 +3,8 @@
 import { FlowError } from "@flow/core";
 import { invalid } from "../arguments.js";
 import {
+  type Complex,
+  conversionOf,
   type DType,
   fitsInteger,
   isComplex,
@@ -10,9 +12,16 @@ import {
   isInteger,
   realTypeOf,
 } from "../tensor/dtype.js";
-import { formatShape } from "../tensor/layout.js";
-import { isTensor, requireTensor } from "../tensor/tensor.js";
-import { type Operand, type Scalar, typeMismatch } from "./expression.js";
+import { formatShape, sizeOf } from "../tensor/layout.js";
+import { isTensor } from "../tensor/tensor.js";
+import {
+  formulaOf,
+  isFormula,
+  type Operand,
+  typedBeside,
+  typeMismatch,
+  withoutAxes,
+} from "./expression.js";
 import { math } from "./math.js";
 
 /** A number that is too small for the tensors' precision is a zero, as it would be in a tensor. */
@@ -22,7 +31,7 @@ function zeroIfTooSmall(value: number, dtype: DType): number {
 }
 
 /** Checks a factor of `dtype` tensors, and gives it with no axes, so that it broadcasts to any shape. */
-export function checkedScalar(caller: string, name: string, value: unknown, dtype: DType): Scalar {
+export function checkedScalar(caller: string, name: string, value: unknown, dtype: DType): Operand {
   if (isComplexNumber(value)) {
     if (isComplex(dtype))
       return { re: zeroIfTooSmall(value.re, dtype), im: zeroIfTooSmall(value.im, dtype) };
@@ -32,37 +41,50 @@ export function checkedScalar(caller: string, name: string, value: unknown, dtyp
     if (!isInteger(dtype) || fitsInteger(value, dtype)) return zeroIfTooSmall(value, dtype);
     throw invalid(caller, name, `an integer that fits ${dtype}, like the tensors`, value);
   }
-  if (!isTensor(value))
-    throw invalid(caller, name, "a number, { re, im } or a scalar tensor", value);
-  requireTensor(caller, name, value);
-  if (value.size !== 1) {
-    throw new FlowError(
-      "SHAPE_MISMATCH",
-      `${caller}: ${name} is ${formatShape(value.shape)} but must have one element. Pick one with at().`,
+  if (!isTensor(value) && !isFormula(value)) {
+    throw invalid(
+      caller,
+      name,
+      "a number, { re, im }, a scalar tensor or a formula of those",
+      value,
     );
   }
-  if (value.dtype === dtype || value.dtype === realTypeOf(dtype)) return value.reshape([]);
-  throw typeMismatch(
-    caller,
-    `${name} is ${value.dtype} but the tensors are ${dtype}. Make it with { dtype: "${dtype}" }.`,
-  );
+  const factor = typedBeside(formulaOf(caller, name, value), dtype, caller);
+  if (sizeOf(factor.shape) !== 1) {
+    throw new FlowError(
+      "SHAPE_MISMATCH",
+      `${caller}: ${name} is ${formatShape(factor.shape)} but must have one element. Pick one with at().`,
+    );
+  }
+  if (factor.dtype === dtype || factor.dtype === realTypeOf(dtype)) {
+    return isTensor(value) ? value.reshape([]) : withoutAxes(factor);
+  }
+  const fix = isTensor(value)
+    ? `Make it with { dtype: "${dtype}" }`
+    : `Convert it with ${conversionOf(name, factor.dtype, dtype)}`;
+  throw typeMismatch(caller, `${name} is ${factor.dtype} but the tensors are ${dtype}. ${fix}.`);
 }
 
-function equals(factor: Scalar, real: number): boolean {
+/** Whether a factor is known now, rather than on the device. */
+export function isNumber(factor: Operand): factor is number | Complex {
+  return typeof factor === "number" || isComplexNumber(factor);
+}
+
+function equals(factor: Operand, real: number): boolean {
   return isComplexNumber(factor) ? factor.re === real && factor.im === 0 : factor === real;
 }
 
-export function isZeroNumber(factor: Scalar): boolean {
+export function isZeroNumber(factor: Operand): boolean {
   return equals(factor, 0);
 }
 
-function scaled(factor: Scalar, x: Operand, zero: number): Operand {
-  if (isTensor(factor)) return math.where(math.eq(factor, 0), zero, math.mul(factor, x));
+function scaled(factor: Operand, x: Operand, zero: number): Operand {
+  if (!isNumber(factor)) return math.where(math.eq(factor, 0), zero, math.mul(factor, x));
   return equals(factor, 1) ? x : math.mul(factor, x);
 }
 
 /** The sum of factor·x over the terms whose factor is not zero. */
-export function weightedSum(...terms: (readonly [factor: Scalar, x: Operand])[]): Operand {
+export function weightedSum(...terms: (readonly [factor: Operand, x: Operand])[]): Operand {
   const kept = terms.filter(([factor]) => !isZeroNumber(factor));
   // Adding -0 changes nothing, not even a -0. The last term gives +0 when all are dropped.
   const [first = 0, ...rest] = kept.map(([factor, x], index) =>

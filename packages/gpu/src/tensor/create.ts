@@ -1,6 +1,7 @@
 import { FlowError } from "@flow/core";
 import {
   invalid,
+  requireInteger,
   requireOneOf,
   requireOptional,
   requireOptions,
@@ -14,10 +15,11 @@ import {
   DTYPES,
   type HostArray,
   isComplexNumber,
+  partsOf,
 } from "./dtype.js";
 import { formatShape, packed, requireShape, type Shape, sizeOf } from "./layout.js";
 import { Storage } from "./storage.js";
-import { type Tensor, tensorOver } from "./tensor.js";
+import { requireTensor, type Tensor, tensorOver } from "./tensor.js";
 
 interface Options<T extends DType> {
   dtype?: T;
@@ -98,6 +100,32 @@ export function zeros<T extends DType = "f32">(
   requireShape("zeros", shape);
   requireOptions("zeros", options, ["dtype", "name"]);
   return adopt(checkedType("zeros", options, "f32"), shape, undefined, options.name);
+}
+
+/** A tensor of zeros with the shape of `t`, and by default its type. */
+export function zerosLike<Like extends DType, T extends DType = Like>(
+  t: Tensor<Like>,
+  options: Options<T> = {},
+): Tensor<NoInfer<T>> {
+  warnOfExtras("zerosLike", arguments, 2);
+  requireTensor("zerosLike", "t", t);
+  requireOptions("zerosLike", options, ["dtype", "name"]);
+  return adopt(checkedType("zerosLike", options, t.dtype), t.shape, undefined, options.name);
+}
+
+/** The n × n identity matrix. */
+export function eye<T extends DType = "f32">(
+  n: number,
+  options: Options<T> = {},
+): Tensor<NoInfer<T>> {
+  warnOfExtras("eye", arguments, 2);
+  requireInteger("eye", "n", n, 0);
+  requireShape("eye", [n, n]);
+  requireOptions("eye", options, ["dtype", "name"]);
+  const dtype = checkedType("eye", options, "f32");
+  const values = allocateHost(dtype, n * n);
+  for (let i = 0; i < n; i++) values[i * (n + 1) * partsOf(dtype)] = 1;
+  return adopt(dtype, [n, n], values, options.name);
 }
 
 /** A tensor with one element and no axes. */

@@ -30,8 +30,8 @@ export interface Tensor<T extends DType = DType> {
   readonly T: Tensor<T>;
   /** A view with a range for each leading axis. */
   slice(...ranges: Range[]): Tensor<T>;
-  /** A view with the leading axes fixed. A negative index counts from the end. */
-  at(...indices: number[]): Tensor<T>;
+  /** A view with the leading axes fixed. A negative index counts from the end, and `null` keeps its axis. */
+  at(...indices: (number | null)[]): Tensor<T>;
   /** A view with its axes in this order; reversed, if none is given. */
   transpose(...axes: number[]): Tensor<T>;
   /** A view of the same elements in another shape. One length may be -1, for whatever is left. */
@@ -93,7 +93,7 @@ class StridedTensor<T extends DType> implements Tensor<T> {
     return this.#derive("slice", sliced(this.#view, ranges));
   }
 
-  at(...indices: number[]): Tensor<T> {
+  at(...indices: (number | null)[]): Tensor<T> {
     return this.#derive("at", indexed(this.#view, indices));
   }
 

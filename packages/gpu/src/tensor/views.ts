@@ -61,10 +61,11 @@ export function sliced(layout: Layout, ranges: readonly Range[]): Layout {
   return { shape, strides, offset };
 }
 
-export function indexed(layout: Layout, indices: readonly number[]): Layout {
+export function indexed(layout: Layout, indices: readonly (number | null)[]): Layout {
   requireAxes("at", layout, indices.length);
   let offset = layout.offset;
   for (const [axis, index] of indices.entries()) {
+    if (index === null) continue;
     const length = layout.shape[axis];
     requireInteger("at", `indices[${axis}]`, index);
     if (index < -length || index >= length) {
@@ -72,8 +73,8 @@ export function indexed(layout: Layout, indices: readonly number[]): Layout {
     }
     offset += (index < 0 ? index + length : index) * layout.strides[axis];
   }
-  const taken = indices.length;
-  return { shape: layout.shape.slice(taken), strides: layout.strides.slice(taken), offset };
+  const isKept = (_: number, axis: number): boolean => typeof indices[axis] !== "number";
+  return { shape: layout.shape.filter(isKept), strides: layout.strides.filter(isKept), offset };
 }
 
 export function transposed({ shape, strides, offset }: Layout, axes: readonly number[]): Layout {

@@ -68,6 +68,19 @@ describeOn(BOTH, "repeat and when", (on) => {
     expect([...(await taken.read())]).to.deep.equal([1, 0, 1, 1]);
   });
 
+  it("take a formula of scalars, evaluated before each pass", async () => {
+    const [x, count, halves] = [tensor([100, 1]), integer(), integer()];
+    const halve = assign(x, math.div(x, 2));
+    await on.device.run(
+      repeat([halve, when(math.gt(x.slice([0, 1]), 10), increment(halves))], {
+        until: math.lt(x.at(0), 1),
+        max: 50,
+        count,
+      }),
+    );
+    expect([await count.item(), await halves.item()]).to.deep.equal([7, 3]);
+  });
+
   it("read a flag once, before the body that clears it", async () => {
     const [flag, x] = [integer(1), zeros([2])];
     await on.device.run(when(flag, [assign(flag, 0), increment(x)]));
@@ -160,7 +173,11 @@ describe("repeat and when refuse", () => {
     "repeat: options must be an object": () => repeat([], 3),
     "repeat: operations[0][1] must be an operation": () => repeat([[[], undefined]], { times: 1 }),
     "when: flag is [2] of f32, but must be one real number": () => when(zeros([2]), []),
-    "when: flag must be a tensor": () => when(math.lt(scalar(), 1), []),
+    "when: flag is [2] of i32, but must be one real number. Compare scalars": () =>
+      when(math.lt(zeros([2]), 1), []),
+    "when: flag must be a tensor": () => when(true, []),
+    "repeat: count must be a tensor": () =>
+      repeat([], { until: scalar(), max: 1, count: math.neg(scalar()) }),
   };
   for (const [message, call] of Object.entries(cases))
     it(message, () => expect(call).to.throw(message));

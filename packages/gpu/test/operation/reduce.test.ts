@@ -3,9 +3,11 @@ import { expect } from "chai";
 import { BOTH, describeOn } from "../../../../test/support/devices.js";
 import {
   awkwardView,
+  FLOAT_TYPES,
   isComplex,
   plus,
   positionsOf,
+  realTypeOf,
   ROUNDOFF,
   seeded,
 } from "../../../../test/support/numbers.js";
@@ -14,6 +16,8 @@ const extreme = (pick) => (pairs) => pick(...pairs.map(([re]) => re));
 const position = (pick) => (pairs) => [pairs.map(([re]) => re).indexOf(extreme(pick)(pairs)), 0];
 const REDUCERS = {
   sum: (pairs) => pairs.reduce(plus, [0, 0]),
+  mean: (pairs) => REDUCERS.sum(pairs).map((part) => part / pairs.length),
+  norm: (pairs) => [Math.hypot(...pairs.flat()), 0],
   min: (pairs) => [extreme(Math.min)(pairs), 0],
   max: (pairs) => [extreme(Math.max)(pairs), 0],
   argmin: position(Math.min),
@@ -57,19 +61,23 @@ const CASES = [
   [[4, 6], []],
 ];
 
+function resultTypeOf(reducer, dtype) {
+  if (reducer.startsWith("arg")) return "i32";
+  return reducer === "norm" ? realTypeOf(dtype) : dtype;
+}
+
 async function check(device, random, dtype, reducers, [shape, kept]) {
   const input = awkwardView(random, dtype, shape);
   const slots = positionsOf(zeros(kept).broadcastTo(shape));
   const groups = [];
   for (const [i, slot] of slots.entries()) (groups[slot] ??= []).push(input.values[i]);
-  const outs = reducers.map((name) =>
-    awkwardView(random, name.startsWith("arg") ? "i32" : dtype, kept),
-  );
+  const outs = reducers.map((name) => awkwardView(random, resultTypeOf(name, dtype), kept));
   await device.run(reducers.map((name, i) => reduce(outs[i].view, name, input.view)));
   for (const [i, name] of reducers.entries()) {
     const { length } = groups[0];
-    const slack =
-      name === "sum" ? 8 * ROUNDOFF[dtype] * (dtype === "f16" ? Math.sqrt(length) : length) : 0;
+    const root = Math.sqrt(length);
+    const growth = { sum: dtype === "f16" ? root : length, mean: 1, norm: 4 * root }[name] ?? 0;
+    const slack = 8 * ROUNDOFF[dtype] * growth;
     outs[i].mirror.expect(outs[i].view, groups.map(REDUCERS[name]), slack);
     await outs[i].mirror.verify(`${name} of ${dtype} ${shape.join("×")} to ${kept.join("×")}`);
   }
@@ -79,7 +87,7 @@ describeOn(BOTH, "reduce", (on) => {
   for (const [t, dtype] of ["f32", "f16", "f64", "c64", "c128", "i32", "u32"].entries()) {
     it(`equals plain loops in ${dtype}, along any axes`, async () => {
       const random = seeded(t);
-      const reducers = isComplex(dtype) ? ["sum"] : Object.keys(REDUCERS);
+      const reducers = isComplex(dtype) ? ["sum"] : ["sum", "min", "max", "argmin", "argmax"];
       const cases = CASES.filter(
         (_, i) => !on.device.info.software || t === 0 || (i + t) % 4 === 0,
       );
@@ -87,19 +95,42 @@ describeOn(BOTH, "reduce", (on) => {
     });
   }
 
+  for (const [t, dtype] of FLOAT_TYPES.entries()) {
+    it(`finds means and norms in ${dtype}, along any axes`, async () => {
+      const random = seeded(t);
+      const cases = CASES.filter((_, i) => !on.device.info.software || (i + t) % 5 === 0);
+      const reducers = ["mean", "norm"];
+      await Promise.all(cases.map((each) => check(on.device, random, dtype, reducers, each)));
+    });
+  }
+
+  it("keeps a norm, and an f16 mean, in range on the way", async () => {
+    const x = tensor(
+      [3, 4, 3, 4].map((n, i) => n * 2 ** (i < 2 ? 100 : -100)),
+      { shape: [2, 2] },
+    );
+    const [norms, mean] = [zeros([2, 1]), scalar(0, { dtype: "f16" })];
+    const large = scalar(60_000, { dtype: "f16" }).broadcastTo([100]);
+    await on.device.run([reduce(norms, "norm", x), reduce(mean, "mean", large)]);
+    expect([...(await norms.read())]).to.deep.equal([5 * 2 ** 100, 5 * 2 ** -100]);
+    expect(await mean.item()).to.equal(60_000);
+  });
+
   it("gives each reducer's own result for no elements", async () => {
     const outs = [
       ["sum", "f32"],
       ["min", "f32"],
       ["max", "f32"],
       ["argmax", "i32"],
+      ["mean", "f32"],
+      ["norm", "f32"],
     ].map(([name, dtype]) => {
       const out = tensor([[7], [7]], { dtype });
       return { out, operation: reduce(out, name, zeros([2, 0])) };
     });
     await on.device.run(outs.map(({ operation }) => operation));
     const results = await Promise.all(outs.map(({ out }) => out.at(1, 0).item()));
-    expect(results).to.deep.equal([0, Infinity, -Infinity, -1]);
+    expect(results).to.deep.equal([0, Infinity, -Infinity, -1, NaN, 0]);
   });
 
   it("passes NaN through min and max", async () => {
@@ -154,7 +185,10 @@ describe("reduce refuses", () => {
   const x = zeros([3, 3]);
   const cases = {
     "reduce: out is [3] but the expression is 3×3": () => reduce(zeros([3]), "sum", x),
-    'reducer must be one of "sum"': () => reduce(scalar(), "mean", x),
+    'reducer must be one of "sum"': () => reduce(scalar(), "median", x),
+    "the mean of i32 is no integer": () => reduce(scalar(), "mean", math.lt(x, 0)),
+    "out is c64 but the result is f32": () =>
+      reduce(scalar({ re: 0, im: 0 }), "norm", zeros([2], { dtype: "c64" })),
     "out is f32 but the result is i32": () => reduce(scalar(), "argmax", x),
     "one result has 4294967296 elements to reduce": () =>
       reduce(scalar(), "sum", math.mul(zeros([2 ** 16, 1]), zeros([2 ** 16]))),

@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { openDevice, scalar, tensor, zeros } from "@flow/gpu";
+import { eye, openDevice, scalar, tensor, zeros, zerosLike } from "@flow/gpu";
 import { expect } from "chai";
 import { rejection, skipOutsideNode } from "../../../../test/support/devices.js";
 
@@ -23,6 +23,14 @@ function detach(array) {
 }
 
 describe("making tensors", () => {
+  it("checks the arguments of zerosLike and eye", () => {
+    expect(zerosLike(zeros([2]), { dtype: "i32" })).to.deep.include({ dtype: "i32", shape: [2] });
+    expect(eye(0)).to.deep.include({ dtype: "f32", shape: [0, 0] });
+    refuses("INVALID_ARGUMENT", /zerosLike: t must be a tensor/, () => zerosLike([2, 2]));
+    refuses("INVALID_ARGUMENT", /eye: n must be an integer/, () => eye([2, 2]));
+    refuses("LIMIT_EXCEEDED", /eye/, () => eye(100_000));
+  });
+
   for (const [dtype, Kind] of Object.entries(ARRAYS)) {
     it(`works in ${dtype}`, async () => {
       const parts = dtype.startsWith("c") ? 2 : 1;
@@ -35,6 +43,10 @@ describe("making tensors", () => {
       expect(t).to.include({ offset: 0, size: 8 / parts });
       expect(await t.read()).to.deep.equal(Kind.from(rows.flat()));
       expect(await zeros([2, 3], { dtype }).read()).to.deep.equal(new Kind(6 * parts));
+      expect(zerosLike(t.T)).to.deep.include({ dtype, shape: t.T.shape, strides: [2, 1] });
+      expect(await zerosLike(t).read()).to.deep.equal(new Kind(8));
+      const identity = parts === 2 ? [1, 0, 0, 0, 0, 0, 1, 0] : [1, 0, 0, 1];
+      expect(await eye(2, { dtype }).read()).to.deep.equal(Kind.from(identity));
       expect(await tensor([], { dtype }).read()).to.deep.equal(new Kind(0));
       expect(await scalar(7, { dtype }).item()).to.deep.equal(parts === 2 ? { re: 7, im: 0 } : 7);
     });

@@ -49,12 +49,19 @@ const MOVES = {
     return [view.slice(...ranges), model];
   },
   at(random, view, { shape, at }) {
-    const leading = shape.slice(0, shape.includes(0) ? 0 : random.integer(0, 2));
-    const given = leading.map((length) => random.integer(-length, length - 1));
-    const fixed = given.map((index, axis) => upTo(shape[axis]).at(index));
+    const given = shape
+      .slice(0, random.integer(0, 3))
+      .map((length) =>
+        length === 0 || random() < 0.3 ? null : random.integer(-length, length - 1),
+      );
+    const kept = upTo(shape.length).filter((axis) => (given[axis] ?? null) === null);
+    const whole = (indices) =>
+      shape.map((length, axis) =>
+        kept.includes(axis) ? indices[kept.indexOf(axis)] : upTo(length).at(given[axis]),
+      );
     return [
       view.at(...given),
-      { shape: shape.slice(fixed.length), at: (indices) => at([...fixed, ...indices]) },
+      { shape: kept.map((axis) => shape[axis]), at: (indices) => at(whole(indices)) },
     ];
   },
   transpose(random, view, { shape, at }) {
