@@ -30,6 +30,8 @@ const COUNTS = {
   gemv: 6,
   gemm: 6,
   parseMatrixMarket: 2,
+  "math.iota": 2,
+  "math.take": 3,
   "tensor.read": 1,
   "device.capture": 2,
   "device.run": 2,
@@ -38,7 +40,8 @@ const COUNTS = {
 const BINARY = ["lt", "le", "gt", "ge", "eq", "ne", "and", "or", ...ARITHMETIC, ...BITWISE];
 
 function countOf(title, fn) {
-  if (!title.startsWith("math.") || fn.length > 1) return COUNTS[title] ?? fn.length;
+  if (title in COUNTS) return COUNTS[title];
+  if (!title.startsWith("math.") || fn.length > 1) return fn.length;
   return BINARY.includes(title.slice("math.".length)) ? 2 : 1;
 }
 

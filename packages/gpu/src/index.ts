@@ -5,6 +5,7 @@ export type { Device } from "./device/device.js";
 export { listAdapters, openDevice } from "./device/open.js";
 export type {} from "./globals.js";
 export { assign } from "./operation/assign.js";
+export { check } from "./operation/check.js";
 export { repeat, when } from "./operation/control.js";
 export { fromBuffer, toBuffer } from "./operation/custom/buffers.js";
 export { kernel } from "./operation/custom/kernel.js";

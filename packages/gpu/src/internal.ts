@@ -10,6 +10,7 @@ export type { Dialect } from "./kernels/dialect.js";
 export * from "./kernels/text.js";
 export * from "./kernels/traits.js";
 export { assignTogether } from "./operation/assign.js";
+export { failWhere } from "./operation/check.js";
 export { typeMismatch } from "./operation/expression.js";
 export { named } from "./operation/operation.js";
 export { scaledProduct } from "./operation/product.js";

@@ -30,6 +30,12 @@ export function effortOf(name: string, kernel: Kernel): Effort {
     ...(kernel.product?.product.inputs ?? []),
     ...(kernel.routine?.operands.map(({ view }) => view) ?? []),
   ];
+  // The parts of a complex element come in one load.
+  const gathered = values.map((value) =>
+    value.kind === "gather" && value.part === 0
+      ? Math.min(distinctBytes(value.view), sizeOf(kernel.shape) * BYTES[value.view.storage.dtype])
+      : 0,
+  );
   const perElement =
     values.filter(({ kind }) => kind === "apply").length +
     kernel.tallies.length +
@@ -37,7 +43,7 @@ export function effortOf(name: string, kernel: Kernel): Effort {
   return {
     name,
     conditional: kernel.guard !== undefined,
-    bytes: views.reduce((sum, view) => sum + distinctBytes(view), 0),
+    bytes: [...views.map(distinctBytes), ...gathered].reduce((sum, bytes) => sum + bytes, 0),
     flops:
       perElement * sizeOf(kernel.shape) + ((kernel.product?.product ?? kernel.routine)?.flops ?? 0),
   };

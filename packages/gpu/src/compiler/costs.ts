@@ -24,7 +24,7 @@ export function costOf(values: Iterable<Value>, costs: Costs): number {
   let cost = 0;
   for (const value of values) {
     if (value.kind === "apply") cost += costs(value.operator, operandTypeOf(value));
-    else if (value.kind !== "constant") cost += value.kind === "load" ? 1 : TOTAL;
+    else if (value.kind !== "constant") cost += value.kind === "total" ? TOTAL : 1;
   }
   return cost;
 }

@@ -3,10 +3,10 @@ import { mergeAxes, type Walk } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
 import { elementRootsOf, type Kernel } from "./forward.js";
 import { givesPosition } from "./operators.js";
-import { loadsOf } from "./value.js";
+import { reachable } from "./value.js";
 
 export interface Iteration {
-  /** The views that vary with the element: stored ones, loaded ones, then the folds' targets. */
+  /** The views that vary with the element: stored ones, loaded ones, the folds' targets, positions. */
   readonly views: readonly View[];
   /** The axes that folds keep. A single position when there is no fold. */
   readonly outer: Walk;
@@ -16,12 +16,13 @@ export interface Iteration {
 
 export function iterationOf(kernel: Kernel): Iteration {
   const { shape, stores, tallies, folds, foldedAxes } = kernel;
-  const loads = loadsOf(elementRootsOf(kernel)).filter(({ uniform }) => !uniform);
+  const varying = [...reachable(elementRootsOf(kernel))].filter(({ uniform }) => !uniform);
   const views = [
     ...new Set([
       ...stores.map(({ target }) => target),
-      ...loads.map(({ view }) => view),
+      ...varying.flatMap((value) => (value.kind === "load" ? value.view : [])),
       ...folds.map(({ target }) => target),
+      ...varying.flatMap((value) => (value.kind === "position" ? value.view : [])),
     ]),
   ];
   const inMemoryOrder = (axes: readonly number[]): number[] => {

@@ -1,10 +1,22 @@
 // Turns operations into statements that are safe to run element by element: an input that overlaps
 // its output is copied first, and a formula too large for one kernel is split.
+import { FlowError } from "@flow/core";
 import { type Complex, partsOf } from "../tensor/dtype.js";
-import { broadcast, isPacked, packed, type Shape, sizeOf } from "../tensor/layout.js";
+import {
+  broadcast,
+  formatShape,
+  isPacked,
+  MAX_ELEMENTS,
+  packed,
+  type Shape,
+  sizeOf,
+} from "../tensor/layout.js";
 import { overlapOf } from "../tensor/overlap.js";
 import type { View } from "../tensor/storage.js";
 import { mayOverlap } from "./dependencies.js";
+import { Failures, NOWHERE } from "./failures.js";
+import { type Hazard, hazardsOf } from "./hazards.js";
+import { type Loader, relayed } from "./loader.js";
 import { narrow } from "./narrow.js";
 import type { Reducer } from "./operators.js";
 import { ProgramBuilder } from "./program-builder.js";
@@ -12,17 +24,22 @@ import { shorten } from "./shorten.js";
 import { isScalar, needsBinding, type Product, type Routine, Scratch } from "./statement.js";
 import type { Limits } from "./step.js";
 import {
+  apply,
   constant,
+  convert,
+  elementOf,
   emptyResultOf,
   load,
   numberTypeOf,
   type Parts,
+  POSITIONS,
+  reachable,
   resultTypeOf,
+  rewritten,
   type Value,
 } from "./value.js";
 
-/** Gives the element of a view at the position being worked on, broadcasting as needed. */
-export type Loader = (view: View) => Parts;
+export type { Loader };
 
 /** The shape of a statement, before and after its axes of length 1 are dropped. */
 interface Space {
@@ -36,7 +53,7 @@ function spaceOf(full: Shape, { keepsAnAxis = false } = {}): Space {
 }
 
 function partsAt(view: View): Parts {
-  return partsOf(view.storage.dtype) === 2 ? [load(view, 0), load(view, 1)] : [load(view)];
+  return partsOf(view.storage.dtype) === 2 ? [load(view, 0), load(view, 1)] : [elementOf(view)];
 }
 
 /** The numbers in out ← alpha·P + beta·out. */
@@ -59,6 +76,8 @@ export type TakeOver = (into: Lowering, product: Product, out: View, factors: Fa
 const UNSCALED: Factors = { alpha: { re: 1, im: 0 }, beta: { re: 0, im: 0 } };
 
 export class Lowering extends ProgramBuilder {
+  readonly failures = new Failures(this);
+
   constructor(
     limits: Limits,
     readonly takeOver?: TakeOver,
@@ -75,7 +94,7 @@ export class Lowering extends ProgramBuilder {
     const loader = this.#loader(space, space.shape.length > 0 ? aligned : [], true);
     const stores = compute(loader).map((parts, i) => ({
       target: aligned[i],
-      parts: this.#split(parts, space),
+      parts: this.#split(this.#secure(parts, loader, space, aligned), space),
     }));
     this.add(space.shape, { kind: "assign", stores });
   }
@@ -94,7 +113,9 @@ export class Lowering extends ProgramBuilder {
     }
     const space = spaceOf(shape, { keepsAnAxis: true });
     const isFull = sizeOf(target.shape) === 1;
-    const parts = this.#split(compute(this.#loader(space, isFull ? [] : [target], false)), space);
+    const targets = isFull ? [] : [target];
+    const loader = this.#loader(space, targets, false);
+    const parts = this.#split(this.#secure(compute(loader), loader, space, targets), space);
     const { type } = parts[0];
     const tallies = (reducer === "norm" ? [parts] : parts.map((part) => [part])).map((inputs) => ({
       reducer,
@@ -131,11 +152,11 @@ export class Lowering extends ProgramBuilder {
     }
     const space = spaceOf(target.shape, { keepsAnAxis: true });
     const result = this.#align(values, space);
-    const loader = this.#loader(space, [], true);
-    const parts = finish.compute(partsAt(result), (view) =>
-      // As scalars, alpha and beta neither take a binding nor change while the target is written.
-      loader(view === target || this.#isSafeScalar(view, target) ? view : this.#asScalar(view)),
+    // As scalars, alpha and beta neither take a binding nor change while the target is written.
+    const loader = relayed(this.#loader(space, [], true), (view) =>
+      view === target || this.#isSafeScalar(view, target) ? view : this.#asScalar(view),
     );
+    const parts = this.#secure(finish.compute(partsAt(result), loader), loader, space);
     const stores = [{ target: this.#align(target, space), parts }];
     this.add(space.shape, { kind: "product", product, result, fullShape: space.full, stores });
   }
@@ -159,6 +180,24 @@ export class Lowering extends ProgramBuilder {
     }
   }
 
+  /**
+   * Fails the run if the i32 `status` is other than 0 anywhere in `shape`, unless something has failed
+   * already. Later statements still run, up to the end of a pass, so they must be safe with any data.
+   */
+  failWhere(
+    shape: Shape,
+    status: (loader: Loader) => Value,
+    report: Pick<Hazard, "explain" | "notes">,
+  ): void {
+    if (sizeOf(shape) === 0) return;
+    const space = spaceOf(shape);
+    const loader = this.#loader(space, [], false);
+    const fails = status(loader);
+    const [position] = loader({ storage: POSITIONS, ...packed(shape) });
+    for (const hazard of hazardsOf([fails], loader.hazards)) this.#watch(hazard, space);
+    this.#watch({ fails, position, detail: fails, ...report }, space);
+  }
+
   /** A packed copy. Axes that only repeat are not written out. */
   snapshot(view: View): View {
     const distinct = view.shape.map((length, axis) =>
@@ -167,6 +206,44 @@ export class Lowering extends ProgramBuilder {
     const copy = this.temporary(view.storage.dtype, distinct);
     this.copy({ ...view, shape: distinct }, copy);
     return { storage: copy.storage, ...broadcast(packed(distinct), view.shape) };
+  }
+
+  protected closeLoop(proceed: View | undefined): View | undefined {
+    return this.failures.stopping(proceed);
+  }
+
+  /** Watches the indices in `parts`, and gathers beforehand what `targets` overwrite; without those, all. */
+  #secure(parts: Parts, { hazards }: Loader, space: Space, targets?: readonly View[]): Parts {
+    if (hazards.size === 0) return parts;
+    for (const hazard of hazardsOf(parts, hazards)) this.#watch(hazard, space);
+    return rewritten(parts, (value) =>
+      value.kind === "gather" && (targets?.some((each) => mayOverlap(each, value.view)) ?? true)
+        ? this.#spill(this.#split([value], space)[0], space)
+        : value,
+    );
+  }
+
+  /** Finds the lowest position that fails, by a reduction over the axes along which that varies. */
+  #watch({ fails, position, detail, explain, notes = [] }: Hazard, { shape }: Space): void {
+    const key = apply("where", fails, convert(position, "u32"), constant("u32", NOWHERE));
+    const roots = [key, convert(detail, "u32")];
+    const leaves = [...reachable(roots)].filter((v) => v.kind === "load" || v.kind === "position");
+    const space = spaceOf(
+      shape.map((length, axis) => (leaves.some(({ view }) => view.strides[axis]) ? length : 1)),
+    );
+    if (sizeOf(space.shape) > MAX_ELEMENTS) {
+      throw new FlowError(
+        "LIMIT_EXCEEDED",
+        `math.where: its condition and the indices under it span ${formatShape(space.shape)}, and ` +
+          `the limit is ${MAX_ELEMENTS} elements. Assign what is taken to a tensor first.`,
+      );
+    }
+    const narrowed = rewritten(roots, (value) => {
+      if ((value.kind !== "load" && value.kind !== "position") || value.uniform) return value;
+      const view = this.#align({ ...value.view, shape: space.full }, space);
+      return elementOf(view, value.kind === "load" ? value.part : 0);
+    });
+    this.failures.record(space.shape, this.#split(narrowed, space), explain, notes);
   }
 
   #isSafeScalar(view: View, target: View): boolean {
@@ -195,7 +272,7 @@ export class Lowering extends ProgramBuilder {
     const loaded = new Map<View, Parts>();
     const copyOf = (view: View, aligned: View): View =>
       aligned.shape.length === 0 ? this.#asScalar(view) : this.#align(this.snapshot(view), space);
-    return (view) => {
+    const loader = (view: View): Parts => {
       const aligned = this.#align(view, space);
       if (!loaded.has(aligned)) {
         const clashes = targets.some(
@@ -208,15 +285,18 @@ export class Lowering extends ProgramBuilder {
       }
       return loaded.get(aligned)!;
     };
+    return Object.assign(loader, { hazards: new Map() });
+  }
+
+  #spill(value: Value, { shape }: Space): Value {
+    const target = value.uniform ? this.scalar(value.type) : this.temporary(value.type, shape);
+    this.add(target.shape, { kind: "assign", stores: [{ target, parts: [value] }] });
+    return load(target);
   }
 
   /** Computes pieces of `parts` beforehand, until one kernel can do the rest. */
-  #split(parts: Parts, { shape }: Space): Parts {
-    const spill = (value: Value): Value => {
-      const target = value.uniform ? this.scalar(value.type) : this.temporary(value.type, shape);
-      this.add(target.shape, { kind: "assign", stores: [{ target, parts: [value] }] });
-      return load(target);
-    };
+  #split(parts: Parts, space: Space): Parts {
+    const spill = (value: Value): Value => this.#spill(value, space);
     // One binding goes to the target, and one to the partial results of a fold.
     const narrowed = (values: Parts): Parts => narrow(values, this.limits.bindings - 2, spill);
     return narrowed(shorten(parts, this.limits.costs, (value) => spill(narrowed([value])[0])));

@@ -1,19 +1,20 @@
 // Splits a formula that names more tensors than one kernel can bind.
 import type { Storage } from "../tensor/storage.js";
 import { needsBinding } from "./statement.js";
-import { apply, loadsOf, type Value } from "./value.js";
+import { hasOperands, reachable, type Value, withOperands } from "./value.js";
 
 interface Narrowed {
   readonly value: Value;
   readonly storages: ReadonlySet<Storage>;
 }
 
+function ownStorageOf(value: Value): Storage[] {
+  const isLoaded = value.kind === "load" || value.kind === "gather";
+  return isLoaded && needsBinding(value.view.storage) ? [value.view.storage] : [];
+}
+
 function storagesOf(values: readonly Value[]): Set<Storage> {
-  return new Set(
-    loadsOf(values)
-      .map(({ view }) => view.storage)
-      .filter(needsBinding),
-  );
+  return new Set([...reachable(values)].flatMap(ownStorageOf));
 }
 
 /** Equal values that load from `most` storages or fewer. `spill` stores a value and loads it back. */
@@ -26,10 +27,13 @@ export function narrow(
   const done = new Map<Value, Narrowed>();
   const leaf = (value: Value): Narrowed => ({ value, storages: storagesOf([value]) });
 
-  function together(values: readonly Value[]): { values: Value[]; storages: Set<Storage> } {
+  function together(
+    values: readonly Value[],
+    own: readonly Storage[] = [],
+  ): { values: Value[]; storages: Set<Storage> } {
     const members = values.map(visit);
     for (;;) {
-      const storages = new Set(members.flatMap((member) => [...member.storages]));
+      const storages = new Set([...own, ...members.flatMap((member) => [...member.storages])]);
       if (storages.size <= most) return { values: members.map(({ value }) => value), storages };
       const sizes = members.map((member) => member.storages.size);
       const widest = sizes.indexOf(Math.max(...sizes));
@@ -39,10 +43,10 @@ export function narrow(
   }
 
   function visit(value: Value): Narrowed {
-    if (value.kind !== "apply") return leaf(value);
+    if (!hasOperands(value)) return leaf(value);
     if (!done.has(value)) {
-      const { values, storages } = together(value.operands);
-      done.set(value, { value: apply(value.operator, ...values), storages });
+      const { values, storages } = together(value.operands, ownStorageOf(value));
+      done.set(value, { value: withOperands(value, values), storages });
     }
     return done.get(value)!;
   }

@@ -7,9 +7,11 @@ import { mayOverlap } from "./dependencies.js";
 import type { Plan } from "./plan.js";
 import { itemsOf, Scratch, type Touch } from "./statement.js";
 import { statementsOf } from "./step.js";
+import { VerdictWord } from "./verdict.js";
 
 function isVisible({ view }: Touch): boolean {
-  return !(view.storage instanceof Scratch) && sizeOf(view.shape) > 0;
+  const isOwn = view.storage instanceof Scratch || view.storage instanceof VerdictWord;
+  return !isOwn && sizeOf(view.shape) > 0;
 }
 
 export function accessesOf(plan: Plan): Access[] {

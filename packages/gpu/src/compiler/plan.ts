@@ -8,6 +8,7 @@ import type { Origin } from "./program-builder.js";
 import { sinkScalars } from "./sink-scalars.js";
 import { type Block, isLoop, itemsOf, mapStretches, Scratch, type Statement } from "./statement.js";
 import { statementsOf, type Step, stepOf } from "./step.js";
+import { type Verdict, VerdictWord } from "./verdict.js";
 
 export interface Use {
   readonly storage: Storage;
@@ -24,6 +25,8 @@ export interface Plan {
   readonly inputs: readonly Storage[];
   readonly origins: readonly Origin[];
   readonly scopes: readonly OutlineScope[];
+  /** Only if it can fail on its data. */
+  readonly verdict: Verdict | undefined;
 }
 
 function usesOf(statements: readonly Statement[]): Use[] {
@@ -31,7 +34,7 @@ function usesOf(statements: readonly Statement[]): Use[] {
   for (const { touches, guard } of statements) {
     for (const { view, writes } of touches) {
       const { storage, shape, strides } = view;
-      if (storage instanceof Scratch) continue;
+      if (storage instanceof Scratch || storage instanceof VerdictWord) continue;
       const use = uses.get(storage);
       if (!use) {
         const distinct = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));
@@ -47,12 +50,16 @@ function usesOf(statements: readonly Statement[]): Use[] {
 
 export function planOf(lowering: Lowering, fuse: boolean): Plan {
   const { block: statements, origins, scopes, limits } = lowering;
+  const { verdict } = lowering.failures;
   const steps = mapStretches(statements, (stretch: Statement[]) =>
     fuse ? sinkScalars(groupStatements(stretch, limits), limits) : stretch.map(stepOf),
   );
   const uses = usesOf(itemsOf(statements));
   const inputs = uses.filter((use) => use.needsOldValue).map(({ storage }) => storage);
-  return { statements, steps, uses, inputs, origins, scopes };
+  // These need a place on the device, but hold nothing for other work.
+  for (const storage of verdict?.words ?? [])
+    uses.push({ storage, writes: false, needsOldValue: false });
+  return { statements, steps, uses, inputs, origins, scopes, verdict };
 }
 
 /** The names of a step's operations, for errors and profiles. */

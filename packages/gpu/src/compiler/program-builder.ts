@@ -16,10 +16,11 @@ export interface Origin {
 /** Every stage walks loops and conditions recursively. */
 const MAX_NESTING = 128;
 
-export class ProgramBuilder {
+export abstract class ProgramBuilder {
   readonly origins: Origin[] = [];
   readonly scopes: OutlineScope[] = [];
-  #block: (Statement | Loop<Statement>)[] = [];
+  readonly #outermost: (Statement | Loop<Statement>)[] = [];
+  #block = this.#outermost;
   #guard: View | undefined;
   #origin: number | undefined;
   #scope: number | undefined;
@@ -97,12 +98,24 @@ export class ProgramBuilder {
     this.#guard = outer;
   }
 
+  /** Puts statements before all others, outside every operation, loop and guard. */
+  atStart(lower: () => void): void {
+    const [block, origin] = [this.#block, this.#origin];
+    [this.#block, this.#origin] = [[], undefined];
+    this.guarded(undefined, lower);
+    this.#outermost.unshift(...this.#block);
+    [this.#block, this.#origin] = [block, origin];
+  }
+
+  /** Gives the flag that a loop goes by, once its body is there. It may add to that body. */
+  protected abstract closeLoop(proceed: View | undefined): View | undefined;
+
   loop(max: number, proceed: View | undefined, lower: () => void): void {
     if (max === 0) return;
     const outer = this.#block;
     const body = (this.#block = []);
     lower();
+    if (body.length > 0) outer.push({ kind: "loop", body, max, proceed: this.closeLoop(proceed) });
     this.#block = outer;
-    if (body.length > 0) outer.push({ kind: "loop", body, max, proceed });
   }
 }

@@ -29,7 +29,7 @@ function needsOf<Item extends object>(
 }
 
 /**
- * Scalars keep their regions, which are tiny.
+ * Scalars keep their regions, which are tiny, and so does what is kept.
  * @param restingFor how many regions stay vacant before one is used again for this scratch
  */
 export function shareScratch<Item extends object>(
@@ -41,7 +41,7 @@ export function shareScratch<Item extends object>(
   const lastNeed = new Map(needs.flatMap((need, index) => [...need].map((s) => [s, index])));
   const regions = new Map<Storage, Region>();
   const arrays: Region[] = [];
-  const vacant = { scalar: [], partials: [], temporary: arrays, workspace: arrays };
+  const vacant = { scalar: [], kept: [], partials: [], temporary: arrays, workspace: arrays };
   for (const [index, need] of needs.entries()) {
     for (const scratch of need) {
       if (regions.has(scratch)) continue;
@@ -52,8 +52,9 @@ export function shareScratch<Item extends object>(
       regions.set(scratch, region);
     }
     for (const scratch of need) {
-      const ends = scratch.role !== "scalar" && lastNeed.get(scratch) === index;
-      if (ends) (vacant[scratch.role] as Region[]).push(regions.get(scratch)!);
+      const stays = scratch.role === "scalar" || scratch.role === "kept";
+      if (!stays && lastNeed.get(scratch) === index)
+        (vacant[scratch.role] as Region[]).push(regions.get(scratch)!);
     }
   }
   return regions;

@@ -1,7 +1,14 @@
 // Splits a formula that would take too long to compile as one kernel. Its values, in order, are cut
 // into stretches, and whatever a later stretch uses is stored at the cut.
 import { costOf, type Costs } from "./costs.js";
-import { type Apply, apply, reachable, type Value } from "./value.js";
+import {
+  type Apply,
+  type Gather,
+  hasOperands,
+  reachable,
+  type Value,
+  withOperands,
+} from "./value.js";
 
 /** Well above the limit on fusion, since each cut costs temporary copies. */
 const MAX_FORMULA_COST = 1000;
@@ -12,7 +19,7 @@ type LastUses = ReadonlyMap<Value, number>;
 /** The end of the stretch from `start`: in its second half, where the fewest values cross. */
 function cutAfter(
   start: number,
-  order: readonly Apply[],
+  order: readonly (Apply | Gather)[],
   lastUses: LastUses,
   costs: Costs,
 ): number {
@@ -37,7 +44,7 @@ export function shorten(
   costs: Costs,
   spill: (value: Value) => Value,
 ): readonly Value[] {
-  const order = [...reachable(roots)].filter((value) => value.kind === "apply");
+  const order = [...reachable(roots)].filter(hasOperands);
   if (costOf(order, costs) <= MAX_FORMULA_COST) return roots;
   const lastUses = new Map<Value, number>();
   for (const [i, { operands }] of order.entries())
@@ -50,7 +57,7 @@ export function shorten(
     const end = cutAfter(start, order, lastUses, costs);
     const stretch = order.slice(start, end);
     for (const value of stretch) {
-      rebuilt.set(value, apply(value.operator, ...value.operands.map(latest)));
+      rebuilt.set(value, withOperands(value, value.operands.map(latest)));
     }
     if (end === order.length) return roots.map(latest);
     for (const value of stretch) {

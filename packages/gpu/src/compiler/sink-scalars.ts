@@ -31,13 +31,14 @@ function canJoin(scalars: readonly Statement[], step: Step, limits: Limits): boo
   const budget = new Budget(limits);
   for (const statement of statementsOf(step)) budget.add(statement);
   if (!budget.allows(scalars)) return false;
-  const touches = step.statements.flatMap((statement) => statement.touches);
   if (first.kind === "product") {
     const inputs = first.product.inputs.map(({ storage }) => storage);
     const isInput = ({ view, writes }: Touch): boolean => writes && inputs.includes(view.storage);
     if (scalars.some((scalar) => scalar.touches.some(isInput))) return false;
   }
-  return footprintOf(scalars).dependenceOf(touches) !== "ordered";
+  // Scalars see each other's stores, unless they gather.
+  const others = statementsOf(step).flatMap((statement) => statement.touches);
+  return footprintOf(scalars).dependenceOf(others) !== "ordered";
 }
 
 /** The scalars that workgroups would load while one of them stores there. */

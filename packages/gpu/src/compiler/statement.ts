@@ -14,9 +14,10 @@ export class Scratch extends Storage {
     /**
      * `workspace`: an array that keeps its value from one pass of a loop to the next.
      * `temporary`: an array that each pass fills before it reads it.
+     * `kept`: an array of zeros at a program's first run, that keeps its value from run to run.
      * `partials`: a reduction under way, in the back end's own format.
      */
-    readonly role: "scalar" | "workspace" | "temporary" | "partials",
+    readonly role: "scalar" | "workspace" | "temporary" | "kept" | "partials",
   ) {
     super(dtype, length, "scratch");
   }
@@ -41,6 +42,8 @@ export interface Tally {
   readonly reducer: Reducer;
   readonly type: NumberType;
   readonly inputs: readonly Value[];
+  /** For a `min` of u32s: only the first input counts, and the least keeps the second with it. */
+  readonly carries?: boolean;
 }
 
 /** Work such as a matrix product, whose every result depends on many elements of its inputs. */

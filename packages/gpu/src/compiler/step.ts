@@ -50,6 +50,7 @@ function wordsFor(reducer: Reducer, type: NumberType): number {
 }
 
 function tallyWordsOf(statement: Statement): number {
+  if (statement.kind === "tally" && statement.tally.carries) return 2;
   if (statement.kind === "tally") return wordsFor(statement.tally.reducer, statement.tally.type);
   const words =
     statement.kind === "fold"

@@ -50,6 +50,7 @@ export function analyse(
   const touches: Touch[] = guard ? [{ view: guard, writes: false, aligned: true }] : [];
   for (const value of values) {
     if (value.kind === "total") touches.push(scattered(wholeView(value.partials), false));
+    if (value.kind === "gather") touches.push(scattered(value.view, false));
     if (value.kind !== "load" || (work.kind === "product" && value.view === work.result)) continue;
     touches.push({ view: value.view, writes: false, aligned: true });
   }

@@ -1,6 +1,6 @@
 // The one expression form that every back end prints: real arithmetic on one element at a time.
 import { type DType, realTypeOf } from "../tensor/dtype.js";
-import type { Storage, View } from "../tensor/storage.js";
+import { Storage, type View } from "../tensor/storage.js";
 import { givesPosition, type NumberType, type Operator, type Reducer } from "./operators.js";
 
 interface Typed {
@@ -21,6 +21,22 @@ export interface Load extends Typed {
   readonly part: number;
 }
 
+/** The i32 place that a view of `POSITIONS` gives the element. */
+export interface Position extends Typed {
+  readonly kind: "position";
+  readonly view: View;
+}
+
+/** A load from a computed place. */
+export interface Gather extends Typed {
+  readonly kind: "gather";
+  /** All that it may load, in a shape of its own. */
+  readonly view: View;
+  readonly part: number;
+  /** An i32 that counts elements of the storage, and never leaves `view`. */
+  readonly operands: readonly [address: Value];
+}
+
 export interface Apply extends Typed {
   readonly kind: "apply";
   readonly operator: Operator;
@@ -33,9 +49,11 @@ export interface Total extends Typed {
   readonly reducer: Reducer;
   readonly inputType: NumberType;
   readonly partials: Storage;
+  /** For a tally that carries a value: 0 for the least key, and 1 for what came with it. */
+  readonly part?: number;
 }
 
-export type Value = Constant | Load | Apply | Total;
+export type Value = Constant | Load | Position | Gather | Apply | Total;
 
 /** One value for a real element, and two for a complex one. */
 export type Parts = readonly Value[];
@@ -54,6 +72,21 @@ export function load(view: View, part = 0): Load {
   return { kind: "load", type, uniform: view.shape.length === 0, view, part };
 }
 
+/** Stands for the numbers 0, 1, 2, …, and takes no memory. */
+export const POSITIONS = /* @__PURE__ */ new Storage("i32", 0, "positions");
+
+/** One part of a view's element. */
+export function elementOf(view: View, part = 0): Value {
+  if (view.storage !== POSITIONS) return load(view, part);
+  if (view.shape.length === 0) return constant("i32", view.offset);
+  return { kind: "position", type: "i32", uniform: false, view };
+}
+
+export function gather(view: View, address: Value, part: number): Gather {
+  const type = numberTypeOf(view.storage.dtype);
+  return { kind: "gather", type, uniform: address.uniform, view, part, operands: [address] };
+}
+
 const FIXED_TYPES: Partial<Record<Operator, NumberType>> = {
   lt: "i32",
   le: "i32",
@@ -68,6 +101,24 @@ const FIXED_TYPES: Partial<Record<Operator, NumberType>> = {
 export function apply(operator: Operator, ...operands: Value[]): Apply {
   const type = FIXED_TYPES[operator] ?? operands.at(-1)!.type;
   return { kind: "apply", type, uniform: operands.every((v) => v.uniform), operator, operands };
+}
+
+/** A user's `where`, on a flag of 0 or 1. The arm that is not chosen cannot fail the run. */
+export function choice(flag: Value, then: Value, otherwise: Value): Apply & { excuses: true } {
+  return { ...apply("where", flag, then, otherwise), excuses: true };
+}
+
+export function hasOperands(value: Value): value is Apply | Gather {
+  return value.kind === "apply" || value.kind === "gather";
+}
+
+export function operandsOf(value: Value): readonly Value[] {
+  return hasOperands(value) ? value.operands : [];
+}
+
+export function withOperands(value: Apply | Gather, operands: readonly Value[]): Value {
+  if (value.kind === "gather") return gather(value.view, operands[0], value.part);
+  return apply(value.operator, ...operands);
 }
 
 /** The type that an operator works in. */
@@ -112,7 +163,7 @@ export function reachable(roots: Iterable<Value>): Set<Value> {
   // No recursion: until it is split, a complex formula may be thousands of values deep.
   const pending = [...roots].reverse();
   for (let value; (value = pending.at(-1));) {
-    const unseen = value.kind === "apply" && value.operands.find((operand) => !seen.has(operand));
+    const unseen = hasOperands(value) && value.operands.find((operand) => !seen.has(operand));
     if (unseen) pending.push(unseen);
     else seen.add(pending.pop()!);
   }
@@ -126,8 +177,19 @@ export function loadsOf(roots: Iterable<Value>): Load[] {
 /** The uniform values that `roots` use directly: what a loop needs computed before it starts. */
 export function uniformFrontier(roots: readonly Value[]): Value[] {
   const varying = [...reachable(roots)].filter(({ uniform }) => !uniform);
-  const used = varying.flatMap((value) => (value.kind === "apply" ? value.operands : []));
+  const used = varying.flatMap(operandsOf);
   return [...new Set([...roots, ...used])].filter(({ uniform }) => uniform);
+}
+
+/** Rebuilds `roots`, however deep, passing each value through `replace` after its operands. */
+export function rewritten(roots: readonly Value[], replace: (value: Value) => Value): Value[] {
+  const done = new Map<Value, Value>();
+  const latest = (value: Value): Value => done.get(value)!;
+  for (const value of reachable(roots)) {
+    const rebuilt = hasOperands(value) ? withOperands(value, value.operands.map(latest)) : value;
+    done.set(value, replace(rebuilt));
+  }
+  return roots.map(latest);
 }
 
 /** A function that rebuilds values with each load replaced, and keeps what they share shared. */
@@ -135,10 +197,9 @@ export function substituting(replace: (load: Load) => Value): (value: Value) => 
   const done = new Map<Value, Value>();
   return function substitute(value: Value): Value {
     if (value.kind === "load") return replace(value);
-    if (value.kind !== "apply") return value;
+    if (!hasOperands(value)) return value;
     let result = done.get(value);
-    if (!result)
-      done.set(value, (result = apply(value.operator, ...value.operands.map(substitute))));
+    if (!result) done.set(value, (result = withOperands(value, value.operands.map(substitute))));
     return result;
   };
 }

@@ -3,6 +3,7 @@ import { type BatchReport, currentScope, onAbort, type Span } from "@flow/core/i
 import type { SubmissionReport } from "../backends/backend.js";
 import { allInOrder, oneByOne } from "../promises.js";
 import type { Storage } from "../tensor/storage.js";
+import { comesFromData } from "./blame.js";
 
 export class BatchState {
   /** The async context of whoever opened the batch, which a user's host function should see. */
@@ -12,6 +13,8 @@ export class BatchState {
   fault: { readonly error: unknown } | undefined;
   /** Set when an abort has ended the batch, while the queue still holds jobs that will never start. */
   isAbandoned = false;
+  /** The last position that may still start. */
+  #lastAdmitted = Infinity;
   #size = 0;
   #unsettled = 0;
   #running = 0;
@@ -63,16 +66,22 @@ export class BatchState {
     });
   }
 
-  /** The earliest work's failure is the cause of the others, even if it is found last. */
   fail(error: unknown, positions: readonly number[]): void {
-    if (!this.failure || positions[0] < this.failure.positions[0])
-      this.failure = { error, positions };
+    this.#lastAdmitted = Math.min(this.#lastAdmitted, positions[0]);
+    this.#blame(error, positions);
+  }
+
+  /** The job's outputs are spoiled. Unless its data is the cause, all the jobs after it are doomed. */
+  spoiled(error: unknown, position: number): void {
+    if (comesFromData(error)) return this.#blame(error, [position]);
+    this.fault ??= { error };
+    this.fail(error, [position]);
   }
 
   /** Whether the job at `position` may start. Throws if a fault has doomed it. */
   admits(position: number): boolean {
     if (this.fault) throw this.fault.error;
-    if (this.failure && this.failure.positions[0] < position) return false;
+    if (position > this.#lastAdmitted) return false;
     if (this.signal?.aborted) this.fail(this.signal.reason, [position]);
     return !this.signal?.aborted;
   }
@@ -112,6 +121,12 @@ export class BatchState {
     }
     this.#stopWatching?.();
     return { failure: this.failure, spans: this.#spans, droppedSpans: this.#droppedSpans };
+  }
+
+  /** The earliest work's failure is the cause of the others, even if it is found last. */
+  #blame(error: unknown, positions: readonly number[]): void {
+    if (!this.failure || positions[0] < this.failure.positions[0])
+      this.failure = { error, positions };
   }
 
   #endIfOver(): void {

@@ -1,5 +1,6 @@
 import { FlowError } from "@flow/core";
 import type { Plan } from "../compiler/plan.js";
+import { DataFailure } from "../compiler/verdict.js";
 
 const FAULTS_OF_THE_DEVICE = [
   "OUT_OF_MEMORY",
@@ -11,6 +12,12 @@ const FAULTS_OF_THE_DEVICE = [
 /** Their messages tell how to make the same work succeed. */
 const RETRIED = ["OUT_OF_MEMORY", "LIMIT_EXCEEDED", "DEVICE_LOST"];
 const MOST_NAMES = 6;
+
+/** Whether work failed on its data, or read what such work had spoiled. */
+export function comesFromData(error: unknown): boolean {
+  const isSpoiled = error instanceof FlowError && error.code === "SPOILED";
+  return (isSpoiled ? error.cause : error) instanceof DataFailure;
+}
 
 /** A device does not say which command it failed on, so its error names all the candidates. */
 export function blame(plans: readonly Plan[], error: unknown): unknown {

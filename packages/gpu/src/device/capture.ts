@@ -78,6 +78,7 @@ class Work implements CompiledWork {
     if (--this.#holders > 0) return;
     if (this.isInFlow) this.#lastOutline = this.outline();
     this.program.dispose();
+    for (const word of this.plan.verdict?.words ?? []) word.dispose();
     this.#compiled = undefined;
     this.#accesses = [];
   }

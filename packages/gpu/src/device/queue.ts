@@ -9,6 +9,7 @@ import {
   type SubmissionReport,
 } from "../backends/backend.js";
 import { type Plan, unfinishedAt } from "../compiler/plan.js";
+import type { Verdict } from "../compiler/verdict.js";
 import type { Outcome } from "../tensor/storage.js";
 import { Turn } from "../tensor/turns.js";
 import { BatchState } from "./batch.js";
@@ -37,6 +38,7 @@ interface Issued {
   readonly job: Job;
   readonly outcome: Outcome;
   readonly assumed: readonly Input[];
+  verdictError?: unknown;
 }
 
 interface Submission {
@@ -44,6 +46,8 @@ interface Submission {
   /** Every job that may have commands in it, and those of them that got to their end. */
   readonly entered: { readonly plan: Plan; readonly position: number }[];
   readonly issued: Issued[];
+  /** Those of them whose verdict waits on the device. */
+  readonly judged: Issued[];
   readonly settled: Promise<void>;
   readonly resolve: () => void;
 }
@@ -54,6 +58,8 @@ const MOST_UNSETTLED = 128;
 export class DeviceQueue implements Queue {
   readonly #backend: Backend;
   readonly #compiled = new WeakSet<Program>();
+  /** A run must not overwrite the verdict of the one before it. */
+  readonly #verdictRead = new WeakMap<Verdict, Promise<void>>();
   #head: Job | undefined;
   #tail: Job | undefined;
   #draining: Promise<void> | undefined;
@@ -139,8 +145,8 @@ export class DeviceQueue implements Queue {
     } catch (thrown) {
       // Its caller has been told that it never started.
       if (batch.isAbandoned && !batch.fault) return this.#finish(job);
-      const { error } = (batch.fault ??= { error: blame([work.plan], thrown) });
-      batch.fail(error, [position]);
+      const { error } = batch.fault ?? { error: blame([work.plan], thrown) };
+      batch.spoiled(error, position);
       for (const { storage, writes } of work.plan.uses) if (writes) storage.spoil(error);
     }
     this.#finish(job);
@@ -150,8 +156,12 @@ export class DeviceQueue implements Queue {
     const { batch, position } = job;
     const { plan, program } = job.work;
     await (this.#compiled.has(program) ? program.ready : this.#compile(program, batch));
+    const { inputs, verdict } = plan;
+    if (verdict && this.#verdictRead.has(verdict)) {
+      this.#submit();
+      await batch.unlessAborted(this.#verdictRead.get(verdict)!);
+    }
     if (!batch.admits(position)) return this.#finish(job);
-    const { inputs } = plan;
     const distant = inputs.filter((storage) => !this.#backend.reaches(storage));
     if (distant.length > 0) {
       this.#submit();
@@ -172,13 +182,19 @@ export class DeviceQueue implements Queue {
     const stoppedAt = await batch.scope.runInAsyncScope(() =>
       program.run({ signal: batch.signal, position }),
     );
+    const failure = verdict?.isOnHost && (await verdict.read());
+    if (failure) throw failure;
     const outcome: Outcome = { pending: submission.settled, damage };
     for (const { storage, writes } of plan.uses) if (writes) this.#backend.wrote(storage, outcome);
     if (stoppedAt !== undefined) {
       batch.fail(batch.signal!.reason, [position]);
       for (const storage of unfinishedAt(plan, stoppedAt)) storage.spoil(batch.signal!.reason);
     }
-    submission.issued.push({ job, outcome, assumed });
+    const issued = { job, outcome, assumed };
+    submission.issued.push(issued);
+    if (!verdict || verdict.isOnHost) return;
+    submission.judged.push(issued);
+    this.#verdictRead.set(verdict, submission.settled);
   }
 
   /** An abort ends the wait, so that the jobs behind need not sit through it. */
@@ -190,7 +206,7 @@ export class DeviceQueue implements Queue {
     this.#backend.openSubmission(batch.profile);
     let resolve!: () => void;
     const settled = new Promise<void>((settle) => (resolve = settle));
-    return { batch, entered: [], issued: [], settled, resolve };
+    return { batch, entered: [], issued: [], judged: [], settled, resolve };
   }
 
   /** Submissions settle in order, so each knows how those whose results it used have ended. */
@@ -199,10 +215,17 @@ export class DeviceQueue implements Queue {
     if (!submission) return;
     this.#open = undefined;
     this.#unsettled++;
-    void Promise.all([this.#backend.closeSubmission(), this.#lastSettled]).then(([report]) =>
+    const closed = this.#backend.closeSubmission();
+    const verdicts = submission.judged.map((issued) => this.#judge(issued));
+    void Promise.all([closed, this.#lastSettled, ...verdicts]).then(([report]) =>
       this.#settle(submission, report),
     );
     this.#lastSettled = submission.settled;
+  }
+
+  /** A verdict that cannot be read fails the work too. */
+  async #judge(issued: Issued): Promise<void> {
+    issued.verdictError = await issued.job.work.plan.verdict!.read().catch((error) => error);
   }
 
   #settle({ batch, entered, issued, resolve }: Submission, report: SubmissionReport): void {
@@ -215,16 +238,20 @@ export class DeviceQueue implements Queue {
         entered.map(({ position }) => position),
       );
     }
-    for (const { job, outcome, assumed } of issued) {
+    for (const { job, outcome, assumed, verdictError } of issued) {
+      const { plan } = job.work;
+      if (plan.verdict) this.#verdictRead.delete(plan.verdict);
       outcome.pending = undefined;
       outcome.failure = failure;
       try {
-        if (!failure && assumed.length > 0) outcome.damage = damageAfter(job.work.plan, assumed);
+        if (!failure && assumed.length > 0) outcome.damage = damageAfter(plan, assumed);
+        // Only now: a verdict on spoiled inputs means nothing.
+        if (!failure && verdictError) throw verdictError;
       } catch (error) {
-        outcome.failure = { error: blame([job.work.plan], error) };
-        batch.fail(outcome.failure.error, [job.position]);
+        outcome.failure = { error: blame([plan], error) };
+        batch.spoiled(outcome.failure.error, job.position);
       }
-      batch.fault ??= outcome.failure;
+      batch.fault ??= failure;
       this.#finish(job);
     }
     this.#unsettled--;

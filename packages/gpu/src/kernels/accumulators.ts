@@ -2,6 +2,7 @@
 import type { Tally } from "../compiler/statement.js";
 import type { Apply, Value } from "../compiler/value.js";
 import type { KernelBuilder } from "./builder.js";
+import { carryingMin } from "./carrying.js";
 import type { Reduction } from "./dialect.js";
 import type { Scope } from "./printer.js";
 
@@ -14,7 +15,9 @@ export class Accumulator {
     readonly tally: Tally,
   ) {
     this.name = builder.name(tally.reducer);
-    this.reducer = builder.dialect.reduction(tally.reducer, tally.type);
+    this.reducer = tally.carries
+      ? carryingMin
+      : builder.dialect.reduction(tally.reducer, tally.type);
     builder.threadVariable(this.name, this.reducer.type);
   }
 
@@ -29,9 +32,11 @@ export class Accumulator {
   /** Adds the inputs of several elements, whose positions rise. */
   add(elements: readonly { scope: Scope; position: string }[]): string {
     const { name, reducer, tally } = this;
-    const terms = elements.flatMap(({ scope, position }) =>
-      tally.inputs.map((input) => ({ value: this.#termOf(input, scope), position })),
-    );
+    const terms = elements.flatMap(({ scope, position }) => {
+      const values = tally.inputs.map((input) => this.#termOf(input, scope));
+      if (tally.carries) return { value: values[0], position: values[1] };
+      return values.map((value) => ({ value, position }));
+    });
     if (tally.reducer !== "sum" || terms.length === 1) {
       return terms.map((t) => `${name} = ${reducer.add(name, t.value, t.position)};`).join("\n");
     }

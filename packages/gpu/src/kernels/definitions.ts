@@ -9,6 +9,8 @@ export interface RoutineContext {
   readonly traits: Traits;
   /** Memory for passing data between this operation's kernels. It starts with anything in it. */
   scratch(dtype: DType, length: number): Storage;
+  /** The same, but zeros at the first run, and as the last run left it from then on. */
+  kept(dtype: DType, length: number): Storage;
   /** Adds a kernel. Inside a loop or a `when`, it is skipped when it should be. */
   kernel(write: (builder: KernelBuilder) => KernelBody): void;
 }

@@ -38,25 +38,27 @@ export function finishTotals(
   counts: PartialCounts,
 ): string {
   const { builder } = uniforms.addressing;
-  const totals = totalsOf(kernel).map((total) => {
-    const tally = { reducer: total.reducer, type: total.inputType, inputs: [] };
-    return { total, accumulator: new Accumulator(builder, tally) };
-  });
-  const gathering = totals.map(({ total, accumulator }) => {
-    const { array, first } = builder.partials(total.partials);
-    const count = builder.parameter("count", counts.get(total.partials)!);
+  const totals = totalsOf(kernel);
+  const accumulators = new Map<Storage, Accumulator>();
+  for (const { partials, reducer, inputType: type, part } of totals) {
+    const tally = { reducer, type, inputs: [], carries: part !== undefined };
+    if (!accumulators.has(partials)) accumulators.set(partials, new Accumulator(builder, tally));
+  }
+  const gathering = Array.from(accumulators, ([partials, accumulator]) => {
+    const { array, first } = builder.partials(partials);
+    const count = builder.parameter("count", counts.get(partials)!);
     return `${accumulator.start()}
 for (var i = local; i < ${count}; i += ${workgroupSize}u) {
   ${accumulator.mergeSaved(array, `${first} + i`, `${MAX_PARTIALS}u`)}
 }`;
   });
-  const accumulators = totals.map(({ accumulator }) => accumulator);
-  const results = totals.map(({ total, accumulator }) => {
+  const results = totals.map((total) => {
+    const accumulator = accumulators.get(total.partials)!;
     const name = builder.name("total");
     uniforms.define(total, name);
-    return `let ${name} = ${accumulator.result};`;
+    return `let ${name} = ${total.part === 1 ? `${accumulator.name}.y` : accumulator.result};`;
   });
-  const tree = combineInWorkgroup(accumulators, workgroupSize, "true");
+  const tree = combineInWorkgroup([...accumulators.values()], workgroupSize, "true");
   return [...gathering, tree, ...results].join("\n");
 }
 

@@ -32,6 +32,7 @@ function delegate<Source>(
   const context: ProductContext = {
     traits: factory.traits,
     scratch: (dtype, length) => new Scratch(dtype, length, "temporary"),
+    kept: (dtype, length) => new Scratch(dtype, length, "kept"),
     kernel: (write) => void sources.push(buildGuarded(factory.start(new Set()), kernel, write)),
     lastKernel(write) {
       const builder = factory.start(writtenBy(kernel));

@@ -1,6 +1,6 @@
 // Prints values in a dialect, each once.
 import type { Store } from "../compiler/statement.js";
-import { type Apply, operandTypeOf, type Value } from "../compiler/value.js";
+import { type Apply, type Gather, operandTypeOf, type Value } from "../compiler/value.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { Elements, KernelBuilder } from "./builder.js";
 import { elementFrom } from "./dialect.js";
@@ -45,6 +45,8 @@ export class Scope {
   #statements: string[] = [];
   readonly #names = new Map<Value, string>();
   readonly #loaded = new Map<View, string>();
+  /** By the load's own text, so that the parts of a complex element share one. */
+  readonly #gathered = new Map<string, string>();
 
   constructor(
     readonly addressing: Addressing,
@@ -118,9 +120,23 @@ export class Scope {
     if (value.kind === "load") {
       return dialect.partOf(value.view.storage.dtype, this.#element(value.view), value.part);
     }
+    if (value.kind === "position") {
+      const index = this.addressing.indexOf(value.view, this.coordinates);
+      return this.#let("position", `bitcast<i32>(${index})`);
+    }
+    if (value.kind === "gather") {
+      return dialect.partOf(value.view.storage.dtype, this.#gather(value), value.part);
+    }
     if (value.kind === "total") throw new Error("A total is defined before it is used.");
     const operands = value.operands.map((_, index) => this.operandOf(value, index));
     return this.#let(value.operator, dialect.apply(value.operator, operandTypeOf(value), operands));
+  }
+
+  #gather({ view, operands: [address] }: Gather): string {
+    const index = `bitcast<u32>(${this.nameOf(address)})`;
+    const load = this.addressing.elementsOf(view.storage).load(index);
+    if (!this.#gathered.has(load)) this.#gathered.set(load, this.#let("gathered", load));
+    return this.#gathered.get(load)!;
   }
 
   #element(view: View): string {

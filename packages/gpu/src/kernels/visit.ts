@@ -2,7 +2,7 @@
 import { costOf } from "../compiler/costs.js";
 import { elementRootsOf, type Kernel } from "../compiler/forward.js";
 import type { Iteration } from "../compiler/iteration.js";
-import { loadsOf, reachable } from "../compiler/value.js";
+import { reachable } from "../compiler/value.js";
 import type { Accumulator } from "./accumulators.js";
 import type { KernelBuilder } from "./builder.js";
 import { Addressing, Scope } from "./printer.js";
@@ -39,17 +39,22 @@ export function unrollingFor(kernel: Kernel, { software, costs }: Traits): numbe
   return software ? 2 : 4;
 }
 
-/** All the loads come first: a compiler dares not move one past a store to the same buffer. */
+/**
+ * All the loads come first, and then all the gathers, so that each kind is in flight together: a
+ * compiler dares not move one past a store to the same buffer.
+ */
 export function visitElements(
   kernel: Kernel,
   accumulators: readonly Accumulator[],
   visits: readonly Visit[],
 ): string {
-  const loads = loadsOf(elementRootsOf(kernel)).filter(({ uniform }) => !uniform);
-  const loading = visits.map(({ scope }) => {
-    for (const load of loads) scope.nameOf(load);
-    return scope.take();
-  });
+  const values = [...reachable(elementRootsOf(kernel))].filter(({ uniform }) => !uniform);
+  const loading = ["load", "gather"].flatMap((kind) =>
+    visits.map(({ scope }) => {
+      for (const value of values) if (value.kind === kind) scope.nameOf(value);
+      return scope.take();
+    }),
+  );
   const effects = [
     ...visits.flatMap(({ scope }) => kernel.stores.map((store) => scope.store(store))),
     ...accumulators.map((accumulator) => accumulator.add(visits)),

@@ -1,7 +1,15 @@
 import { FlowError } from "@flow/core";
 import { invalid, requireOneOf, warnOfExtras } from "../arguments.js";
 import type { Bitwise, Operator, Transcendental } from "../compiler/operators.js";
-import { apply, constant, convert, isZero, type Parts, type Value } from "../compiler/value.js";
+import {
+  apply,
+  choice,
+  constant,
+  convert,
+  isZero,
+  type Parts,
+  type Value,
+} from "../compiler/value.js";
 import {
   conversionOf,
   type DType,
@@ -24,6 +32,7 @@ import {
   typeMismatch,
   unify,
 } from "./expression.js";
+import { iota, take } from "./indexing.js";
 
 interface Definition {
   readonly evaluate: (...operands: Parts[]) => Parts;
@@ -161,7 +170,7 @@ function where(condition: Operand, then: Operand, otherwise: Operand): Expressio
   const shape = sharedShape("math.where", [flag, ...branches]);
   const choose = ([[yes], a, b]: readonly Parts[]): Parts => {
     const no = isZero(yes);
-    return partwise(a, b, (x, y) => apply("where", no, y, x));
+    return partwise(a, b, (x, y) => choice(no, y, x));
   };
   const build = (typed: Typed[], dtype: DType): Typed =>
     new Typed(dtype, shape, [flag, ...typed], choose);
@@ -228,4 +237,6 @@ export const math = /* @__PURE__ */ Object.freeze({
   where,
   /** To an integer it truncates and saturates. Between integers it wraps. */
   cast,
+  iota,
+  take,
 });

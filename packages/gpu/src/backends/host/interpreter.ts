@@ -31,6 +31,12 @@ class Machine {
         this.#instructions.push(() => {
           registers[slot] = round(compute(registers[a], registers[b], registers[c]));
         });
+      } else if (value.kind === "gather") {
+        const { storage } = value.view;
+        const [address, parts] = [this.slotOf(value.operands[0]), partsOf(storage.dtype)];
+        this.#instructions.push(() => {
+          registers[slot] = storage.host[registers[address] * parts + value.part];
+        });
       }
     }
   }
@@ -47,7 +53,7 @@ class Machine {
 /** Gives a function that computes uniform values into the array that it returns, always the same. */
 export function uniformEvaluator(roots: readonly Value[]): () => Float64Array {
   const machine = new Machine(roots, (value) => {
-    if (value.kind === "total") return () => value.partials.host[0];
+    if (value.kind === "total") return () => value.partials.host[value.part ?? 0];
     if (value.kind !== "load") return undefined;
     const { storage, offset } = value.view;
     const index = offset * partsOf(storage.dtype) + value.part;
@@ -77,8 +83,9 @@ export function interpretRow({ views, uniforms, stores, tallies }: RowTask): Row
   const machine = new Machine(roots, (value) => {
     const slot = uniforms.indexOf(value);
     if (value.uniform) return () => (slot < 0 ? 0 : given[slot]);
-    if (value.kind !== "load") return undefined;
+    if (value.kind !== "load" && value.kind !== "position") return undefined;
     const index = views.indexOf(value.view);
+    if (value.kind === "position") return () => at[index];
     const parts = partsOf(value.view.storage.dtype);
     return () => arrays[index][at[index] * parts + value.part];
   });
@@ -92,10 +99,11 @@ export function interpretRow({ views, uniforms, stores, tallies }: RowTask): Row
     }),
   );
   const additions = tallies.flatMap((tally, index) =>
-    tally.inputs.map((input) => ({
+    tally.inputs.slice(0, tally.carries ? 1 : undefined).map((input) => ({
       reducer: hostReducer(tally),
       index,
       slot: machine.slotOf(input),
+      carried: tally.carries ? machine.slotOf(tally.inputs[1]) : -1,
     })),
   );
   return (rowArrays, positions, steps, length, uniformValues, state, first) => {
@@ -104,8 +112,9 @@ export function interpretRow({ views, uniforms, stores, tallies }: RowTask): Row
       for (let view = 0; view < at.length; view++) at[view] = positions[view] + i * steps[view];
       machine.run();
       for (const write of writes) write();
-      for (const { reducer, index, slot } of additions) {
-        reducer.add(state, 2 * index, machine.registers[slot], first + i);
+      for (const { reducer, index, slot, carried } of additions) {
+        const position = carried < 0 ? first + i : machine.registers[carried];
+        reducer.add(state, 2 * index, machine.registers[slot], position);
       }
     }
   };

@@ -1,7 +1,7 @@
 // Runs one kernel on the host: its scalars, its product or routine, then its rows.
 import { elementRootsOf, type Kernel, scalarRootsOf } from "../../compiler/forward.js";
 import { iterationOf } from "../../compiler/iteration.js";
-import { uniformFrontier, type Value } from "../../compiler/value.js";
+import { reachable, uniformFrontier, type Value } from "../../compiler/value.js";
 import { definitionOf } from "../../kernels/definitions.js";
 import { forEachRow, type Walk } from "../../tensor/layout.js";
 import { storeNumber, uniformEvaluator } from "./interpreter.js";
@@ -40,7 +40,10 @@ function sweep(
   const reducers = tallies.map(hostReducer);
   const steps = inner.strides.map((strides) => strides.at(-1)!);
   const length = inner.shape.at(-1)!;
-  const task = { views, steps, uniforms, stores: kernel.stores, tallies };
+  const gathers = [...reachable(elementRootsOf(kernel))].filter((v) => v.kind === "gather");
+  const sources = [...new Set(gathers.map(({ view }) => view.storage))];
+  const storages = [...views.map(({ storage }) => storage), ...sources];
+  const task = { views, steps, sources, uniforms, stores: kernel.stores, tallies };
   const row = (length >= 64 && plainCopyRow(task)) || compileRow(task);
   const start = Float64Array.from(reducers.flatMap((reducer) => reducer.start));
   const state = start.slice();
@@ -50,7 +53,10 @@ function sweep(
 
   function storeResults(positions: readonly number[]): void {
     let next = 0;
-    for (const { partials } of kernel.tallies) partials.host[0] = resultOf(next++);
+    for (const { partials, carries } of kernel.tallies) {
+      if (carries) partials.host[1] = state[2 * next + 1];
+      partials.host[0] = resultOf(next++);
+    }
     for (const { target, tallies: parts } of kernel.folds) {
       const index = positions[views.indexOf(target)] * parts.length;
       for (let part = 0; part < parts.length; part++) {
@@ -60,7 +66,7 @@ function sweep(
   }
 
   return (values) => {
-    const arrays = views.map(({ storage }) => storage.host);
+    const arrays = storages.map(({ host }) => host);
     forEachRow(results, offsets, (origin) => {
       state.set(start);
       let first = 0;

@@ -2,7 +2,7 @@
 import { f16round } from "@petamoriken/float16";
 import { costOf, nativeCosts } from "../../compiler/costs.js";
 import type { NumberType, Operator } from "../../compiler/operators.js";
-import { type Apply, reachable, type Value } from "../../compiler/value.js";
+import { type Apply, POSITIONS, reachable, type Value } from "../../compiler/value.js";
 import { partsOf } from "../../tensor/dtype.js";
 import type { View } from "../../tensor/storage.js";
 import { type Implementation, implementationOf, worksOnIntegers } from "./operators.js";
@@ -24,6 +24,20 @@ const INLINE: Partial<Record<Operator, (...operands: string[]) => string>> = {
   where: (a, b, c) => `${a} !== 0 ? ${b} : ${c}`,
 };
 
+/** Indices are made of these. */
+const INLINE_ON_INTEGERS: typeof INLINE = {
+  add: INLINE.add,
+  sub: INLINE.sub,
+  mul: (a, b) => `Math.imul(${a}, ${b})`,
+  min: (a, b) => `${a} < ${b} ? ${a} : ${b}`,
+  max: (a, b) => `${a} < ${b} ? ${b} : ${a}`,
+  lt: (a, b) => `${a} < ${b}`,
+  eq: (a, b) => `${a} === ${b}`,
+  where: INLINE.where,
+  toI32: (a) => a,
+  toU32: (a) => a,
+};
+
 const ROUNDED: Record<NumberType, (value: string) => string> = {
   f32: (value) => `Math.fround(${value})`,
   f64: (value) => value,
@@ -36,6 +50,14 @@ export interface PrintedRow {
   readonly source: string;
   /** Throws where the page's security policy forbids `eval`. */
   compile(): RowFunction;
+}
+
+function place(v: number, copy: number): string {
+  return copy === 0 ? `at${v}` : `((at${v} + ${copy} * step${v}) | 0)`;
+}
+
+function partIn(array: string, position: string, { storage }: View, part: number): string {
+  return `${array}[${partsOf(storage.dtype) === 1 ? position : `2 * ${position} + ${part}`}]`;
 }
 
 class RowPrinter {
@@ -51,7 +73,7 @@ class RowPrinter {
   }
 
   print(): string {
-    const { views, uniforms, tallies } = this.#task;
+    const { views, sources, uniforms, tallies } = this.#task;
     const unrolls = costOf(this.#values, nativeCosts) <= MAX_UNROLLED_COST;
     return [
       // Naming the types keeps each function to one kind of array, which the engine rewards.
@@ -59,6 +81,9 @@ class RowPrinter {
         ({ storage }, v) =>
           `const array${v} = arrays[${v}], step${v} = steps[${v}] | 0; // ${storage.dtype}\n` +
           `let at${v} = positions[${v}] | 0;`,
+      ),
+      ...sources.map(
+        ({ dtype }, s) => `const source${s} = arrays[${views.length + s}]; // ${dtype}`,
       ),
       ...uniforms.map(({ type }, u) => `const uniform${u} = ${ROUNDED[type](`uniforms[${u}]`)};`),
       ...tallies.map((_, t) => `let a${t} = state[${2 * t}], b${t} = state[${2 * t + 1}];`),
@@ -71,8 +96,8 @@ class RowPrinter {
 
   /** Packed views are cut to start at the row, so that one index serves them all. */
   #unrolledLoop(): string {
-    const { views, steps } = this.#task;
-    const packed = [...views.keys()].filter((v) => steps[v] === 1);
+    const { views } = this.#task;
+    const packed = [...views.keys()].filter((v) => this.#isCut(v, UNROLL));
     const start = (v: number): string => `${partsOf(views[v].storage.dtype)} * at${v}`;
     return `if (length >= ${MIN_UNROLLED_LENGTH}) {
 ${packed.map((v) => `const row${v} = array${v}.subarray(${start(v)});`).join("\n")}
@@ -82,18 +107,25 @@ ${packed.map((v) => `at${v} = (at${v} + i) | 0;`).join("\n")}
   }
 
   #isCut(v: number, copies: number): boolean {
-    return copies > 1 && this.#task.steps[v] === 1;
+    const { steps, views } = this.#task;
+    return copies > 1 && steps[v] === 1 && views[v].storage !== POSITIONS;
   }
 
   #loop(copies: number): string {
     const { views, tallies } = this.#task;
     const each = Array.from({ length: copies }, (_, copy) => copy);
     const additions = tallies.flatMap((tally, t) => {
+      const reducer = hostReducer(tally);
+      if (tally.carries) {
+        return each.map((copy) => {
+          const [key, carried] = tally.inputs.map((v) => this.#name(v, copy));
+          return reducer.print(`a${t}`, `b${t}`, key, carried);
+        });
+      }
       const terms = each.flatMap((copy) => tally.inputs.map((v) => [this.#name(v, copy), copy]));
       // Adding the terms to each other first shortens the chain of dependent additions.
       const joined =
         tally.reducer === "sum" ? [[`(${terms.map(([v]) => v).join(" + ")})`, 0]] : terms;
-      const reducer = hostReducer(tally);
       return joined.map(([v, copy]) =>
         reducer.print(`a${t}`, `b${t}`, `${v}`, `first + i + ${copy}`),
       );
@@ -109,13 +141,9 @@ ${packed.map((v) => `at${v} = (at${v} + i) | 0;`).join("\n")}
   }
 
   #element(copy: number, copies: number): string[] {
-    const computed = this.#values.map((value) => {
-      const text =
-        value.kind === "load"
-          ? this.#cell(value.view, value.part, copy, copies)
-          : this.#applied(value as Apply, copy);
-      return `const ${this.#name(value, copy)} = ${text};`;
-    });
+    const computed = this.#values.map(
+      (value) => `const ${this.#name(value, copy)} = ${this.#text(value, copy, copies)};`,
+    );
     const stored = this.#task.stores.flatMap(({ target, parts }) =>
       parts.map((value, part) => {
         const name = this.#name(value, copy);
@@ -124,6 +152,14 @@ ${packed.map((v) => `at${v} = (at${v} + i) | 0;`).join("\n")}
       }),
     );
     return [...computed, ...stored];
+  }
+
+  #text(value: Value, copy: number, copies: number): string {
+    if (value.kind === "load") return this.#cell(value.view, value.part, copy, copies);
+    if (value.kind === "position") return place(this.#task.views.indexOf(value.view), copy);
+    if (value.kind !== "gather") return this.#applied(value as Apply, copy);
+    const source = `source${this.#task.sources.indexOf(value.view.storage)}`;
+    return partIn(source, this.#name(value.operands[0], copy), value.view, value.part);
   }
 
   #name(value: Value, copy: number): string {
@@ -135,14 +171,14 @@ ${packed.map((v) => `at${v} = (at${v} + i) | 0;`).join("\n")}
     const v = this.#task.views.indexOf(view);
     const [array, position] = this.#isCut(v, copies)
       ? [`row${v}`, `((i + ${copy}) | 0)`]
-      : [`array${v}`, copy === 0 ? `at${v}` : `((at${v} + ${copy} * step${v}) | 0)`];
-    return `${array}[${partsOf(view.storage.dtype) === 1 ? position : `2 * ${position} + ${part}`}]`;
+      : [`array${v}`, place(v, copy)];
+    return partIn(array, position, view, part);
   }
 
   #applied(value: Apply, copy: number): string {
     const operands = value.operands.map((operand) => this.#name(operand, copy));
     const onIntegers = worksOnIntegers(value);
-    const inline = onIntegers ? undefined : INLINE[value.operator];
+    const inline = (onIntegers ? INLINE_ON_INTEGERS : INLINE)[value.operator];
     const isExact = ["neg", "abs", "where"].includes(value.operator);
     if (inline) return isExact ? inline(...operands) : ROUNDED[value.type](inline(...operands));
     const name = `${value.operator}${onIntegers ? "OnIntegers" : "OnFloats"}`;

@@ -50,6 +50,9 @@ function search(reducer: "argmin" | "argmax"): HostReducer {
   };
 }
 
+/** `b` is what came with the least value, in place of its position. */
+const carryingMin: HostReducer = { ...search("argmin"), finish: (least) => least };
+
 const f32Norm: HostReducer = {
   start: [0, 0],
   add: (state, at, value) => void (state[at] += value * value),
@@ -82,7 +85,8 @@ const f64Norm: HostReducer = {
   finish: (squares, factor) => Math.sqrt(squares) / factor,
 };
 
-export function hostReducer({ reducer, type }: Pick<Tally, "reducer" | "type">): HostReducer {
+export function hostReducer({ reducer, type, carries }: Omit<Tally, "inputs">): HostReducer {
+  if (carries) return carryingMin;
   if (givesPosition(reducer)) return search(reducer);
   if (reducer === "norm") return type === "f64" ? f64Norm : f32Norm;
   const sum = type === "i32" || type === "u32" ? wrappingSum : floatSum;

@@ -85,9 +85,10 @@ export class WgslBuilder extends KernelBuilder<WgslSource> {
 
   /** WGSL must be shown that all threads go the same way. */
   returnUnless(flag: string): string {
-    this.workgroupVariable("flow_guard", "i32");
-    return `if (local == 0u) { flow_guard = ${flag}; }
-if (workgroupUniformLoad(&flow_guard) == 0) { return; }`;
+    const guard = this.name("flow_guard");
+    this.workgroupVariable(guard, "i32");
+    return `if (local == 0u) { ${guard} = ${flag}; }
+if (workgroupUniformLoad(&${guard}) == 0) { return; }`;
   }
 
   fragments(): Fragments {
