@@ -25,6 +25,8 @@ const Words COMPILER = {
     "g++", "-std=c++17", "-O1", "-march=native", "-pipe", "-w", "-fmax-errors=5", "-Wno-narrowing",
     "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fwrapv", "-fno-exceptions",
     "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics", "-fvisibility-inlines-hidden",
+    // Kernels have types of the same name, and the loader would share what is made from them.
+    "-fno-gnu-unique",
     // Only __shared__ variables then lie in .bss, which the driver poisons.
     "-fno-zero-initialized-in-bss",
     // A GPU faults on a misaligned access. The driver has the handlers.
