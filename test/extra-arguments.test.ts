@@ -29,6 +29,8 @@ const COUNTS = {
   openDevice: 1,
   gemv: 6,
   gemm: 6,
+  gebsrmv: 6,
+  gebsrmm: 6,
   parseMatrixMarket: 2,
   "math.iota": 2,
   "math.take": 3,
@@ -96,17 +98,15 @@ describe("an argument too many", () => {
     expect(warnings).to.deep.equal([]);
   });
 
-  it("changes no result, and for a sparse transpose names a way that works", async () => {
+  it("changes no result, and is warned of once", async () => {
     const [A, x, y, device] = [sparse(), tensor([1, 10]), zeros([2]), await host()];
     const warnings = await warningsOf(async () => {
       for (let i = 0; i < 2; i++)
-        await device.run(blas.gebsrmv(1, A, x, 0, y, { transpose: true }));
+        await device.run(blas.gebsrmv(1, A, x, 0, y, {}, { transpose: true }));
     });
     expect([...(await y.read())]).to.deep.equal([30, 0]);
     expect(warnings).to.have.length(1);
-    expect(warnings[0].message).to.match(/^gebsrmv takes 5 arguments.*await A\.transpose\(\)/);
-    await device.run(blas.gebsrmv(1, await A.transpose(), x, 0, y));
-    expect([...(await y.read())]).to.deep.equal([0, 3]);
+    expect(warnings[0].message).to.match(/^gebsrmv takes 6 arguments/);
   });
 
   for (const [what, [prefix, make]] of Object.entries(HOLDERS)) {

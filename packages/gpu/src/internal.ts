@@ -1,11 +1,18 @@
 // What @flow/blas needs to define operations. It is offered to nobody else, and may change.
 
 export * from "./arguments.js";
+export { Derived } from "./compiler/derived.js";
 export type { Gemm } from "./compiler/kinds.js";
 export { disposeSymbol } from "./disposal.js";
 export { type Arithmetic, arithmeticOf } from "./kernels/arithmetic.js";
 export type { Fragments, KernelBody, KernelBuilder } from "./kernels/builder.js";
-export type { Epilogue, ProductContext, ProductDefinition } from "./kernels/definitions.js";
+export type {
+  Epilogue,
+  ProductContext,
+  ProductDefinition,
+  RoutineContext,
+  RoutineDefinition,
+} from "./kernels/definitions.js";
 export type { Dialect } from "./kernels/dialect.js";
 export * from "./kernels/text.js";
 export * from "./kernels/traits.js";

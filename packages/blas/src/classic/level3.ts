@@ -4,8 +4,11 @@ import { isComplex, warnOfExtras } from "@flow/gpu/internal";
 import { requireSizes } from "../checks.js";
 import { gemm as gemmOnViews } from "../level3/gemm.js";
 import { type SparseMatrix, storedOf } from "../sparse/matrix.js";
-import { gebsrmm as gebsrmmOnViews, TO_TRANSPOSE } from "../sparse/products.js";
+import { gebsrmm as gebsrmmOnViews } from "../sparse/products.js";
 import { matrix, operand, requireTranspose, type Size, type Transpose } from "./views.js";
+
+const TO_TRANSPOSE =
+  "To multiply by the transpose, pass await A.transpose(), which is a copy, in place of A.";
 
 /** C ← alpha·op(A)·op(B) + beta·C, where op(A) is m×k and op(B) is k×n. */
 export function gemm(

@@ -18,6 +18,7 @@ import {
 import { shapeMismatch } from "../checks.js";
 import { assemble } from "./assemble.js";
 import { checkedSize, rebased, requireIndices, requireList, requireRowPtr } from "./checks.js";
+import { unlessInOrder } from "./gathering.js";
 import { matrixFrom, matrixOver, type SparseMatrix } from "./matrix.js";
 import { sortPositions } from "./sort.js";
 import { gridOf, type Size, slotCountOf, SPARSE_TYPES, type SparseType } from "./structure.js";
@@ -179,6 +180,6 @@ export function fromTriplets<V extends Values, T extends DType = TypeOf<V>>(
     structure: { shape, block, direction: "row", ...indices },
     values,
     borrowed: true,
-    order: order.every((place, at) => place === at) ? undefined : order,
+    order: unlessInOrder(order),
   });
 }

@@ -8,6 +8,7 @@ import {
   requireOutput,
   sameShape,
   scaledProduct,
+  type View,
   warnOfExtras,
 } from "@flow/gpu/internal";
 import { shapeMismatch } from "../checks.js";
@@ -15,7 +16,6 @@ import { requireTypeOfMatrix } from "./checks.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { Stored } from "./stored.js";
 import { oncePerStructure, stepsOf, type Structure } from "./structure.js";
-import { hostValues, valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
 import { diagonalOnGpu } from "./gpu/diagonal.js";
 
 /** Element `i` of the diagonal is the sum of the values at `slots[starts[i]]` up to the next start. */
@@ -51,11 +51,11 @@ const diagonalSlotsOf = oncePerStructure((structure): DiagonalSlots => {
 
 function diagonalOnHost(
   { starts, slots }: DiagonalSlots,
-  source: ValueSource,
+  { storage, offset }: View,
 ): (result: HostArray) => void {
-  const [current, parts] = [hostValues(source), partsOf(source.view.storage.dtype)];
+  const parts = partsOf(storage.dtype);
   return (result) => {
-    const values = current();
+    const values = storage.host.subarray(offset * parts);
     result.fill(0);
     for (let i = 0; i + 1 < starts.length; i++) {
       for (let at = starts[i]; at < starts[i + 1]; at++) {
@@ -67,18 +67,17 @@ function diagonalOnHost(
   };
 }
 
-function gathering(stored: Stored): ProductDefinition | undefined {
-  const found = diagonalSlotsOf(stored.structure);
+function diagonalOf(stored: Stored): ProductDefinition | undefined {
+  const { structure, inputs } = stored.arranged();
+  const found = diagonalSlotsOf(structure);
   if (found.slots.length === 0) return undefined;
   return {
     kind: "diagonal",
-    inputs: [stored.viewOf(found.starts), stored.viewOf(found.slots), ...valueInputsOf(stored)],
+    inputs: [stored.viewOf(found.starts), stored.viewOf(found.slots), ...inputs],
     flops: 0,
     bindings: 3,
-    host: ([, , ...values]) =>
-      diagonalOnHost(diagonalSlotsOf(stored.structure), valueSourceOf(values)),
-    gpu: ([starts, slots, ...values], context) =>
-      diagonalOnGpu(context, { starts, slots }, valueSourceOf(values)),
+    host: ([, , values]) => diagonalOnHost(diagonalSlotsOf(stored.arranged().structure), values),
+    gpu: ([starts, slots, values], context) => diagonalOnGpu(context, { starts, slots }, values),
   };
 }
 
@@ -95,5 +94,5 @@ export function diagonal(A: SparseMatrix, out: Tensor): Operation {
       `A is ${formatShape(A.shape)}, so out must be [${length}], but it is ${formatShape(out.shape)}.`,
     );
   }
-  return scaledProduct("diagonal", gathering(stored), { alpha: 1, beta: 0, out });
+  return scaledProduct("diagonal", diagonalOf(stored), { alpha: 1, beta: 0, out });
 }

@@ -1,7 +1,6 @@
 // The host's products. They sum in f64, whatever the type.
 import { type HostArray, isComplex, partsOf, type View } from "@flow/gpu/internal";
 import { stepsOf, type Structure } from "./structure.js";
-import { hostValues, type ValueSource } from "./values.js";
 
 /** Sets `result`, packed and row-major, to A·B. */
 type Multiply = (structure: Structure, values: HostArray, B: View, result: HostArray) => void;
@@ -77,12 +76,13 @@ function methodFor({ block }: Structure, B: View): Multiply {
   return block[0] * block[1] === 1 ? entriesTimesVector : blocksTimesVector;
 }
 
-/** `B` is a matrix, if only of one column. */
+/** `values` is a packed vector, and `B` a matrix, if only of one column. */
 export function multiplyOnHost(
   structure: Structure,
-  source: ValueSource,
+  values: View,
   B: View,
 ): (result: HostArray) => void {
-  const [multiply, values] = [methodFor(structure, B), hostValues(source)];
-  return (result) => multiply(structure, values(), B, result);
+  const multiply = methodFor(structure, B);
+  const first = values.offset * partsOf(values.storage.dtype);
+  return (result) => multiply(structure, values.storage.host.subarray(first), B, result);
 }

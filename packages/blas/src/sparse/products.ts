@@ -4,6 +4,8 @@ import {
   formatShape,
   isComplex,
   type ProductDefinition,
+  requireOptional,
+  requireOptions,
   requireOutput,
   sameShape,
   scaledProduct,
@@ -16,13 +18,23 @@ import { requireTypeOfMatrix } from "./checks.js";
 import { multiplyOnHost } from "./host.js";
 import { rowPlanOf } from "./long-rows.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
-import type { Stored } from "./stored.js";
-import { slotCountOf } from "./structure.js";
-import { valueInputsOf, type ValueSource, valueSourceOf } from "./values.js";
+import type { SparseProductOptions, Stored } from "./stored.js";
+import { type Size, slotCountOf } from "./structure.js";
 import { multiplyOnGpu, type Operands } from "./gpu/multiply.js";
 
-export const TO_TRANSPOSE =
-  "To multiply by the transpose, pass await A.transpose(), which is a copy, in place of A.";
+/** A copy, so that the operation does not follow later changes to the options. */
+function checkedOptions(caller: string, options: SparseProductOptions): SparseProductOptions {
+  requireOptions(caller, options, ["transpose", "conjA"]);
+  const { transpose, conjA } = options;
+  requireOptional(caller, "transpose", transpose, "boolean");
+  requireOptional(caller, "conjA", conjA, "boolean");
+  return { transpose, conjA };
+}
+
+/** The left factor's shape, and how errors name it. */
+function factorOf({ shape }: SparseMatrix, { transpose }: SparseProductOptions): [Size, string] {
+  return transpose ? [[shape[1], shape[0]], "the transpose of A"] : [shape, "A"];
+}
 
 function asMatrix(view: View): View {
   if (view.shape.length === 2) return view;
@@ -38,8 +50,13 @@ function layoutOf({ shape, strides }: Tensor): Operands["output"] {
  * A·B, where B is a matrix or a vector. `out` only tells in which order it is best stored. It reaches
  * the structure through `stored` alone, so that an operation that is kept holds no disposed matrix.
  */
-function productOf(stored: Stored, dense: Tensor, out: Tensor): ProductDefinition | undefined {
-  const { structure, dtype } = stored;
+function productOf(
+  stored: Stored,
+  dense: Tensor,
+  out: Tensor,
+  options: SparseProductOptions,
+): ProductDefinition | undefined {
+  const { structure, inputs: values } = stored.arranged(options);
   if (structure.colInd.length === 0) return undefined;
   const columns = dense.shape[1] ?? 1;
   const { cuts } = rowPlanOf(structure);
@@ -48,23 +65,24 @@ function productOf(stored: Stored, dense: Tensor, out: Tensor): ProductDefinitio
     structure.colInd,
     ...(cuts ? [cuts.firstPieces, cuts.bounds] : []),
   ].map((array) => stored.viewOf(array));
-  const sourceAmong = (inputs: readonly View[]): ValueSource =>
-    valueSourceOf(inputs.slice(1 + indices.length));
+  const valuesAt = 1 + indices.length;
   return {
     kind: "gebsrmm",
-    inputs: [viewOf(dense), ...indices, ...valueInputsOf(stored)],
-    flops: (isComplex(dtype) ? 8 : 2) * slotCountOf(structure) * columns,
+    inputs: [viewOf(dense), ...indices, ...values],
+    flops: (isComplex(stored.dtype) ? 8 : 2) * slotCountOf(structure) * columns,
     bindings: cuts ? 6 : 4,
     reducible: columns === 1,
-    host: (inputs) => multiplyOnHost(stored.structure, sourceAmong(inputs), asMatrix(inputs[0])),
+    host: (inputs) =>
+      multiplyOnHost(stored.arranged(options).structure, inputs[valuesAt], asMatrix(inputs[0])),
     gpu(inputs, context) {
       const [B, rowPtr, colInd, firstPieces, bounds] = inputs;
-      const { rows, cuts } = rowPlanOf(stored.structure);
+      const { structure } = stored.arranged(options);
+      const { rows, cuts } = rowPlanOf(structure);
       multiplyOnGpu(context, {
-        structure: stored.structure,
+        structure,
         rowPtr,
         colInd,
-        source: sourceAmong(inputs),
+        values: inputs[valuesAt],
         rows,
         cuts: cuts && { ...cuts, firstPieces, bounds },
         B: asMatrix(B),
@@ -93,12 +111,14 @@ export function gebsrmv(
   x: Tensor,
   beta: Operand,
   y: Tensor,
+  options: SparseProductOptions = {},
 ): Operation {
-  warnOfExtras("gebsrmv", arguments, 5, TO_TRANSPOSE);
+  warnOfExtras("gebsrmv", arguments, 6);
+  const form = checkedOptions("gebsrmv", options);
   const stored = storedOf("gebsrmv", A);
   requireTypeOfMatrix("gebsrmv", stored.dtype, { x, y });
   requireOutput("gebsrmv", "y", y);
-  const [rows, inner] = A.shape;
+  const [[rows, inner], factor] = factorOf(A, form);
   for (const [name, { shape }, length] of [
     ["x", x, inner],
     ["y", y, rows],
@@ -106,29 +126,32 @@ export function gebsrmv(
     if (sameShape(shape, [length])) continue;
     throw shapeMismatch(
       "gebsrmv",
-      `A is ${formatShape(A.shape)}, so ${name} must be [${length}], but it is ${formatShape(shape)}.` +
+      `${factor} is ${formatShape([rows, inner])}, so ${name} must be [${length}], but it is ${formatShape(shape)}.` +
         (x.shape.length === 2 && y.shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
     );
   }
-  return multiplication("gebsrmv", productOf(stored, x, y), { alpha, beta, out: y });
+  return multiplication("gebsrmv", productOf(stored, x, y, form), { alpha, beta, out: y });
 }
 
-function requireProductShapes(A: SparseMatrix, B: Tensor, C: Tensor): void {
-  const [a, b, c] = [A, B, C].map(({ shape }) => formatShape(shape));
+function requireProductShapes([size, factor]: [Size, string], B: Tensor, C: Tensor): void {
+  const [a, b, c] = [size, B.shape, C.shape].map((shape) => formatShape(shape));
   if (B.shape.length !== 2) {
     const fix = B.shape.length === 1 ? "For a vector, use gebsrmv." : "Reshape it first.";
     throw shapeMismatch("gebsrmm", `B is ${b} but must be a matrix. ${fix}`);
   }
-  if (B.shape[0] !== A.shape[1]) {
-    const fits = B.shape[1] === A.shape[1] && sameShape(C.shape, [A.shape[0], B.shape[0]]);
+  if (B.shape[0] !== size[1]) {
+    const fits = B.shape[1] === size[1] && sameShape(C.shape, [size[0], B.shape[0]]);
     const hint = fits ? " Did you mean B.T?" : "";
-    throw shapeMismatch("gebsrmm", `A is ${a} but B is ${b}; their inner sizes must match.${hint}`);
+    throw shapeMismatch(
+      "gebsrmm",
+      `${factor} is ${a} but B is ${b}; their inner sizes must match.${hint}`,
+    );
   }
-  const wanted = [A.shape[0], B.shape[1]];
+  const wanted = [size[0], B.shape[1]];
   if (sameShape(C.shape, wanted)) return;
   throw shapeMismatch(
     "gebsrmm",
-    `A is ${a} and B is ${b}, so C must be ${formatShape(wanted)}, but it is ${c}.`,
+    `${factor} is ${a} and B is ${b}, so C must be ${formatShape(wanted)}, but it is ${c}.`,
   );
 }
 
@@ -139,11 +162,13 @@ export function gebsrmm(
   B: Tensor,
   beta: Operand,
   C: Tensor,
+  options: SparseProductOptions = {},
 ): Operation {
-  warnOfExtras("gebsrmm", arguments, 5, TO_TRANSPOSE);
+  warnOfExtras("gebsrmm", arguments, 6);
+  const form = checkedOptions("gebsrmm", options);
   const stored = storedOf("gebsrmm", A);
   requireTypeOfMatrix("gebsrmm", stored.dtype, { B, C });
   requireOutput("gebsrmm", "C", C);
-  requireProductShapes(A, B, C);
-  return multiplication("gebsrmm", productOf(stored, B, C), { alpha, beta, out: C });
+  requireProductShapes(factorOf(A, form), B, C);
+  return multiplication("gebsrmm", productOf(stored, B, C, form), { alpha, beta, out: C });
 }

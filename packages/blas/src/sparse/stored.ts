@@ -1,9 +1,11 @@
 // What lies behind a SparseMatrix: its structure, its values, and the index tensors that kernels read.
 import { FlowError } from "@flow/core";
 import type { Tensor } from "@flow/gpu";
-import { adopt, allocateHost, partsOf, type View, viewOf } from "@flow/gpu/internal";
+import { adopt, allocateHost, isComplex, partsOf, type View, viewOf } from "@flow/gpu/internal";
 import type { Assembled } from "./assemble.js";
+import { type Gathering, merged, transposed } from "./gathering.js";
 import type { SparseType, Structure } from "./structure.js";
+import { asPackedVector, gatheredValues } from "./values.js";
 
 export interface Contents {
   readonly structure: Structure;
@@ -14,10 +16,27 @@ export interface Contents {
   readonly order?: Uint32Array;
 }
 
+export interface SparseProductOptions {
+  /** Multiplies by the transpose of A. */
+  transpose?: boolean;
+  /** Uses the complex conjugate of A. With `transpose`, that is its conjugate transpose. */
+  conjA?: boolean;
+}
+
+/** The matrix, or its transpose or conjugate, as products read it. */
+export interface Arranged {
+  readonly structure: Structure;
+  /** A packed vector of values in the structure's order. If that is a copy, `A.values` follows. */
+  readonly inputs: readonly View[];
+}
+
 export class Stored {
   readonly values: Tensor;
   readonly dtype: SparseType;
   readonly #indexTensors = new Map<Uint32Array, Tensor>();
+  /** Keyed by whether it is the transpose's. */
+  readonly #gatherings = new Map<boolean, Gathering>();
+  readonly #arrangements = new Map<string, Arranged>();
   /** Undefined once disposed, so that a matrix that is kept holds no memory. */
   #contents: Contents | undefined;
 
@@ -44,6 +63,16 @@ export class Stored {
     return viewOf(this.#indexTensors.get(indices)!);
   }
 
+  /** Made at first need, and shared by all products. */
+  arranged({ transpose = false, conjA = false }: SparseProductOptions = {}): Arranged {
+    const conjugate = conjA && isComplex(this.dtype);
+    const key = `${transpose} ${conjugate}`;
+    if (!this.#arrangements.has(key)) {
+      this.#arrangements.set(key, this.#arrange(this.#gathering(transpose), conjugate));
+    }
+    return this.#arrangements.get(key)!;
+  }
+
   requireAlive(caller: string): void {
     viewOf(this.#contentsFor(caller).values).storage.requireAlive(`${caller}: A.values`);
   }
@@ -65,9 +94,35 @@ export class Stored {
 
   dispose(): void {
     for (const indices of this.#indexTensors.values()) indices.dispose();
-    this.#indexTensors.clear();
+    for (const { inputs } of this.#arrangements.values()) {
+      if (inputs[0].storage !== viewOf(this.values).storage) inputs[0].storage.dispose();
+    }
+    for (const known of [this.#indexTensors, this.#gatherings, this.#arrangements]) known.clear();
     if (this.#contents && !this.#contents.borrowed) this.values.dispose();
     this.#contents = undefined;
+  }
+
+  #gathering(transpose: boolean): Gathering {
+    const { structure, order } = this;
+    if (!this.#gatherings.has(transpose)) {
+      const plain = (): Gathering => (order ? merged(structure, order) : { structure });
+      this.#gatherings.set(transpose, transpose ? transposed(structure, order) : plain());
+    }
+    return this.#gatherings.get(transpose)!;
+  }
+
+  #arrange({ structure, order, starts }: Gathering, conjugate: boolean): Arranged {
+    const values = viewOf(this.values);
+    const direct = !order && !conjugate && asPackedVector(values);
+    if (direct) return { structure, inputs: [direct] };
+    const copy = gatheredValues(values, {
+      blocks: structure.colInd.length,
+      area: structure.block[0] * structure.block[1],
+      order: order && this.viewOf(order),
+      starts: starts && this.viewOf(starts),
+      conjugate,
+    });
+    return { structure, inputs: [copy, values] };
   }
 
   #contentsFor(caller: string): Contents {

@@ -1,51 +1,84 @@
-// How a product finds a matrix's values: mostly by one stride, or else by gathering them first.
+// The copy of a matrix's values that products read, where they cannot read `A.values` itself.
 import {
-  allocateHost,
-  type HostArray,
+  Derived,
   mergeAxes,
+  packed,
   partsOf,
-  sizeOf,
+  type RoutineDefinition,
   type View,
-  viewOf,
 } from "@flow/gpu/internal";
-import type { Stored } from "./stored.js";
+import { type Gather, gatherOnGpu } from "./gpu/values.js";
 
-/** Slot `i` is element `order[i]` of `view`, counted in row-major order; without `order`, element `i`. */
-export interface ValueSource {
-  readonly view: View;
-  readonly order: View | undefined;
+/** The same elements in the same order, with as few axes as will do. */
+function simplest(view: View): View {
+  const { shape, strides } = mergeAxes(view.shape, [view]);
+  return { ...view, shape, strides: strides[0] };
 }
 
-/** The last of a product's inputs. */
-export function valueInputsOf(stored: Stored): View[] {
-  return [viewOf(stored.values), ...(stored.order ? [stored.viewOf(stored.order)] : [])];
+/** `values` as a packed vector, if they lie that way. */
+export function asPackedVector(values: View): View | undefined {
+  const view = simplest(values);
+  const isPacked = view.shape.length === 1 && (view.strides[0] === 1 || view.shape[0] <= 1);
+  return isPacked ? { ...view, strides: [1] } : undefined;
 }
 
-/** Reads back what `valueInputsOf` listed, with as few axes as will do. */
-export function valueSourceOf([values, order]: readonly View[]): ValueSource {
-  const { shape, strides } = mergeAxes(values.shape, [values]);
-  return { view: { ...values, shape, strides: strides[0] }, order };
-}
-
-/** A function that gives the values packed, in the structure's order, as they are when it is called. */
-export function hostValues({ view, order }: ValueSource): () => HostArray {
-  const { storage, shape, strides, offset } = view;
-  const [count, parts] = [sizeOf(shape), partsOf(storage.dtype)];
-  if (!order && shape.length === 1 && strides[0] === 1) {
-    return () => storage.host.subarray(offset * parts, (offset + count) * parts);
-  }
-  const packed = allocateHost(storage.dtype, count);
-  return () => {
-    const [from, places] = [storage.host, order?.storage.host];
-    for (let slot = 0; slot < count; slot++) {
-      let at = offset;
-      for (let axis = shape.length - 1, rest = places ? places[slot] : slot; axis >= 0; axis--) {
-        at += (rest % shape[axis]) * strides[axis];
-        rest = Math.floor(rest / shape[axis]);
-      }
-      for (let part = 0; part < parts; part++)
-        packed[slot * parts + part] = from[at * parts + part];
+/** Gives a function from a row-major position to its place in the storage. */
+function locator({ shape, strides, offset }: View): (position: number) => number {
+  if (shape.length === 1) return (position) => offset + position * strides[0];
+  return (position) => {
+    let at = offset;
+    for (let axis = shape.length - 1, rest = position; axis >= 0; axis--) {
+      at += (rest % shape[axis]) * strides[axis];
+      rest = Math.floor(rest / shape[axis]);
     }
-    return packed;
+    return at;
   };
+}
+
+function gatherOnHost(gather: Gather, source: View, target: View): void {
+  const { blocks, area, conjugate } = gather;
+  const [from, to] = [source.storage.host, target.storage.host];
+  const [order, starts] = [gather.order?.storage.host, gather.starts?.storage.host];
+  const [parts, locate] = [partsOf(source.storage.dtype), locator(source)];
+  for (let block = 0, slot = 0; block < blocks; block++) {
+    const first = starts ? starts[block] : block;
+    const end = starts ? starts[block + 1] : block + 1;
+    for (let within = 0; within < area; within++) {
+      for (let part = 0; part < parts; part++) {
+        // Adding to -0 changes nothing, not even a -0.
+        let sum = -0;
+        for (let at = first; at < end; at++) {
+          sum += from[locate((order ? order[at] : at) * area + within) * parts + part];
+        }
+        to[slot++] = conjugate && part === 1 ? -sum : sum;
+      }
+    }
+  }
+}
+
+/** `values` as `gather` arranges them. Devices make it again whenever the values have changed. */
+export function gatheredValues(values: View, gather: Gather): View {
+  const { dtype } = values.storage;
+  const count = gather.blocks * gather.area;
+  const indices = [gather.order, gather.starts].filter((view) => view !== undefined);
+  // A kernel cannot bind a storage of one element as an array.
+  const length = Math.max(count, 2);
+  const storage = new Derived(dtype, length, "gathered sparse values", values, (into, target) => {
+    const source = simplest(values.storage.length === 1 ? into.snapshot(values) : values);
+    const routine: RoutineDefinition = {
+      kind: "gather values",
+      operands: [
+        { view: source, access: "read" },
+        { view: { storage: target, ...packed([length]) }, access: "overwrite" },
+        ...indices.map((view) => ({ view, access: "read" as const })),
+      ],
+      host:
+        ([from, to]) =>
+        () =>
+          gatherOnHost(gather, from, to),
+      gpu: ([from, to], context) => gatherOnGpu(context, gather, from, to),
+    };
+    into.add([], { kind: "routine", routine });
+  });
+  return { storage, ...packed([count]) };
 }

@@ -1,5 +1,5 @@
 // Random sparse matrices beside a plain list of their entries, and products checked against that list.
-import { gebsr, gebsrmm, gebsrmv } from "@flow/blas";
+import { fromTriplets, gebsr, gebsrmm, gebsrmv } from "@flow/blas";
 import {
   awkwardView,
   isComplex,
@@ -56,6 +56,21 @@ export function randomMatrix(random, dtype, { shape, block, lengthOf, ...options
   return { A, entries };
 }
 
+/** `count` triplets in any order, with repeats, whose values are an awkward view. */
+export function randomTriplets(random, dtype, shape, count) {
+  const entries = Array.from({ length: count }, () => ({
+    row: random.integer(0, shape[0] - 1),
+    column: random.integer(0, shape[1] - 1),
+    value: randomElement(random, dtype),
+  }));
+  const [rows, cols, numbers] = ["row", "column", "value"].map((key) =>
+    entries.map((entry) => entry[key]),
+  );
+  const { view: values } = awkwardView(random, dtype, [count]);
+  void values.write(numbersOf(dtype, numbers));
+  return { A: fromTriplets({ shape, rows, cols, values }), entries };
+}
+
 /** A view with guard elements around it: packed by "rows" or by "columns", or else awkward. */
 export function denseView(random, dtype, shape, layout, options) {
   if (!layout) return awkwardView(random, dtype, shape, options);
@@ -82,16 +97,19 @@ const PLAIN_FACTORS = [1, 0].map((number) => ({ value: [number, 0], argument: nu
 
 /** Runs gebsrmm, or gebsrmv where `columns` is undefined, and checks all of the output's storage. */
 export async function checkProduct(device, random, { A, entries }, options = {}) {
-  const { columns, layouts = [], factors = PLAIN_FACTORS } = options;
+  const { columns, layouts = [], factors = PLAIN_FACTORS, transpose, conjA } = options;
+  const shape = transpose ? A.shape.toReversed() : A.shape;
   const { dtype } = A.values;
   const [trailing, width] = columns === undefined ? [[], 1] : [[columns], columns];
-  const B = denseView(random, dtype, [A.shape[1], ...trailing], layouts[0], { repeats: true });
-  const C = denseView(random, dtype, [A.shape[0], ...trailing], layouts[1]);
+  const B = denseView(random, dtype, [shape[1], ...trailing], layouts[0], { repeats: true });
+  const C = denseView(random, dtype, [shape[0], ...trailing], layouts[1]);
   const [alpha, beta] = factors;
 
   const sums = C.values.map(() => [0, 0]);
-  const terms = Array(A.shape[0]).fill(0);
-  for (const { row, column, value } of entries) {
+  const terms = Array(shape[0]).fill(0);
+  for (const entry of entries) {
+    const [row, column] = transpose ? [entry.column, entry.row] : [entry.row, entry.column];
+    const value = conjA ? [entry.value[0], -entry.value[1]] : entry.value;
     terms[row]++;
     for (let j = 0, at = row * width; j < width; j++, at++) {
       sums[at] = plus(sums[at], times(value, B.values[column * width + j]));
@@ -105,6 +123,6 @@ export async function checkProduct(device, random, { A, entries }, options = {})
   C.mirror.expect(C.view, wanted, 8 * (longest + 4) * ROUNDOFF[dtype]);
 
   const routine = columns === undefined ? gebsrmv : gebsrmm;
-  await device.run(routine(alpha.argument, A, B.view, beta.argument, C.view));
+  await device.run(routine(alpha.argument, A, B.view, beta.argument, C.view, { transpose, conjA }));
   await C.mirror.verify(`${dtype} ${A.shape.join("×")} in ${A.block.join("×")} by ${columns}`);
 }

@@ -42,7 +42,11 @@ describeOn(["host"], "a disposed sparse matrix that is kept, with its operations
       const [values, x, y] = [0, 1, 2].map(() => tensor(new Float32Array(N)));
       const limit = (await bytesOnceBelow(Infinity)) + MIB;
       const A = make(values);
-      const operations = [gebsrmv(1, A, x, 0, y), diagonal(A, y)];
+      const operations = [
+        gebsrmv(1, A, x, 0, y),
+        gebsrmv(1, A, x, 0, y, { transpose: true }),
+        diagonal(A, y),
+      ];
       await on.device.run(operations);
       expect(process.memoryUsage().arrayBuffers).to.be.above(limit + 6 * MIB);
       A.dispose();
@@ -51,6 +55,22 @@ describeOn(["host"], "a disposed sparse matrix that is kept, with its operations
       expect([A.shape, await values.at(0).item()]).to.deep.equal([[N, N], 0]);
     });
   }
+});
+
+describeOn(["host"], "100 products with one matrix of unsorted triplets", (on) => {
+  it("share one copy of its values", async function () {
+    skipOutsideNode(this);
+    const [values, x, y] = [0, 1, 2].map(() => tensor(new Float32Array(N)));
+    const A = MAKERS["unsorted triplets over a tensor"](values);
+    const first = on.device.capture(gebsrmv(1, A, x, 0, y));
+    await first.run();
+    const before = await bytesOnceBelow(Infinity);
+    const capture = on.device.capture(Array.from({ length: 100 }, () => gebsrmv(1, A, x, 0, y)));
+    await capture.run();
+    // The products take turns in one vector for their results, of 4 MiB.
+    expect(await bytesOnceBelow(before + 5 * MIB)).to.be.below(before + 5 * MIB);
+    for (const each of [first, capture, A]) each.dispose();
+  });
 });
 
 describeOn(BOTH, "disposing of a sparse matrix", (on) => {

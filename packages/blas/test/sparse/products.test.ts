@@ -4,7 +4,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
 import { awkwardView, plus, ROUNDOFF, seeded } from "../../../../test/support/numbers.js";
-import { checkProduct, randomFactor, randomMatrix, TYPES } from "./cases.js";
+import { checkProduct, randomFactor, randomMatrix, randomTriplets, TYPES } from "./cases.js";
 
 const SIDES = [0, 1, 2, 3, 7, 16, 33, 61];
 
@@ -42,6 +42,20 @@ describeOn(BOTH, "sparse products", (on) => {
           factors: [randomFactor(random, dtype), randomFactor(random, dtype)],
         }),
       ));
+
+    it(`match plain loops when transposed, conjugated or made from triplets, in ${dtype}`, () =>
+      forSeeds(on.kind === "host" ? 150 : GPU_RUNS[dtype], index, (random) => {
+        const shape = [random.pick([1, 2, 9]), random.pick([1, 3, 20])];
+        const matrix =
+          random() < 0.5
+            ? anyMatrix(random, dtype)
+            : randomTriplets(random, dtype, shape, random.pick([1, 2, 30, 400]));
+        return checkProduct(on.device, random, matrix, {
+          columns: random.pick([undefined, undefined, 3]),
+          transpose: random() < 0.7,
+          conjA: random() < 0.5,
+        });
+      }));
 
     it(`find the diagonal, in ${dtype}`, () =>
       forSeeds(on.kind === "host" ? 50 : 6, index, async (random) => {
@@ -154,6 +168,13 @@ describe("sparse products refuse", () => {
     "For a vector, use gebsrmv": () => gebsrmm(1, A, zeros([3]), 0, zeros([2])),
     "Did you mean B.T?": () => gebsrmm(1, A, zeros([4, 3]), 0, zeros([2, 4])),
     "C must be 2×4, but it is 4×2": () => gebsrmm(1, A, zeros([3, 4]), 0, zeros([4, 2])),
+    "the transpose of A is 3×2, so x must be [2]": () =>
+      gebsrmv(1, A, zeros([3]), 0, zeros([2]), { transpose: true }),
+    "the transpose of A is 3×2 but B is 3×4": () =>
+      gebsrmm(1, A, zeros([3, 4]), 0, zeros([2, 4]), { transpose: true }),
+    "transpose must be a boolean": () =>
+      gebsrmv(1, A, zeros([3]), 0, zeros([2]), { transpose: "T" }),
+    'no option "conj"': () => gebsrmm(1, A, zeros([3, 1]), 0, zeros([2, 1]), { conj: true }),
     "out must be [2], but it is [3]": () => diagonal(A, zeros([3])),
   };
   for (const [message, call] of Object.entries(CASES)) {

@@ -4,13 +4,14 @@ import { sizeOf } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
 import { ViewAccess } from "../tensor/view-access.js";
 import { mayOverlap } from "./dependencies.js";
+import { Derived } from "./derived.js";
 import type { Plan } from "./plan.js";
 import { itemsOf, Scratch, type Touch } from "./statement.js";
 import { statementsOf } from "./step.js";
 import { VerdictWord } from "./verdict.js";
 
 function isVisible({ view }: Touch): boolean {
-  const isOwn = view.storage instanceof Scratch || view.storage instanceof VerdictWord;
+  const isOwn = [Scratch, VerdictWord, Derived].some((kind) => view.storage instanceof kind);
   return !isOwn && sizeOf(view.shape) > 0;
 }
 

@@ -2,6 +2,7 @@
 import type { OutlineScope } from "@flow/core/internal";
 import { sizeOf } from "../tensor/layout.js";
 import type { Storage } from "../tensor/storage.js";
+import { withRefills } from "./derived.js";
 import { groupStatements } from "./group-statements.js";
 import type { Lowering } from "./lowering.js";
 import type { Origin } from "./program-builder.js";
@@ -49,7 +50,8 @@ function usesOf(statements: readonly Statement[]): Use[] {
 }
 
 export function planOf(lowering: Lowering, fuse: boolean): Plan {
-  const { block: statements, origins, scopes, limits } = lowering;
+  const { origins, scopes, limits } = lowering;
+  const statements = withRefills(lowering);
   const { verdict } = lowering.failures;
   const steps = mapStretches(statements, (stretch: Statement[]) =>
     fuse ? sinkScalars(groupStatements(stretch, limits), limits) : stretch.map(stepOf),

@@ -5,7 +5,7 @@ import type { DType } from "../tensor/dtype.js";
 import { type Layout, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { Limits } from "./step.js";
-import { type Loop, Scratch, type Statement, type Work } from "./statement.js";
+import { type Block, type Loop, Scratch, type Statement, type Work } from "./statement.js";
 import { analyse } from "./touches.js";
 
 export interface Origin {
@@ -98,13 +98,22 @@ export abstract class ProgramBuilder {
     this.#guard = outer;
   }
 
+  /** Gives what `lower` adds, for a pass to put where it belongs. */
+  aside(
+    { guard, origin }: Pick<Statement, "guard" | "origin">,
+    lower: () => void,
+  ): Block<Statement> {
+    const outer = [this.#block, this.#origin] as const;
+    const added = (this.#block = []);
+    this.#origin = origin;
+    this.guarded(guard, lower);
+    [this.#block, this.#origin] = outer;
+    return added;
+  }
+
   /** Puts statements before all others, outside every operation, loop and guard. */
   atStart(lower: () => void): void {
-    const [block, origin] = [this.#block, this.#origin];
-    [this.#block, this.#origin] = [[], undefined];
-    this.guarded(undefined, lower);
-    this.#outermost.unshift(...this.#block);
-    [this.#block, this.#origin] = [block, origin];
+    this.#outermost.unshift(...this.aside({ guard: undefined, origin: undefined }, lower));
   }
 
   /** Gives the flag that a loop goes by, once its body is there. It may add to that body. */

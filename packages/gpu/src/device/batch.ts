@@ -36,6 +36,12 @@ export class BatchState {
     return this.#size++;
   }
 
+  /** For a job that prepares the one at `position`, and counts as a part of it. */
+  joinBefore(position: number): number {
+    this.#unsettled++;
+    return position;
+  }
+
   refuse(error: unknown, position: number): void {
     this.fail(error, [position]);
     this.settleOne(false);

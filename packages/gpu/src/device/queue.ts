@@ -8,12 +8,14 @@ import {
   type Program,
   type SubmissionReport,
 } from "../backends/backend.js";
+import { Derived } from "../compiler/derived.js";
 import { type Plan, unfinishedAt } from "../compiler/plan.js";
 import type { Verdict } from "../compiler/verdict.js";
-import type { Outcome } from "../tensor/storage.js";
+import type { Outcome, Storage } from "../tensor/storage.js";
 import { Turn } from "../tensor/turns.js";
 import { BatchState } from "./batch.js";
 import { blame } from "./blame.js";
+import { noteRefills, Refill } from "./refills.js";
 import { damageAfter, type Input } from "./repair.js";
 
 export interface CompiledWork extends QueuedWork {
@@ -25,7 +27,7 @@ export interface CompiledWork extends QueuedWork {
 }
 
 interface Job {
-  readonly work: CompiledWork;
+  readonly work: CompiledWork | Refill;
   readonly batch: BatchState;
   readonly position: number;
   readonly turn: Turn;
@@ -60,6 +62,7 @@ export class DeviceQueue implements Queue {
   readonly #compiled = new WeakSet<Program>();
   /** A run must not overwrite the verdict of the one before it. */
   readonly #verdictRead = new WeakMap<Verdict, Promise<void>>();
+  readonly #refills = new WeakMap<Derived, Refill>();
   #head: Job | undefined;
   #tail: Job | undefined;
   #draining: Promise<void> | undefined;
@@ -99,6 +102,7 @@ export class DeviceQueue implements Queue {
 
   #join(batch: BatchState, work: CompiledWork): void {
     const position = batch.join();
+    let refills: Refill[];
     try {
       this.requireOpen("run");
       work.retain();
@@ -107,11 +111,23 @@ export class DeviceQueue implements Queue {
     }
     try {
       for (const { storage } of work.plan.uses) storage.requireAlive("run");
+      refills = work.plan.inputs.flatMap((storage) => this.#refillsOf(storage));
     } catch (error) {
       work.release();
       return batch.refuse(error, position);
     }
     if (this.#tail && this.#tail.batch !== batch) batch.watchSignal();
+    for (const refill of refills) this.#append(batch, refill, batch.joinBefore(position));
+    this.#append(batch, work, position);
+  }
+
+  #refillsOf(storage: Storage): Refill[] {
+    if (!(storage instanceof Derived)) return [];
+    if (!this.#refills.has(storage)) this.#refills.set(storage, new Refill(storage, this.#backend));
+    return [this.#refills.get(storage)!];
+  }
+
+  #append(batch: BatchState, work: Job["work"], position: number): void {
     const claims = work.plan.uses.map(({ storage, writes }) => ({ turns: storage.turns, writes }));
     const job: Job = { work, batch, position, turn: new Turn(claims), hasStarted: false };
     if (this.#tail) this.#tail.next = job;
@@ -141,7 +157,8 @@ export class DeviceQueue implements Queue {
   async #issue(job: Job): Promise<void> {
     const { work, batch, position } = job;
     try {
-      if (batch.admits(position)) return await this.#run(job);
+      const isIdle = work instanceof Refill && !work.isDue;
+      if (!isIdle && batch.admits(position)) return await this.#run(job);
     } catch (thrown) {
       // Its caller has been told that it never started.
       if (batch.isAbandoned && !batch.fault) return this.#finish(job);
@@ -178,7 +195,8 @@ export class DeviceQueue implements Queue {
     const submission = (this.#open ??= this.#begin(batch));
     submission.entered.push({ plan, position });
     job.hasStarted = true;
-    batch.start(position);
+    // The work that a refill serves has yet to start.
+    batch.start(job.work instanceof Refill ? position - 1 : position);
     const stoppedAt = await batch.scope.runInAsyncScope(() =>
       program.run({ signal: batch.signal, position }),
     );
@@ -186,6 +204,7 @@ export class DeviceQueue implements Queue {
     if (failure) throw failure;
     const outcome: Outcome = { pending: submission.settled, damage };
     for (const { storage, writes } of plan.uses) if (writes) this.#backend.wrote(storage, outcome);
+    noteRefills(plan, stoppedAt === undefined);
     if (stoppedAt !== undefined) {
       batch.fail(batch.signal!.reason, [position]);
       for (const storage of unfinishedAt(plan, stoppedAt)) storage.spoil(batch.signal!.reason);

@@ -46,6 +46,8 @@ export class Storage {
   /** Undefined when the value is known to be sound, and on the host. */
   outcome: Outcome | undefined;
   disposed = false;
+  /** Rises whenever an element may have changed. */
+  version = 0;
   /** Allocated at first need. While it is current and absent, every element is zero. */
   #host: HostArray | undefined;
   #hostIsCurrent = true;
@@ -130,6 +132,7 @@ export class Storage {
   }
 
   wroteOnHost(damage: Outcome["damage"], { start, end }: Interval = this.whole): void {
+    this.version++;
     this.#hostIsCurrent = true;
     this.outcome = damage?.has(this) ? { damage } : undefined;
     for (const replica of this.replicas.values()) {
@@ -139,6 +142,7 @@ export class Storage {
   }
 
   wroteOn(memory: object, outcome: Outcome): void {
+    this.version++;
     this.#hostIsCurrent = false;
     this.outcome = outcome;
     for (const [owner, replica] of this.replicas) {
@@ -148,6 +152,7 @@ export class Storage {
 
   /** Refuses to give any element until it has been overwritten. */
   spoil(error: unknown): void {
+    this.version++;
     this.outcome = { failure: { error } };
     this.#hostIsCurrent = true;
     for (const replica of this.replicas.values()) replica.stale = this.whole;

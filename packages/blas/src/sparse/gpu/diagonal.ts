@@ -1,14 +1,12 @@
 import { arithmeticOf, type ProductContext, type View, WORKGROUP_SIZE } from "@flow/gpu/internal";
-import type { ValueSource } from "../values.js";
-import { valueVector, vectorReader } from "./values.js";
+import { vectorReader } from "./values.js";
 
 /** A thread for each element adds up the values at its `slots`: one, but for repeated entries. */
 export function diagonalOnGpu(
   context: ProductContext,
   indices: { starts: View; slots: View },
-  source: ValueSource,
+  values: View,
 ): void {
-  const values = valueVector(context, source);
   const length = indices.starts.shape[0] - 1;
   context.lastKernel((builder, epilogue) => {
     const arithmetic = arithmeticOf(builder.dialect, values.storage.dtype);

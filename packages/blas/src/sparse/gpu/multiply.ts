@@ -1,14 +1,12 @@
 // The kernels of one sparse product. Only the last is always there:
-// gather the values → pack the rows of B → sum the pieces of long rows → multiply and emit.
+// pack the rows of B → sum the pieces of long rows → multiply and emit.
 import { type KernelBuilder, type ProductContext, type View, each } from "@flow/gpu/internal";
 import type { Cuts, RowLengths } from "../long-rows.js";
 import type { Structure } from "../structure.js";
-import type { ValueSource } from "../values.js";
 import { fitsScratch, isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
 import { type Blocks, type Factors, rowReader, type Strip, sumArithmetic } from "./strip.js";
 import { multiplyTiles, type Rows } from "./tiles.js";
 import { type Problem, THREADS_TO_FILL, type Tiling, tilingFor } from "./tiling.js";
-import { valueVector } from "./values.js";
 
 /** `Cuts`, with its arrays as the product's inputs. */
 export interface CutInputs extends Omit<Cuts, "firstPieces" | "bounds"> {
@@ -20,7 +18,7 @@ export interface Operands {
   readonly structure: Structure;
   readonly rowPtr: View;
   readonly colInd: View;
-  readonly source: ValueSource;
+  readonly values: View;
   readonly rows: RowLengths;
   readonly cuts: CutInputs | undefined;
   /** A matrix, if only of one column. */
@@ -96,8 +94,7 @@ function takePieces(
 }
 
 export function multiplyOnGpu(context: ProductContext, operands: Operands): void {
-  const { structure, colInd, output } = operands;
-  const values = valueVector(context, operands.source);
+  const { structure, colInd, values, output } = operands;
   const B = withPackedRows(context, operands.B, structure.colInd.length * structure.block[1]);
   const factors = { structure, colInd, values, B };
   const cuts = operands.cuts && cuttingPays(context, operands, operands.cuts) && operands.cuts;

@@ -1,39 +1,60 @@
 import {
+  arithmeticOf,
+  coordinatesOf,
   type KernelBuilder,
-  packed,
-  type ProductContext,
-  sizeOf,
+  type RoutineContext,
   type View,
   WORKGROUP_SIZE,
 } from "@flow/gpu/internal";
-import type { ValueSource } from "../values.js";
 
-/** Adds a kernel that packs the values in the structure's order. */
-function gatherValues(context: ProductContext, { view, order }: ValueSource): View {
-  const count = sizeOf(view.shape);
-  const storage = context.scratch(view.storage.dtype, count);
-  context.kernel((builder) => {
-    const steps = view.shape.map((length, axis) => {
-      const size = builder.parameter("length", length);
-      return `at += rest % ${size} * ${builder.parameter("stride", view.strides[axis])}; rest /= ${size};`;
-    });
-    const from = builder.elements("values", view.storage);
-    const to = builder.elements("packed", storage, { writable: true });
-    const body = `let slot = group * ${WORKGROUP_SIZE}u + local;
-if (slot < ${builder.parameter("slots", count)}) {
-  var rest = ${order ? `${builder.input("order", order.storage, "u32")}[slot]` : "slot"};
-  var at = ${builder.parameter("offset", view.offset)};
-  ${steps.toReversed().join("\n  ")}
-  ${to.store("slot", from.load("at"))}
-}`;
-    return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(count / WORKGROUP_SIZE), body };
-  });
-  return { storage, ...packed([count]) };
+/** A `Gathering`, with its arrays as tensors. */
+export interface Gather {
+  readonly blocks: number;
+  /** The elements in a block. */
+  readonly area: number;
+  readonly order: View | undefined;
+  readonly starts: View | undefined;
+  readonly conjugate: boolean;
 }
 
-/** The values as a vector in the structure's order, gathered first unless one stride walks them. */
-export function valueVector(context: ProductContext, source: ValueSource): View {
-  return source.order || source.view.shape.length > 1 ? gatherValues(context, source) : source.view;
+/** A thread for each element of `target` adds up its terms, in the order in which they were given. */
+export function gatherOnGpu(
+  context: RoutineContext,
+  gather: Gather,
+  source: View,
+  target: View,
+): void {
+  const { blocks, area, conjugate } = gather;
+  context.kernel((builder) => {
+    const arithmetic = arithmeticOf(builder.dialect, source.storage.dtype);
+    const from = builder.elements("values", source.storage);
+    const to = builder.elements("gathered", target.storage, { writable: true });
+    const order = gather.order && builder.input("order", gather.order.storage, "u32");
+    const starts = gather.starts && builder.input("starts", gather.starts.storage, "u32");
+    const size = area === 1 ? "1u" : builder.parameter("area", area);
+    const steps = coordinatesOf(builder, source.shape, "position").map(
+      (coordinate, axis) => `${coordinate} * ${builder.parameter("stride", source.strides[axis])}`,
+    );
+    const place = [builder.parameter("offset", source.offset), ...steps].join(" + ");
+    const locate = `position = ${order ? `${order}[at]` : "at"} * ${size} + slot % ${size};`;
+    const addRest = `for (at++; at < ${starts}[block + 1u]; at++) {
+    ${locate}
+    let term = ${from.load(place)};
+    sum = ${arithmetic.add("sum", "term")};
+  }`;
+    const body = `let slot = group * ${WORKGROUP_SIZE}u + local;
+if (slot < ${builder.parameter("slots", blocks * area)}) {
+  let block = slot / ${size};
+  var at = ${starts ? `${starts}[block]` : "block"};
+  var ${locate}
+  var sum = ${from.load(place)};
+  ${starts ? addRest : ""}
+  let value = ${conjugate ? arithmetic.conjugate("sum") : "sum"};
+  ${to.store("slot", "value")}
+}`;
+    const groups = Math.ceil((blocks * area) / WORKGROUP_SIZE);
+    return { workgroupSize: WORKGROUP_SIZE, groups, body };
+  });
 }
 
 /** Gives a function from a u32 position along the first axis of `view` to its element. */
