@@ -62,15 +62,15 @@ if (${lane} < ${survivors}) {
   }
 }
 
-/** Adds levels until a team has at most `most` results, in its first `width` lanes. */
-function narrow(tree: Tree, team: Team, most: number): string {
+/** Adds levels until a team has at most `most` results, and counts them in a new variable `width`. */
+function narrow(tree: Tree, team: Team, most: number, width: string): string {
   const { branches } = tree;
   return `${tree.publish()}
-var width = ${team.count};
-while (width > ${most}u) {
-  let survivors = (width + ${branches - 1}u) / ${branches}u;
-  ${tree.level(team, "width", "survivors")}
-  width = survivors;
+var ${width} = ${team.count};
+while (${width} > ${most}u) {
+  let survivors = (${width} + ${branches - 1}u) / ${branches}u;
+  ${tree.level(team, width, "survivors")}
+  ${width} = survivors;
 }`;
 }
 
@@ -80,7 +80,7 @@ export function combineInTeams(
   workgroupSize: number,
   team: Team,
 ): string {
-  return `{\n${narrow(new Tree(accumulators, workgroupSize), team, 1)}\n}`;
+  return `{\n${narrow(new Tree(accumulators, workgroupSize), team, 1, "width")}\n}`;
 }
 
 /** Leaves each subgroup's result in all of its threads, with no barrier. */
@@ -109,7 +109,12 @@ export function combineInWorkgroup(
       ? `${combineInSubgroups(accumulators, subgroups!)}
 if (local % ${size}u == 0u) { ${tree.publish(`local / ${size}u`)} }
 let width = ${workgroupSize / size}u;`
-      : narrow(tree, { lane: "local", count: `${workgroupSize}u`, step: "1u" }, tree.branches);
+      : narrow(
+          tree,
+          { lane: "local", count: `${workgroupSize}u`, step: "1u" },
+          tree.branches,
+          "width",
+        );
   // Whoever wants the result does the last level alone, which saves a barrier.
   return `{
 ${narrowed}

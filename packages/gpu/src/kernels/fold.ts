@@ -57,7 +57,10 @@ function reducesRows({ outer, inner }: Iteration): boolean {
   return along <= across;
 }
 
-interface Stage {
+/** The names of u32s: a thread takes elements `start`, `start + hop`, … of one piece of one result. */
+const NAMES = { results: "results", result: "result", piece: "piece", start: "start", hop: "hop" };
+
+interface Stage extends Readonly<typeof NAMES> {
   readonly builder: KernelBuilder;
   readonly uniforms: Scope;
   readonly accumulators: readonly Accumulator[];
@@ -89,30 +92,30 @@ class FoldGenerator<Source> {
     const tallies = this.kernel.folds.flatMap((fold) => fold.tallies);
     const saved = new Scratch("u32", plane * tallies.length * WORDS_PER_TALLY, "temporary");
     function eachPiece(
-      { builder, accumulators }: Stage,
+      { builder, accumulators, results, result }: Stage,
       piece: string,
       verb: "save" | "mergeSaved",
     ): string {
       const array = builder[verb === "save" ? "output" : "input"]("pieces", saved, "u32");
       const stride = builder.parameter("plane", plane);
       const index = (i: number): string =>
-        `${i * WORDS_PER_TALLY}u * ${stride} + ${piece} * results + result`;
+        `${i * WORDS_PER_TALLY}u * ${stride} + ${piece} * ${results} + ${result}`;
       return accumulators.map((each, i) => each[verb](array, index(i), stride)).join("\n");
     }
     const readPieces = (stage: Stage): string =>
-      `for (var i = start; i < ${stage.builder.parameter("pieces", teams.pieces)}; i += hop) {
+      `for (var i = ${stage.start}; i < ${stage.builder.parameter("pieces", teams.pieces)}; i += ${stage.hop}) {
         ${eachPiece(stage, "i", "mergeSaved")}
       }`;
     // The second kernel stores the scalars, so that both see the same ones.
     const first = { ...this.kernel, scalarStores: [] };
     const merging = { ...teamsFor(teams.results, teams.pieces, false, traits), pieces: 1 };
     return [
-      this.#stage(first, teams, readInputs, (stage) => eachPiece(stage, "piece", "save")),
+      this.#stage(first, teams, readInputs, (stage) => eachPiece(stage, stage.piece, "save")),
       this.#stage(this.kernel, merging, readPieces, storeResults),
     ];
   }
 
-  /** `gather` adds up elements `start`, `start + hop`, …; `deliver` runs in each team's lane 0. */
+  /** `gather` adds up a thread's elements; `deliver` runs in each team's lane 0. */
   #stage(
     kernel: Kernel,
     teams: Teams,
@@ -124,21 +127,22 @@ class FoldGenerator<Source> {
     const scalars = computeScalars(kernel, uniforms);
     const tallies = kernel.folds.flatMap((fold) => fold.tallies);
     const accumulators = tallies.map((tally) => new Accumulator(builder, tally));
-    const { code, coordinates } = unraveller(builder, this.iteration.outer.shape)("result");
-    const stage = { builder, uniforms, accumulators, coordinates };
+    const { results, result, piece, start, hop } = NAMES;
+    const { code, coordinates } = unraveller(builder, this.iteration.outer.shape)(result);
+    const stage = { ...NAMES, builder, uniforms, accumulators, coordinates };
     const perGroup = WORKGROUP_SIZE / teams.size;
     const groupsPerPiece = Math.ceil(teams.results / perGroup);
     const body = `${scalars}
-let results = ${builder.parameter("results", teams.results)};
+let ${results} = ${builder.parameter("results", teams.results)};
 let teamSize = ${builder.parameter("teamSize", teams.size)};
 let teams = ${builder.parameter("teams", perGroup)};
 let groupsPerPiece = ${builder.parameter("groupsPerPiece", groupsPerPiece)};
 let lane = ${teams.adjacent ? "local % teamSize" : "local / teams"};
-let result = group % groupsPerPiece * teams + ${teams.adjacent ? "local / teamSize" : "local % teams"};
-let piece = group / groupsPerPiece;
-let start = piece * teamSize + lane;
-let hop = ${builder.parameter("hop", teams.size * teams.pieces)};
-let works = result < results && ${guardOf(kernel, uniforms)};
+let ${result} = group % groupsPerPiece * teams + ${teams.adjacent ? "local / teamSize" : "local % teams"};
+let ${piece} = group / groupsPerPiece;
+let ${start} = ${piece} * teamSize + lane;
+let ${hop} = ${builder.parameter("hop", teams.size * teams.pieces)};
+let works = ${result} < ${results} && ${guardOf(kernel, uniforms)};
 ${code}
 ${accumulators.map((accumulator) => accumulator.start()).join("\n")}
 if (works) {
@@ -155,24 +159,24 @@ if (works && lane == 0u) {
     });
   }
 
-  #readInputs({ builder, uniforms, accumulators, coordinates }: Stage): string {
+  #readInputs({ builder, uniforms, accumulators, coordinates, start, hop }: Stage): string {
     const { shape } = this.iteration.inner;
     const length = builder.parameter("length", sizeOf(shape));
     const unravel = unraveller(builder, shape);
     const loop = (count: number): string => {
-      const positions = Array.from({ length: count }, (_, n) => `i + ${n}u * hop`);
+      const positions = Array.from({ length: count }, (_, n) => `i + ${n}u * ${hop}`);
       const places = positions.map(unravel);
       const visits = places.map((place, n) => ({
         scope: uniforms.child([...coordinates, ...place.coordinates]),
         position: positions[n],
       }));
-      return `for (; ${positions.at(-1)} < ${length}; i += ${count}u * hop) {
+      return `for (; ${positions.at(-1)} < ${length}; i += ${count}u * ${hop}) {
         ${places.map(({ code }) => code).join("\n")}
         ${visitElements(this.kernel, accumulators, visits)}
       }`;
     };
     return [
-      "var i = start;",
+      `var i = ${start};`,
       ...[...new Set([unrollingFor(this.kernel, builder.traits), 1])].map(loop),
     ].join("\n");
   }
