@@ -1,4 +1,16 @@
 // Chooses a product's kernels from its shape, its layout and the device's traits, never by timing.
+//
+//   dots        a matrix or a band times a vector, and matrices of few results
+//   tiles       most products: large, small and narrow tiles of sums in registers
+//   fragments   f16, on matrix units
+//   slices      `math: "fast"`: f32 or f64 cut into f16 for the fragments kernel (fast/)
+//
+// Two more kernels may surround these. Packing first copies a large f16, f32 or c64 factor with gaps
+// between its elements, and an unaligned one on its way to the matrix units; other views are read in
+// place. With parts (split-k), workgroups share out the depth, and a last kernel adds their sums.
+//
+// Each row of table.ts gets an estimate of its time, with and without parts, and the best that fits
+// the device wins. Every type has a row that needs no scratch memory and no optional feature.
 import type { DType } from "@flow/gpu";
 import { isComplex, type Traits } from "@flow/gpu/internal";
 import {

@@ -1,4 +1,21 @@
-// The tile shapes that strategies choose from. bench/tune-gemm.ts measures candidates, and prints these.
+// The tile shapes that strategies choose from. They were tuned on an H100 under Vulkan, where the
+// workgroups of a multiprocessor share 48 KiB of workgroup memory: a tile that takes over half runs alone.
+//
+//   rows, columns               a workgroup's tile of the result
+//   depth                       of a page: the stretch of both factors that is in workgroup memory
+//   threadRows, threadColumns   a thread's sums
+//   blockRows, blockColumns     a subgroup's sums, on matrix units
+//   layers                      sets of threads that share out each page's depth
+//   pages                       2 saves a barrier in each step, and takes twice the memory
+//   ahead                       pages on their way from memory, in registers
+//   rolled                      keeps the inner loop, for code that is slow to compile
+//
+// To retune, set `cores` to the GPU's count of multiprocessors, and run
+//
+//   node --import=tsx bench/tune-gemm.ts [family…]      such as: f32 blockings
+//
+// It races each row against the shapes that differ from it in one way, and prints the winners. Paste
+// them in, repeat until nothing changes, and judge the outcome with `npm run bench -- dense`.
 import type { DType } from "@flow/gpu";
 import type { Traits } from "@flow/gpu/internal";
 import type { Blocking } from "./fragments.js";

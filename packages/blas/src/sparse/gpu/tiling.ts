@@ -1,4 +1,15 @@
 // How a product's work is shared among threads. It follows from sizes and types, never from a timing.
+//
+//   one column, rows of up to 16 elements   a thread for each row
+//   one column, longer rows                 up to 32 share a row, and add up through workgroup memory
+//   many columns, blocks up to 4 high       each keeps a block's height by 4 columns, and loads
+//                                           several blocks at once
+//   many columns, higher blocks             each keeps a strip of up to 16 rows by 4 columns
+//   c64                                     as above, by one column and at most 4 rows
+//   f64 and c128 in software                a thread for each result, or several, as the arithmetic
+//                                           sets the pace
+//
+// multiply.ts has the kernels that may come first, for long rows, a strided B and scattered values.
 import { BYTES, type DType, type Traits } from "@flow/gpu/internal";
 import type { RowLengths } from "../long-rows.js";
 import type { Structure } from "../structure.js";
