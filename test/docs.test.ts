@@ -27,7 +27,9 @@ describe("the docs' programs", () => {
 
   for (const program of programs) {
     it(`${program.title} ${program.runs ? "compiles, and prints what it says" : "compiles"}`, () => {
-      expect(program.code).not.to.match(/from "@?flow\/\w+\/internal"/);
+      // Only the maintainers' page may show what users are not offered.
+      if (!program.title.startsWith("docs/architecture.md"))
+        expect(program.code).not.to.match(/from "@?flow\/\w+\/internal"/);
       const problems = problemsOf(program, results);
       if (problems.length > 0) expect.fail(problems.join("\n"));
     });
