@@ -13,6 +13,8 @@ export type { Expression, Operand, Scalar } from "./operation/expression.js";
 export { math } from "./operation/math.js";
 export type { Operation, Operations } from "./operation/operation.js";
 export { reduce } from "./operation/reduce.js";
+export { scan } from "./operation/scan/scan.js";
+export { sort, topk } from "./operation/sort/sort.js";
 export { eye, scalar, tensor, zeros, zerosLike } from "./tensor/create.js";
 export type { Complex, DType } from "./tensor/dtype.js";
 export type { Tensor } from "./tensor/tensor.js";

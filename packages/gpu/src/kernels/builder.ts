@@ -28,6 +28,11 @@ export interface Runs {
   elements(run: string): string[];
 }
 
+/** u32s in workgroup memory, to which threads may add at the same time. */
+export interface Counters extends Elements {
+  add(index: string, amount: string): string;
+}
+
 /** Where a fragment lies in an `array<vec4u, N>` of workgroup memory. Both u32s count vec4us. */
 export interface FragmentPlace {
   readonly array: string;
@@ -100,6 +105,9 @@ export abstract class KernelBuilder<Source = unknown> {
   ): { array: string; first: string };
 
   abstract workgroupVariable(name: string, type: string): void;
+
+  /** They start with anything in them. */
+  abstract counters(name: string, length: number): Counters;
 
   /** Each thread has its own, which functions see too. */
   abstract threadVariable(name: string, type: string): void;

@@ -47,6 +47,8 @@ export interface Dialect {
   apply(operator: Operator, type: NumberType, operands: readonly string[]): string;
   /** a·b + sum, rounded once or twice. */
   multiplyAdd(type: NumberType, a: string, b: string, sum: string): string;
+  /** The high word of the product of two u32s. */
+  highProduct(a: string, b: string): string;
   /** value·2^power, for an i32 power of any size. */
   scale(type: "f32" | "f64", value: string, power: string): string;
   reduction(reducer: Reducer, type: NumberType): Reduction;

@@ -1,7 +1,5 @@
 import { FlowError } from "@flow/core";
 import { warnOfExtras } from "../arguments.js";
-import type { Loader } from "../compiler/lowering.js";
-import type { Parts } from "../compiler/value.js";
 import { conversionOf, type DType, isComplex, isInteger } from "../tensor/dtype.js";
 import { broadcastsTo, formatShape } from "../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
@@ -17,7 +15,7 @@ import {
 import { type Operation, operation } from "./operation.js";
 
 /** `operand` as values of `dtype`. Only plain numbers adapt to it. */
-export function typedAs(caller: string, dtype: DType, operand: Operand): Typed {
+export function typedAs(caller: string, dtype: DType, operand: Operand, name = "out"): Typed {
   const formula = formulaOf(caller, "expression", operand);
   const typed = typedBeside(formula, dtype, caller);
   if (typed.dtype === dtype) return typed;
@@ -27,15 +25,16 @@ export function typedAs(caller: string, dtype: DType, operand: Operand): Typed {
   const loss = isInteger(dtype) && !isInteger(typed.dtype) ? ", which truncates" : "";
   throw typeMismatch(
     caller,
-    `out is ${dtype} but the expression is ${typed.dtype}. Make out ${typed.dtype}, ` +
+    `${name} is ${dtype} but the expression is ${typed.dtype}. Make ${name} ${typed.dtype}, ` +
       `or convert with ${conversionOf("expression", typed.dtype, dtype)}${loss}.`,
   );
 }
 
-function sourceFor(caller: string, out: Tensor, expression: Operand): (loader: Loader) => Parts {
+/** `expression` as values for `out`, to which it must broadcast. */
+export function sourceFor(caller: string, out: Tensor, expression: Operand): Typed {
   requireOutput(caller, "out", out);
   const source = typedAs(caller, out.dtype, roundedOnce(expression, out.dtype));
-  if (broadcastsTo(source.shape, out.shape)) return (loader) => source.partsWith(loader);
+  if (broadcastsTo(source.shape, out.shape)) return source;
   throw new FlowError(
     "SHAPE_MISMATCH",
     `${caller}: the expression is ${formatShape(source.shape)} and does not broadcast to out, which ` +
@@ -51,7 +50,7 @@ export function assignTogether(
   const sources = pairs.map(([out, expression]) => sourceFor(name, out, expression));
   const targets = pairs.map(([out]) => viewOf(out));
   return operation(name, (into) => {
-    into.assign(targets, (loader) => sources.map((source) => source(loader)));
+    into.assign(targets, (loader) => sources.map((source) => source.partsWith(loader)));
   });
 }
 

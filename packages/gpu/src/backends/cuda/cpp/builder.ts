@@ -1,6 +1,7 @@
 // Builds a kernel in CUDA C++. Its variables and functions are the entry point's own locals and
 // lambdas, which is how functions get to see a thread's variables.
 import {
+  type Counters,
   type Elements,
   type Fragments,
   type KernelBody,
@@ -87,6 +88,15 @@ export class CudaBuilder extends KernelBuilder<CudaSource> {
 
   workgroupVariable(name: string, type: string): void {
     this.#declarations.push(`__shared__ ${type} ${name};`);
+  }
+
+  counters(name: string, length: number): Counters {
+    this.workgroupVariable(name, `array<u32, ${length}>`);
+    return {
+      load: (index) => `${name}[${index}]`,
+      store: (index, count) => `${name}[${index}] = ${count};`,
+      add: (index, amount) => `atomicAdd(&${name}[${index}], ${amount});`,
+    };
   }
 
   threadVariable(name: string, type: string): void {

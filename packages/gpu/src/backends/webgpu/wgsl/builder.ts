@@ -1,6 +1,7 @@
 // Builds a kernel in WGSL.
 import { isScalar } from "../../../compiler/statement.js";
 import {
+  type Counters,
   type Elements,
   type Fragments,
   type KernelBody,
@@ -71,6 +72,15 @@ export class WgslBuilder extends KernelBuilder<WgslSource> {
 
   workgroupVariable(name: string, type: string): void {
     this.module.declarations.push(`var<workgroup> ${name}: ${type};`);
+  }
+
+  counters(name: string, length: number): Counters {
+    this.workgroupVariable(name, `array<atomic<u32>, ${length}>`);
+    return {
+      load: (index) => `atomicLoad(&${name}[${index}])`,
+      store: (index, count) => `atomicStore(&${name}[${index}], ${count});`,
+      add: (index, amount) => `atomicAdd(&${name}[${index}], ${amount});`,
+    };
   }
 
   threadVariable(name: string, type: string): void {

@@ -28,6 +28,7 @@ export const wgsl: Dialect = {
     type === "f32"
       ? `fma(${a}, ${b}, ${sum})`
       : applyOperator("add", type, [applyOperator("mul", type, [a, b]), sum]),
+  highProduct: (a, b) => `flow_wide_product(${a}, ${b}).y`,
   scale: (type, value, power) =>
     type === "f32"
       ? `flow_f32_scale(${value}, ${power})`

@@ -1,0 +1,26 @@
+import { f16round } from "@petamoriken/float16";
+import { emptyResultOf, numberTypeOf } from "../../compiler/value.js";
+import type { Scan } from "../../kernels/scan.js";
+import { isInteger, partsOf } from "../../tensor/dtype.js";
+
+/** Floats are summed in f64, as `reduce` sums them here. */
+export function scanOnHost({ reducer, exclusive, rows, length, source, target }: Scan): void {
+  const { dtype } = source;
+  const [values, results] = [source.host, target.host];
+  const empty = emptyResultOf(reducer, numberTypeOf(dtype));
+  const [isSum, isMin, wraps] = [reducer === "sum", reducer === "min", isInteger(dtype)];
+  const parts = partsOf(dtype);
+  for (let row = 0; row < rows; row++) {
+    const end = (row + 1) * length * parts;
+    for (let part = 0; part < parts; part++) {
+      let running = empty;
+      for (let i = row * length * parts + part; i < end; i += parts) {
+        const old = running;
+        if (!isSum) running = isMin ? Math.min(old, values[i]) : Math.max(old, values[i]);
+        else running = wraps ? (old + values[i]) | 0 : old + values[i];
+        const result = exclusive ? old : running;
+        results[i] = dtype === "f16" ? f16round(result) : result;
+      }
+    }
+  }
+}
