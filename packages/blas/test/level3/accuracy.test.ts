@@ -22,9 +22,10 @@ describeOn(BOTH, "a deep f32 product", (on) => {
   });
 
   // Nine by nine is the smallest square that takes tiles, which are slow on a software adapter.
+  // Up to 2^17 terms would go to cuBLAS, whose order of sums is its own.
   for (const [edge, depth] of [
     [2, DEPTH],
-    [9, Number(process.env.FLOW_EFFORT ?? 1) > 1 ? DEPTH : 100_000],
+    [9, Number(process.env.FLOW_EFFORT ?? 1) > 1 ? DEPTH : 140_000],
   ]) {
     it(`with ${edge}×${edge} results and ${depth} terms is within 1e-5`, async () => {
       const [A, B] = [0.1, 1].map((value) => filled(value, depth).broadcastTo([edge, depth]));

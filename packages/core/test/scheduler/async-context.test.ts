@@ -72,6 +72,16 @@ describe("the caller's async context", () => {
     });
   }
 
+  it("stays apart for flows and executors that share nothing", async () => {
+    await asEachCaller((caller) => {
+      const flow = new Flow(`flow ${caller}`);
+      const first = flow.task("first", () => (see("first", caller), outlastSlice()));
+      flow.task("second", () => see("second", caller), { after: [first] });
+      return new Executor().run(flow);
+    });
+    expectOwnContextIn("first", "second");
+  });
+
   it("is absent for a caller that has none", async () => {
     const [flow, executor] = [new Flow("mixed", { concurrency: 2 }), new Executor()];
     flow.task("task", ({ input }) => see("task", input));
