@@ -126,5 +126,8 @@ typeOf(csr({ ...structure, values: new Float64Array(1) })).is<SparseMatrix<"f64"
 typeOf(csr({ ...structure, values: z.at(0) }).values).is<Tensor<"c128">>(true);
 const A = fromTriplets({ shape: [1, 1], rows: [0], cols: [0], values: [i] });
 typeOf(await (await A.transpose()).toDense()).is<Tensor<"c64">>(true);
+typeOf((await A.astype("c128")).values).is<Tensor<"c128">>(true);
+typeOf((await A.toCsr()).values).is<Float32Array>(true);
+typeOf(parseMatrixMarket("", { as: "vector", dtype: "i32" })).is<Tensor<"i32">>(true);
 typeOf(parseMatrixMarket("", { dtype: "f32" })).is<SparseMatrix<"f32">>(true);
 typeOf(parseMatrixMarket("", { as: "dense", dtype: "f64" })).is<Tensor<"f64">>(true);

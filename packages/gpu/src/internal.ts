@@ -1,6 +1,7 @@
 // What @flow/blas needs to define operations. It is offered to nobody else, and may change.
 
 export * from "./arguments.js";
+export { narrowHalves, widenHalves } from "./backends/halves.js";
 export { Derived } from "./compiler/derived.js";
 export type { Gemm } from "./compiler/kinds.js";
 export { disposeSymbol } from "./disposal.js";

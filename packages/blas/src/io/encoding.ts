@@ -1,5 +1,5 @@
 // Turns what a user has in hand into UTF-8 bytes, and recognises files that are no text at all.
-import { invalid, requireAttached } from "@flow/gpu/internal";
+import { bytesOf, hasAt } from "./bytes.js";
 import { CALLER, errorAt } from "./errors.js";
 
 export type Source = string | ArrayBufferLike | ArrayBufferView;
@@ -25,6 +25,7 @@ const BINARY_KINDS = [
   { at: 257, magic: "ustar\0", problem: `this is a tar archive. ${UNPACK}` },
   { at: 257, magic: "ustar  \0", problem: `this is a tar archive. ${UNPACK}` },
   { at: 0, magic: "PK\x03\x04", problem: `this is a zip archive. ${UNPACK}` },
+  { at: 0, magic: "\x93NUMPY", problem: "this is a NumPy .npy file. Read it with parseNpy." },
   { at: 0, magic: "BZh", problem: `the data is compressed with bzip2. ${UNPACK}` },
   { at: 0, magic: "\xfd7zXZ", problem: `the data is compressed with xz. ${UNPACK}` },
   { at: 0, magic: "\x28\xb5\x2f\xfd", problem: `the data is compressed with zstd. ${UNPACK}` },
@@ -34,24 +35,6 @@ const BINARY_KINDS = [
     problem: "this is a MATLAB .mat file. Save the matrix in Matrix Market format.",
   },
 ];
-
-function hasAt(bytes: Uint8Array, at: number, magic: string): boolean {
-  return String.fromCharCode(...bytes.subarray(at, at + magic.length)) === magic;
-}
-
-function bytesOf(source: unknown): Uint8Array {
-  if (typeof source === "string") return new TextEncoder().encode(source);
-  // By its tag, so that a shared buffer and one from another realm pass too.
-  const isBuffer = Object.prototype.toString.call(source).endsWith("ArrayBuffer]");
-  if (!isBuffer && !ArrayBuffer.isView(source)) {
-    throw invalid(CALLER, "the source", "a file's text or its bytes", source);
-  }
-  const buffer = ArrayBuffer.isView(source) ? source.buffer : (source as ArrayBuffer);
-  requireAttached(CALLER, "the source", buffer);
-  return ArrayBuffer.isView(source)
-    ? new Uint8Array(buffer, source.byteOffset, source.byteLength)
-    : new Uint8Array(buffer);
-}
 
 /** Keeps UTF-16's ASCII characters. All others can only belong in comments, and become "?". */
 function narrow(bytes: Uint8Array, lowByte: 0 | 1): Uint8Array {
@@ -65,7 +48,10 @@ function narrow(bytes: Uint8Array, lowByte: 0 | 1): Uint8Array {
 
 /** The text of `source` as UTF-8, without a byte-order mark. */
 export function decode(source: Source): Uint8Array {
-  let bytes = bytesOf(source);
+  let bytes =
+    typeof source === "string"
+      ? new TextEncoder().encode(source)
+      : bytesOf(CALLER, "the source", "a file's text or its bytes", source);
   const binary = BINARY_KINDS.find(({ at, magic }) => hasAt(bytes, at, magic));
   if (binary) throw errorAt(1, binary.problem);
   if (hasAt(bytes, 0, "\xff\xfe\0\0") || hasAt(bytes, 0, "\0\0\xfe\xff")) {

@@ -10,9 +10,11 @@ import { requireAffordableDense, requireAffordableSparse } from "./limits.js";
 import { denseFrom, sparseFrom } from "./results.js";
 import { Scanner } from "./scanner.js";
 
-type Form = "sparse" | "dense";
+type Form = "sparse" | "dense" | "vector";
 
-type Parsed<As extends Form, T extends DType> = As extends "dense" ? Tensor<T> : SparseMatrix<T>;
+type Parsed<As extends Form, T extends DType> = As extends "dense" | "vector"
+  ? Tensor<T>
+  : SparseMatrix<T>;
 
 function typeFor({ field, bannerLine }: Header, wanted: DType | undefined): DType {
   if (field !== "complex") return wanted ?? "f64";
@@ -21,6 +23,15 @@ function typeFor({ field, bannerLine }: Header, wanted: DType | undefined): DTyp
     bannerLine,
     `the matrix is complex, so dtype "${wanted}" would drop its imaginary parts. Use "c64" or "c128".`,
     "TYPE_MISMATCH",
+  );
+}
+
+function requireVector({ rows, columns, sizeLine }: Header): void {
+  if (rows === 1 || columns === 1) return;
+  throw errorAt(
+    sizeLine,
+    `the matrix is ${rows}×${columns}, but a vector has one column or one row. Use as: "dense".`,
+    "SHAPE_MISMATCH",
   );
 }
 
@@ -35,18 +46,20 @@ export function parseMatrixMarket<As extends Form = "sparse", T extends DType = 
   warnOfExtras(CALLER, arguments, 2);
   requireOptions(CALLER, options, ["as", "dtype"]);
   const { as = "sparse", dtype: wanted } = options;
-  requireOneOf(CALLER, "as", as, ["sparse", "dense"]);
+  requireOneOf(CALLER, "as", as, ["sparse", "dense", "vector"]);
   if (wanted !== undefined) {
-    requireOneOf<DType>(CALLER, "dtype", wanted, as === "dense" ? DTYPES : SPARSE_TYPES);
+    requireOneOf<DType>(CALLER, "dtype", wanted, as === "sparse" ? SPARSE_TYPES : DTYPES);
   }
 
   const bytes = decode(source);
   const scanner = new Scanner(bytes);
   const header = readHeader(scanner);
   const dtype = typeFor(header, wanted);
-  if (as === "dense") {
+  if (as !== "sparse") {
+    if (as === "vector") requireVector(header);
     requireAffordableDense(header, bytes.length, dtype);
-    return denseFrom(header, dtype, readEntries(scanner, header, dtype)) as Parsed<As, T>;
+    const dense = denseFrom(header, dtype, readEntries(scanner, header, dtype));
+    return (as === "vector" ? dense.reshape([dense.size]) : dense) as Parsed<As, T>;
   }
   requireAffordableSparse(header, bytes.length);
   const entries = readEntries(scanner, header, dtype);

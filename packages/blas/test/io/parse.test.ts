@@ -51,6 +51,29 @@ describe("parseMatrixMarket", () => {
     expect(parseMatrixMarket(text).shape).to.deep.equal([2, 1]);
   });
 
+  it("gives one column or one row as a vector, in any format and type", async () => {
+    for (const text of [
+      file("matrix array real general", "3 1", "7", "0", "8"),
+      file("matrix array integer general", "1 3", "7", "0", "8"),
+      file("matrix coordinate real general", "1 3 3", "1 3 5", "1 1 7", "1 3 3"),
+      file("vector coordinate real general", "3 2", "3 8", "1 7"),
+    ]) {
+      const vector = parseMatrixMarket(text, { as: "vector", dtype: "i32" });
+      expect([vector.shape, await vector.read()]).to.deep.equal([[3], Int32Array.of(7, 0, 8)]);
+    }
+    const empty = parseMatrixMarket(file("matrix array real general", "0 1"), { as: "vector" });
+    expect([empty.shape, empty.dtype]).to.deep.equal([[0], "f64"]);
+  });
+
+  it("refuses to give a matrix as a vector", () => {
+    const text = file("matrix coordinate real general", "2 3 0");
+    expect(() => parseMatrixMarket(text, { as: "vector" }))
+      .to.throw(
+        'line 2: the matrix is 2×3, but a vector has one column or one row. Use as: "dense"',
+      )
+      .with.property("code", "SHAPE_MISMATCH");
+  });
+
   it("converts to the type asked for", async () => {
     const text = file("matrix array real general", "1 2", "0.1", "-3");
     expect(await elementsOf(text, "f32")).to.deep.equal([Math.fround(0.1), -3]);
