@@ -4,6 +4,7 @@ import { FlowError } from "@flow/core";
 import type { Span } from "@flow/core/internal";
 import type { Use } from "../compiler/plan.js";
 import type { Region } from "../compiler/share-scratch.js";
+import { VerdictWord } from "../compiler/verdict.js";
 import { allInOrder, oneByOne } from "../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../tensor/dtype.js";
 import { roundUp } from "../tensor/layout.js";
@@ -61,11 +62,13 @@ export abstract class Residency<
     first: number,
     values: HostArray,
   ): Promise<void>;
+  /** @param isUnderWay whether the work that writes them is only submitted, and may not be done */
   protected abstract download(
     from: Allocation,
     dtype: DType,
     first: number,
     into: HostArray,
+    isUnderWay: boolean,
   ): Promise<void>;
 
   replicaOf(storage: Storage): DeviceReplica<Allocation> | undefined {
@@ -166,7 +169,7 @@ export abstract class Residency<
       stale: storage.isUntouchedZeros || storage.length === 0 ? undefined : storage.whole,
       download: ({ start }, into) => {
         this.#stats.downloads++;
-        return this.download(allocation, dtype, start, into);
+        return this.download(allocation, dtype, start, into, storage instanceof VerdictWord);
       },
       release: () => this.free(allocation),
     };

@@ -8,6 +8,8 @@ import {
   warnOfExtras,
 } from "../arguments.js";
 import type { Backend, DeviceInfo } from "../backends/backend.js";
+import { findCudaAdapters, hasNvidiaDriver } from "../backends/cuda/adapters.js";
+import { CudaBackend } from "../backends/cuda/backend.js";
 import { HOST_INFO, HostBackend } from "../backends/host/backend.js";
 import { nodeProcess } from "../backends/node.js";
 import { borrowGpu, findAdapters, openGpu } from "../backends/webgpu/adapters.js";
@@ -48,12 +50,8 @@ async function webGpuOffer(unchecked: boolean): Promise<Offer> {
   };
 }
 
-/** Programs that do not ask for CUDA do not wait for its code to load. */
-const loadCuda = () => import("../backends/cuda/adapters.js");
-
 async function cudaOffer(): Promise<Offer> {
   if (!nodeProcess()) return { adapters: [], problem: "CUDA is not available in a browser" };
-  const { CudaBackend, findCudaAdapters } = await loadCuda();
   const { adapters, problem } = await findCudaAdapters();
   return {
     problem,
@@ -127,7 +125,7 @@ async function openBest(options: OpenOptions<Choice>): Promise<Device<string>> {
     }
   }
   if (adapter === undefined && (backend === "auto" || backend === "fastest")) {
-    if (backend === "auto" && nodeProcess() && (await (await loadCuda()).hasNvidiaDriver())) {
+    if (backend === "auto" && nodeProcess() && (await hasNvidiaDriver())) {
       faults.push(`NVIDIA's driver is installed, so try backend: "fastest", which uses CUDA`);
     }
     return new BackendDevice(new HostBackend(HOST_INFO), reason());

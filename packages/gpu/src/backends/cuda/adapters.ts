@@ -1,4 +1,4 @@
-// Finds the GPUs that CUDA can drive. Only Node, and its kin, ever load this file.
+// Finds the GPUs that CUDA can drive.
 import { messageOf } from "../../arguments.js";
 import { type Libraries, libraryFinder } from "./libraries.js";
 import { attempt } from "./system.js";
@@ -11,8 +11,6 @@ import {
   LEAST_VERSION,
   resultOf,
 } from "./runtime/driver.js";
-
-export { CudaBackend } from "./backend.js";
 
 const ATTRIBUTES = { major: 75, minor: 76, memoryPools: 115 };
 

@@ -91,7 +91,9 @@ export class Memory extends Residency<Allocation, Request> {
     dtype: DType,
     first: number,
     into: HostArray,
+    isUnderWay: boolean,
   ): Promise<void> {
-    return this.transfers.download({ address: from.address, dtype, first }, into);
+    const stream = isUnderWay ? this.streams.first : undefined;
+    return this.transfers.download({ address: from.address, dtype, first }, into, stream);
   }
 }
