@@ -119,20 +119,23 @@ describe("advice on types", () => {
 
   it("leads to a type that the function takes", async () => {
     const REFUSED = {
-      exp: ["f64", "c64", "c128", "i32"],
+      exp: ["i32"],
+      log1p: ["c64", "c128"],
+      bitOr: ["f32", "c64"],
       sqrt: ["u32"],
       floor: ["c128"],
       not: ["c64"],
     };
     for (const [name, types] of Object.entries(REFUSED)) {
+      const call = (value) => (name === "bitOr" ? math.bitOr(value, 0) : math[name](value));
       for (const value of types.map((dtype) => vectorOf(dtype, 0))) {
-        const mended = pasted(quotedFormula(messageOf(() => math[name](value))), { value });
-        expect(await evaluate(math[name](mended))).to.deep.equal([
+        const mended = pasted(quotedFormula(messageOf(() => call(value))), { value });
+        expect(await evaluate(call(mended))).to.deep.equal([
           name === "exp" || name === "not" ? 1 : 0,
         ]);
       }
     }
-    const [x, value] = [vectorOf("f32", 2), vectorOf("f64", 3)];
+    const [x, value] = [vectorOf("f32", 2), vectorOf("i32", 3)];
     const exponent = pasted(quotedFormula(messageOf(() => math.pow(x, value))), { value });
     expect(await evaluate(math.pow(x, exponent))).to.deep.equal([8]);
   });

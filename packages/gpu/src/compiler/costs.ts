@@ -8,11 +8,15 @@ export type Costs = (operator: Operator, type: NumberType) => number;
 const FUNCTIONS: Partial<Record<Operator, number>> = {
   div: 3,
   sqrt: 3,
+  rem: 6,
   exp: 6,
+  expm1: 6,
   log: 6,
+  log1p: 8,
   tanh: 8,
   sin: 12,
   cos: 12,
+  atan2: 12,
   pow: 16,
 };
 const TOTAL = 16;

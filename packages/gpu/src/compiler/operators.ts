@@ -3,7 +3,7 @@
 
 export type NumberType = "f32" | "f64" | "i32" | "u32";
 
-/** Operands and result have one type. `sqrt` and `floor` take floats only. */
+/** Operands and result have one type. `sqrt`, `floor` and `rem`, JavaScript's %, take floats only. */
 export type Arithmetic =
   | "add"
   | "sub"
@@ -14,13 +14,25 @@ export type Arithmetic =
   | "min"
   | "max"
   | "sqrt"
-  | "floor";
+  | "floor"
+  | "rem";
 
 /** Integers only. A shift goes by the count's low five bits, and `shiftRight` keeps an i32's sign. */
 export type Bitwise = "bitAnd" | "bitOr" | "bitXor" | "shiftLeft" | "shiftRight";
 
-/** f32 only. */
-export type Transcendental = "pow" | "exp" | "log" | "tanh" | "sin" | "cos";
+/** Floats only, with the special cases of JavaScript's `Math`. */
+export const TRANSCENDENTALS = [
+  "pow",
+  "exp",
+  "expm1",
+  "log",
+  "log1p",
+  "tanh",
+  "sin",
+  "cos",
+  "atan2",
+] as const;
+export type Transcendental = (typeof TRANSCENDENTALS)[number];
 
 /** Two operands of one type give the i32 0 or 1. Any NaN gives 0. */
 export type Comparison = "lt" | "le" | "eq";

@@ -1,14 +1,8 @@
 // Arithmetic on real or complex elements, written in real operators, so that back ends need no more.
 import { apply, constant, isZero, type Parts, type Value } from "../compiler/value.js";
+import { abs, add, both, div, isAbove, isBelow, isInfinite, mul, sub, where } from "./real.js";
 
-const add = (a: Value, b: Value): Value => apply("add", a, b);
-const sub = (a: Value, b: Value): Value => apply("sub", a, b);
-const mul = (a: Value, b: Value): Value => apply("mul", a, b);
-const div = (a: Value, b: Value): Value => apply("div", a, b);
-const abs = (a: Value): Value => apply("abs", a);
-const where = (condition: Value, a: Value, b: Value): Value => apply("where", condition, a, b);
 const largestOf = (parts: Parts): Value => parts.map(abs).reduce((a, b) => apply("max", a, b));
-const isInfinite = (size: Value): Value => apply("eq", size, constant(size.type, Infinity));
 
 export function asComplex([re, im = constant(re.type, 0)]: Parts): Parts {
   return [re, im];
@@ -64,39 +58,58 @@ export function quotient(x: Parts, y: Parts): Parts {
   return scaled.map((part) => mul(mul(part, root), root));
 }
 
-/**
- * |re| and the magnitude, both times a power of two that keeps the squares in range and adds no
- * rounding. `scaleTo` gives that factor to a power.
- */
-function scaledSizes(parts: Parts): { x: Value; length: Value; scaleTo: (power: number) => Value } {
+interface ScaledSizes {
+  /** |re|, and the sum of both parts' squares, after the parts were multiplied by the factor. */
+  readonly x: Value;
+  readonly squares: Value;
+  /** A function of the factor, which is a power of two that keeps the squares in range. */
+  readonly ofFactor: (f: (factor: number) => number) => Value;
+}
+
+function scaledSizes(parts: Parts): ScaledSizes {
   const number = (value: number): Value => constant(parts[0].type, value);
   const { edge, shift } = rangeOf(parts[0]);
   const largest = largestOf(parts);
-  const isTiny = apply("lt", largest, number(2 ** -edge));
-  const isHuge = apply("lt", number(2 ** edge), largest);
-  function scaleTo(power: number): Value {
-    const factor = 2 ** (shift * power);
-    return where(isHuge, number(1 / factor), where(isTiny, number(factor), number(1)));
-  }
-  const scale = scaleTo(1);
+  const [isTiny, isHuge] = [isBelow(largest, 2 ** -edge), isAbove(largest, 2 ** edge)];
+  const ofFactor: ScaledSizes["ofFactor"] = (f) =>
+    where(isHuge, number(f(2 ** -shift)), where(isTiny, number(f(2 ** shift)), number(f(1))));
+  const scale = ofFactor((factor) => factor);
   const [x, y] = parts.map((part) => mul(abs(part), scale));
-  return { x, length: apply("sqrt", add(mul(x, x), mul(y, y))), scaleTo };
+  return { x, squares: add(mul(x, x), mul(y, y)), ofFactor };
+}
+
+/** An infinite part makes a size infinite, even beside NaN. */
+function unlessInfinite(parts: Parts, finite: Value): Value {
+  return parts.map(abs).reduce((rest, size) => where(isInfinite(size), size, rest), finite);
 }
 
 export function magnitude(parts: Parts): Value {
-  const [a, b] = parts.map(abs);
-  if (!b) return a;
-  const { length, scaleTo } = scaledSizes(parts);
-  return where(isInfinite(a), a, where(isInfinite(b), b, mul(length, scaleTo(-1))));
+  if (parts.length === 1) return abs(parts[0]);
+  const { squares, ofFactor } = scaledSizes(parts);
+  const unscale = ofFactor((factor) => 1 / factor);
+  return unlessInfinite(parts, mul(apply("sqrt", squares), unscale));
+}
+
+/** Near |z| = 1, rounding the squares loses the logarithm's digits, so what it lost is put back. */
+export function logOfMagnitude(parts: Parts): Value {
+  const [zero, half, one] = [0, 0.5, 1].map((value) => constant(parts[0].type, value));
+  const { squares, ofFactor } = scaledSizes(parts);
+  const [large, small] = [largestOf(parts), apply("min", ...parts.map(abs))];
+  const excess = add(mul(sub(large, one), add(large, one)), mul(small, small));
+  const isNear = both(isAbove(excess, -0.5), isBelow(excess, 1));
+  const lost = where(isNear, div(sub(excess, sub(squares, one)), squares), zero);
+  const scaled = mul(half, add(apply("log", squares), lost));
+  return unlessInfinite(parts, sub(scaled, ofFactor(Math.log)));
 }
 
 /** The principal root, with C's special cases. Its larger part comes first, so nothing cancels. */
 export function squareRoot([re, im]: Parts): Parts {
   if (!im) return [apply("sqrt", re)];
   const number = (value: number): Value => constant(re.type, value);
-  const { x, length, scaleTo } = scaledSizes([re, im]);
+  const { x, squares, ofFactor } = scaledSizes([re, im]);
+  const unscale = ofFactor((factor) => 1 / Math.sqrt(factor));
   const [width, height] = [abs(re), abs(im)];
-  const finite = mul(apply("sqrt", mul(add(x, length), number(0.5))), scaleTo(-0.5));
+  const finite = mul(apply("sqrt", mul(add(x, apply("sqrt", squares)), number(0.5))), unscale);
   const large = where(isInfinite(width), width, finite);
   const small = where(isZero(large), large, div(height, add(large, large)));
   const isLeft = apply("lt", re, number(0));
@@ -104,6 +117,6 @@ export function squareRoot([re, im]: Parts): Parts {
     where(isInfinite(height), height, part),
   );
   // Only a division tells −0 from 0.
-  const isBelow = apply("lt", where(isZero(im), div(number(1), im), im), number(0));
-  return [across, where(isBelow, apply("neg", up), up)];
+  const isUnder = apply("lt", where(isZero(im), div(number(1), im), im), number(0));
+  return [across, where(isUnder, apply("neg", up), up)];
 }

@@ -33,6 +33,15 @@ import {
   unify,
 } from "./expression.js";
 import { iota, take } from "./indexing.js";
+import { ceilingOf, floorOf, modulo, nearestTo, signOf } from "./real.js";
+import {
+  cosine,
+  exponential,
+  hyperbolicTangent,
+  logarithm,
+  power,
+  sine,
+} from "./transcendental.js";
 
 interface Definition {
   readonly evaluate: (...operands: Parts[]) => Parts;
@@ -115,8 +124,12 @@ function bitwise(operator: Bitwise): (a: Operand, b: Operand) => Expression {
   return binary(operator, { evaluate: onParts(operator), accepts: INTEGER });
 }
 
-function transcendental(operator: Transcendental): Definition {
-  return { accepts: ["f16", "f32"], evaluate: (...all) => [apply(operator, ...all.flat())] };
+function onReals(compute: (...operands: Value[]) => Value): Definition {
+  return { accepts: REAL, evaluate: (...all) => [compute(...all.flat())] };
+}
+
+function onRealFloats(operator: Transcendental): Definition {
+  return { ...onReals((...all) => apply(operator, ...all)), accepts: ["f16", "f32", "f64"] };
 }
 
 /** Gives i32 whatever its operands are, so plain numbers are compared as they stand, in f64. */
@@ -205,16 +218,25 @@ export const math = /* @__PURE__ */ Object.freeze({
   min: binary("min", { evaluate: onParts("min"), accepts: REAL }),
   max: binary("max", { evaluate: onParts("max"), accepts: REAL }),
   sqrt: unary("sqrt", { evaluate: squareRoot, accepts: FLOAT }),
-  pow: binary("pow", transcendental("pow")),
-  exp: unary("exp", transcendental("exp")),
-  log: unary("log", transcendental("log")),
-  tanh: unary("tanh", transcendental("tanh")),
-  sin: unary("sin", transcendental("sin")),
-  cos: unary("cos", transcendental("cos")),
-  floor: unary("floor", {
-    evaluate: ([x]) => [isInteger(x.type) ? x : apply("floor", x)],
-    accepts: REAL,
-  }),
+  pow: binary("pow", { evaluate: power, accepts: FLOAT, scales: true }),
+  exp: unary("exp", { evaluate: exponential, accepts: FLOAT }),
+  log: unary("log", { evaluate: logarithm, accepts: FLOAT }),
+  tanh: unary("tanh", { evaluate: hyperbolicTangent, accepts: FLOAT }),
+  sin: unary("sin", { evaluate: sine, accepts: FLOAT }),
+  cos: unary("cos", { evaluate: cosine, accepts: FLOAT }),
+  /** eˣ − 1, with all its digits near 0. */
+  expm1: unary("expm1", onRealFloats("expm1")),
+  /** log(1 + x), with all its digits near 0. */
+  log1p: unary("log1p", onRealFloats("log1p")),
+  /** `atan2(y, x)` is the angle of the point (x, y), from −π to π. */
+  atan2: binary("atan2", onRealFloats("atan2")),
+  floor: unary("floor", onReals(floorOf)),
+  ceil: unary("ceil", onReals(ceilingOf)),
+  /** Ties go to the even neighbour. */
+  round: unary("round", onReals(nearestTo)),
+  sign: unary("sign", onReals(signOf)),
+  /** The remainder, with the sign of the divisor. An integer mod 0 is 0. */
+  mod: binary("mod", onReals(modulo)),
   bitAnd: bitwise("bitAnd"),
   bitOr: bitwise("bitOr"),
   bitXor: bitwise("bitXor"),
@@ -230,6 +252,9 @@ export const math = /* @__PURE__ */ Object.freeze({
   gt: comparison("gt", "lt", { swapped: true }),
   ge: comparison("ge", "le", { swapped: true }),
   eq: test("eq", 2, equal) as (a: Operand, b: Operand) => Expression,
+  ne: test("ne", 2, (a, b) => isZero(equal(a, b))) as (a: Operand, b: Operand) => Expression,
+  /** A complex number is NaN if either part is. */
+  isNaN: test("isNaN", 1, (x) => isZero(equal(x, x))) as (x: Operand) => Expression,
   and: connective("and", "max"),
   or: connective("or", "min"),
   not: test("not", 1, ([x]) => isZero(x), REAL) as (x: Operand) => Expression,

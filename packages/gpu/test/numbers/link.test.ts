@@ -23,7 +23,7 @@ describe("linkLibrary", () => {
 
 describe("an operator on a type that lacks it", () => {
   it("is refused by name", () => {
-    expect(() => applyOperator("exp", "f64", ["a"])).to.throw("exp does not take f64");
+    expect(() => applyOperator("exp", "u32", ["a"])).to.throw("exp does not take u32");
     expect(() => applyOperator("sqrt", "i32", ["a"])).to.throw("sqrt does not take i32");
     expect(() => wgslReducer("norm", "u32")).to.throw("norm does not take u32");
   });

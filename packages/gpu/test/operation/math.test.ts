@@ -19,6 +19,8 @@ const EXACT = {
   abs: (a) => Math.abs(a),
   sqrt: (a) => Math.sqrt(a),
   floor: (a) => Math.floor(a),
+  ceil: (a) => Math.ceil(a),
+  sign: (a) => Math.sign(a),
   conj: (a) => a,
   re: (a) => a,
   im: (_a) => 0,
@@ -33,6 +35,8 @@ const LOGICAL = {
   gt: (a, b) => flag(a > b),
   ge: (a, b) => flag(a >= b),
   eq: (a, b) => flag(a === b),
+  ne: (a, b) => flag(a !== b),
+  isNaN: (a) => flag(Number.isNaN(a)),
   and: (a, b) => flag(a !== 0 && b !== 0),
   or: (a, b) => flag(a !== 0 || b !== 0),
   not: (a) => flag(a === 0),
@@ -88,6 +92,13 @@ describeOn(BOTH, "math", (on) => {
       const own = {
         mul: (a, b) => Math.imul(a, b),
         div: (a, b) => (b === 0 ? a : Math.trunc(a / b)),
+        mod: (a, b) => (b === 0 ? 0 : a - b * Math.floor(a / b)),
+        round: (a) => a,
+        bitAnd: (a, b) => a & b,
+        bitOr: (a, b) => a | b,
+        bitXor: (a, b) => a ^ b,
+        shiftLeft: (a, b) => a << b,
+        shiftRight: (a, b) => Math.floor(a / 2 ** (b & 31)),
       };
       await checkTable(on.device, dtype, values, { ...shared, ...own });
       await checkTable(on.device, dtype, values, LOGICAL, { gives: "i32" });
@@ -100,6 +111,9 @@ describeOn(BOTH, "math", (on) => {
     expect(await evaluate(math.mul(x, { re: 0, im: 1 }), [1], "c64")).to.deep.equal([0, 2]);
     expect(await evaluate(5, [1], "c128")).to.deep.equal([5, 0]);
     expect(await evaluate(math.eq(z, { re: 1, im: 3 }), [1], "i32")).to.deep.equal([0]);
+    const odd = tensor([1, 2, 1, NaN, NaN, 2, 0, 2], { dtype: "c64" });
+    expect(await evaluate(math.ne(odd, z), [4], "i32")).to.deep.equal([0, 1, 1, 1]);
+    expect(await evaluate(math.isNaN(odd), [4], "i32")).to.deep.equal([0, 1, 1, 0]);
   });
 
   it("gives numbers the precision of the tensors beside them", async () => {
@@ -238,7 +252,9 @@ describe("math and assign refuse", () => {
     "math.add: f32 and c64 do not mix": () => math.add(of("f32"), of("c64")),
     "math.mul: f64 and c64 do not mix": () => math.mul(of("f64"), of("c64")),
     "the number 0.5 goes with i32 tensors": () => math.mul(0.5, of("i32")),
-    "math.exp takes f16, f32, but got f64": () => math.exp(of("f64")),
+    "math.exp takes f16, f32, f64, c64, c128, but got i32": () => math.exp(of("i32")),
+    "math.log1p takes f16, f32, f64, but got c64": () => math.log1p(of("c64")),
+    "math.bitAnd takes i32, u32, but got f32": () => math.bitAnd(of("f32"), 1),
     "math.lt takes f16, f32, f64, i32, u32, but got c64": () => math.lt(of("c64"), 1),
     "math.sub: argument 2 must be a tensor": () => math.sub(of("f32")),
     "math.max: the number of arguments must be 2": () => math.max(1, 2, 3),

@@ -140,13 +140,20 @@ template <class T, class U, class V> inline T atomicCAS(T* at, U expected, V val
 #define STAND_IN_XP(T) (T x, int* p)
 #define UNARY(name) STAND_IN_MATH(name, STAND_IN_X, (x))
 #define BINARY(name) STAND_IN_MATH(name, STAND_IN_XY, (x, y))
+// glibc's f64 versions of these miss CUDA's bounds on some operands.
+#define WIDENED(name)                                   \
+  extern "C" float name##f(float) noexcept;             \
+  extern "C" long double name##l(long double) noexcept; \
+  inline double name(double x) { return name##l(x); }   \
+  inline float name(float x) { return name##f(x); }
 UNARY(sqrt) UNARY(cbrt) UNARY(fabs) UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(round) UNARY(rint)
 UNARY(nearbyint) UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p)
-UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh)
-UNARY(tanh) UNARY(erf) UNARY(erfc)
+WIDENED(sin) WIDENED(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh)
+WIDENED(tanh) UNARY(erf) UNARY(erfc)
 BINARY(pow) BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(fmin) BINARY(fmax) BINARY(copysign)
 STAND_IN_MATH(fma, STAND_IN_XYZ, (x, y, z)) STAND_IN_MATH(frexp, STAND_IN_XP, (x, p))
 STAND_IN_MATH(ldexp, STAND_IN_XN, (x, n)) STAND_IN_MATH(scalbn, STAND_IN_XN, (x, n))
+#undef WIDENED
 #undef UNARY
 #undef BINARY
 

@@ -2,6 +2,7 @@
 import { f16round } from "@petamoriken/float16";
 import type { NumberType, Operator } from "../../compiler/operators.js";
 import { type Apply, operandTypeOf } from "../../compiler/value.js";
+import { pow, tanh } from "./functions.js";
 
 export type Implementation = (a: number, b: number, c: number) => number;
 
@@ -20,16 +21,20 @@ const ON_FLOATS: Record<Operator, Implementation> = {
   max: (a, b) => Math.max(a, b),
   sqrt: (a) => Math.sqrt(a),
   floor: (a) => Math.floor(a),
+  rem: (a, b) => a % b,
   bitAnd: (a, b) => a & b,
   bitOr: (a, b) => a | b,
   bitXor: (a, b) => a ^ b,
   shiftLeft: (a, b) => a << b,
   // Only an i32 can be negative, so one function serves both types.
   shiftRight: (a, b) => (a < 0 ? a >> b : a >>> b),
-  pow: (a, b) => a ** b,
+  pow,
   exp: (a) => Math.exp(a),
   log: (a) => Math.log(a),
-  tanh: (a) => Math.tanh(a),
+  expm1: (a) => Math.expm1(a),
+  log1p: (a) => Math.log1p(a),
+  atan2: (a, b) => Math.atan2(a, b),
+  tanh,
   sin: (a) => Math.sin(a),
   cos: (a) => Math.cos(a),
   lt: (a, b) => (a < b ? 1 : 0),

@@ -13,6 +13,16 @@ const SOFTWARE_F64: Partial<Record<Operator, number>> = {
   mul: 12,
   div: 32,
   sqrt: 32,
+  rem: 32,
+  exp: 120,
+  expm1: 140,
+  log: 160,
+  log1p: 180,
+  tanh: 200,
+  sin: 120,
+  cos: 120,
+  atan2: 220,
+  pow: 300,
 };
 
 const costs: Costs = (operator, type) =>

@@ -32,8 +32,10 @@ FN f32 flow_exp(f32 x) {
   return x != x ? x : ldexpf(1.0f + fmaf(r * r, tail, r), i32(k));
 }
 
-// CUDA's powf may be off by 4 ulp. C makes 1 to a power of NaN or infinity 1, and JavaScript NaN.
-FN f32 flow_pow(f32 a, f32 b) { return fabsf(a) == 1.0f && b - b != 0.0f ? b - b : f32(pow(f64(a), f64(b))); }
+// C makes 1 to a power of NaN or infinity 1, and JavaScript NaN.
+FN f64 flow_pow(f64 a, f64 b) { return fabs(a) == 1.0 && b - b != 0.0 ? b - b : pow(a, b); }
+// CUDA's powf may be off by 4 ulp.
+FN f32 flow_pow(f32 a, f32 b) { return f32(flow_pow(f64(a), f64(b))); }
 
 // The accumulator of argmin and argmax. A position of -1 stands for no element.
 template <class T> struct flow_Best { T value; u32 at; };

@@ -1,6 +1,6 @@
 // The C++ for each operator and type. Kernels are compiled with no contraction, so each rounds alone.
 import { FlowError } from "@flow/core";
-import type { NumberType, Operator } from "../../../compiler/operators.js";
+import { type NumberType, type Operator, TRANSCENDENTALS } from "../../../compiler/operators.js";
 
 type Printer = (...operands: string[]) => string;
 type Printers = Partial<Record<Operator, Printer>>;
@@ -67,6 +67,9 @@ function floats(suffix: "f" | ""): Printers {
     max: call("flow_max"),
     sqrt: call(`sqrt${suffix}`),
     floor: call(`floor${suffix}`),
+    rem: call(`fmod${suffix}`),
+    ...Object.fromEntries(TRANSCENDENTALS.map((name) => [name, call(name + suffix)])),
+    pow: call("flow_pow"),
     toI32: call("flow_to_i32"),
     toU32: call("flow_to_u32"),
   };
@@ -75,15 +78,7 @@ function floats(suffix: "f" | ""): Printers {
 const PRINTERS: Record<NumberType, Printers> = {
   i32: integers("i32"),
   u32: integers("u32"),
-  f32: {
-    ...floats("f"),
-    pow: call("flow_pow"),
-    exp: call("flow_exp"),
-    log: call("logf"),
-    tanh: call("tanhf"),
-    sin: call("sinf"),
-    cos: call("cosf"),
-  },
+  f32: { ...floats("f"), exp: call("flow_exp") },
   f64: { ...floats(""), toF16: (a) => `flow_from_half_bits(flow_f64_half_bits(${a}))` },
 };
 

@@ -9,8 +9,13 @@ import { f32Trigonometry } from "./library/f32-trigonometry.js";
 import { f64Arithmetic } from "./library/f64-arithmetic.js";
 import { f64Basics } from "./library/f64-basics.js";
 import { f64Division } from "./library/f64-division.js";
+import { f64Exponentials } from "./library/f64-exponentials.js";
 import { f64Parts } from "./library/f64-parts.js";
+import { f64Trigonometry } from "./library/f64-trigonometry.js";
+import { longFloats } from "./library/long-floats.js";
 import { reductions } from "./library/reductions.js";
+import { remainders } from "./library/remainders.js";
+import { series } from "./library/series.js";
 import { wideIntegers } from "./library/wide-integers.js";
 
 type Definitions = ReadonlyMap<string, string>;
@@ -26,6 +31,10 @@ const SOURCES = [
   f64Parts,
   f64Arithmetic,
   f64Division,
+  longFloats,
+  f64Exponentials,
+  f64Trigonometry,
+  remainders,
   conversions,
   reductions,
 ];
@@ -46,7 +55,7 @@ function splitDefinitions(sources: readonly string[]): Definitions {
 
 /** `code`, followed by the library definitions that it mentions, and those that they mention. */
 export function linkLibrary(code: string): string {
-  library ??= splitDefinitions(SOURCES);
+  library ??= splitDefinitions([...SOURCES, series()]);
   // Iterating over a set also visits what is added on the way.
   const pieces = new Set([code]);
   for (const piece of pieces) {

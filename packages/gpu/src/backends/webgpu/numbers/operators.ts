@@ -2,7 +2,7 @@
 // input, else a library call.
 
 import { FlowError } from "@flow/core";
-import type { NumberType, Operator } from "../../../compiler/operators.js";
+import { type NumberType, type Operator, TRANSCENDENTALS } from "../../../compiler/operators.js";
 
 type Printer = (...operands: string[]) => string;
 type Printers = Partial<Record<Operator, Printer>>;
@@ -60,7 +60,7 @@ const printers: Record<NumberType, Printers> = {
     mul: infix("*"),
     floor: call("floor"),
     ...fromLibrary("f32", ["div", "sqrt", "neg", "abs", "min", "max", "lt", "le", "eq", "where"]),
-    ...fromLibrary("f32", ["pow", "exp", "log", "tanh", "sin", "cos"]),
+    ...fromLibrary("f32", ["rem", ...TRANSCENDENTALS]),
     toF16: call("flow_f32_to_f16"),
     toF32: unchanged,
     toF64: call("flow_f32_to_f64"),
@@ -68,7 +68,7 @@ const printers: Record<NumberType, Printers> = {
     toU32: call("flow_f32_to_u32"),
   },
   f64: {
-    ...fromLibrary("f64", ["add", "sub", "mul", "div", "sqrt", "floor"]),
+    ...fromLibrary("f64", ["add", "sub", "mul", "div", "sqrt", "floor", "rem", ...TRANSCENDENTALS]),
     ...fromLibrary("f64", ["neg", "abs", "min", "max", "lt", "le", "eq"]),
     where,
     toF16: call("flow_f64_to_f16"),

@@ -48,6 +48,11 @@ fn flow_f32_exponent(x: f32) -> i32 {
   return i32(flow_f32_size(x) >> 23u) - 127;
 }
 
+// Of a normal number, with its leading 1.
+fn flow_f32_significand(x: f32) -> u32 {
+  return (bitcast<u32>(x) & 0x007fffffu) | flow_f32_smallest_normal;
+}
+
 // 2^power, for a power from -126 to 127.
 fn flow_f32_two_to(power: i32) -> f32 {
   return bitcast<f32>((power + 127) << 23u);

@@ -1,20 +1,25 @@
-// exp, log, pow and tanh in f32. WGSL's own lose digits as the argument grows (exp, pow) or as the
+// exp, log and their relatives in f32. WGSL's own lose digits as the argument grows (exp, pow) or as the
 // result nears zero (log, tanh), and leave special values to the driver.
 
 export const f32Exponentials = /* wgsl */ `
 // The high part has 15 bits, so that its product with any exponent is exact.
 const flow_ln2 = vec2f(0.693145751953125, 1.4286068203094173e-6);
 
-// e^x = 2^k * e^r with |r| <= ln(2) / 2, and e^r by its Taylor series.
-fn flow_exp_of_pair(pair: vec2f) -> f32 {
+// (k, r, what r lost, tail): e^x = 2^k * e^r with |r| <= ln(2) / 2, and e^r = 1 + r + tail by its Taylor series.
+fn flow_exp_reduce(pair: vec2f) -> vec4f {
   let x = clamp(pair, -vec2f(110.0, 1.0), vec2f(110.0, 1.0));
   let k = round(x.x * 1.4426950408889634);
   let reduced = flow_exact_sum(flow_pin(x.x - k * flow_ln2.x), flow_pin(x.y - k * flow_ln2.y));
   let r = reduced.x;
   let high = 1.0 / 120 + r * (1.0 / 720 + r * (1.0 / 5040 + r * (1.0 / 40320)));
   let tail = r * r * (0.5 + r * (1.0 / 6 + r * (1.0 / 24 + r * high)));
-  let head = flow_exact_sum(flow_pin(1.0), r);
-  return flow_f32_scale(head.x + flow_pin(tail + (head.y + reduced.y * head.x)), i32(k));
+  return vec4f(k, reduced, tail);
+}
+
+fn flow_exp_of_pair(pair: vec2f) -> f32 {
+  let parts = flow_exp_reduce(pair);
+  let head = flow_exact_sum(flow_pin(1.0), parts.y);
+  return flow_f32_scale(head.x + flow_pin(parts.w + (head.y + parts.z * head.x)), i32(parts.x));
 }
 
 // |x| at most the limit, whatever x is: NaN too becomes a number.
@@ -25,6 +30,17 @@ fn flow_f32_limited(x: f32, limit: f32) -> f32 {
 
 fn flow_f32_exp(x: f32) -> f32 {
   return select(flow_exp_of_pair(vec2f(flow_f32_limited(x, 110.0), 0.0)), x, flow_is_nan(x));
+}
+
+// 2^k * (e^r - 2^-k). Below -17.4 the result rounds to -1.
+fn flow_f32_expm1(x: f32) -> f32 {
+  let parts = flow_exp_reduce(vec2f(max(flow_f32_limited(x, 110.0), -17.4), 0.0));
+  let k = i32(parts.x);
+  let lead = flow_exact_sum(flow_pin(1.0), flow_pin(-flow_f32_two_to(-min(k, 126))));
+  let head = flow_exact_sum(lead.x, parts.y);
+  let small = parts.w + (head.y + lead.y + parts.z * (1.0 + parts.y));
+  let result = flow_f32_scale(head.x + flow_pin(small), k);
+  return flow_f32_where(i32(flow_is_nan(x) | flow_f32_is_tiny(x)), x, result);
 }
 
 // (f, k) such that |x| = (1 + f) * 2^k, with 1 + f between sqrt(1/2) and sqrt(2).
@@ -38,18 +54,33 @@ fn flow_log_tail(z: f32) -> f32 {
   return z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9 + z * (2.0 / 11 + z * (2.0 / 13)))));
 }
 
-fn flow_f32_log(x: f32) -> f32 {
-  let reduced = flow_log_reduce(x);
-  let f = reduced.x;
-  let k = reduced.y;
+// ln((1 + f) * 2^k) + extra, where extra is tiny.
+fn flow_log_of_reduced(f: f32, k: f32, extra: f32) -> f32 {
   let s = f / (2.0 + f);
   let z = s * s;
   // As 2s = f - s * f, the leading term is the exact f, and the division's error counts for little.
-  let small = flow_pin(k * flow_ln2.y - s * (f - z * (2.0 / 3 + flow_log_tail(z))));
-  var result = k * flow_ln2.x + flow_pin(f + small);
-  result = select(x, result, flow_is_finite(x));
+  let small = flow_pin((k * flow_ln2.y + extra) - s * (f - z * (2.0 / 3 + flow_log_tail(z))));
+  return k * flow_ln2.x + flow_pin(f + small);
+}
+
+fn flow_f32_log(x: f32) -> f32 {
+  let reduced = flow_log_reduce(x);
+  var result = select(x, flow_log_of_reduced(reduced.x, reduced.y, -0.0), flow_is_finite(x));
   result = select(result, flow_nan(), flow_f32_is_negative(x));
   return select(result, flow_f32_neg(flow_infinity()), flow_f32_is_tiny(x));
+}
+
+// Near 0, f is x itself. Elsewhere, what 1 + x loses to rounding is put back.
+fn flow_f32_log1p(x: f32) -> f32 {
+  let sum = flow_exact_sum(flow_pin(1.0), x);
+  let reduced = flow_log_reduce(sum.x);
+  let near = reduced.y == 0.0;
+  let lost = select(sum.y / sum.x, 0.0, near | (reduced.y > 30.0));
+  var result = flow_log_of_reduced(select(reduced.x, x, near), reduced.y, lost);
+  result = flow_f32_where(i32(flow_f32_is_normal(x)), result, x);
+  let minusOne = bitcast<u32>(-1f);
+  result = select(result, flow_nan(), bitcast<u32>(x) > minusOne);
+  return select(result, flow_f32_neg(flow_infinity()), bitcast<u32>(x) == minusOne);
 }
 
 // ln|x| as a pair, because pow multiplies its error by up to 88.

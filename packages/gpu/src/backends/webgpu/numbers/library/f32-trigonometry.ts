@@ -1,4 +1,4 @@
-// sin and cos of any f32. WGSL promises only 11 bits, and those only between -pi and pi.
+// sin, cos and atan2 of any f32. WGSL promises only 11 bits, and of sin and cos only between -pi and pi.
 
 export const f32Trigonometry = /* wgsl */ `
 // The binary digits of 2 / pi, after one word for those before the point.
@@ -15,7 +15,7 @@ fn flow_two_over_pi_from(digit: u32) -> u32 {
 // |x| / (pi / 2) modulo 4, with 62 bits after the point, for |x| >= 1/2 (Payne and Hanek's method).
 // Digits of 2 / pi before the 96 used here would add only whole turns.
 fn flow_quarter_turns(x: f32) -> vec2u {
-  let significand = (bitcast<u32>(x) & 0x007fffffu) | 0x00800000u;
+  let significand = flow_f32_significand(x);
   let first = u32(max(flow_f32_exponent(x), -1) + 7);
   let high = significand * flow_two_over_pi_from(first);
   let middle = flow_wide_product(significand, flow_two_over_pi_from(first + 32u));
@@ -53,5 +53,28 @@ fn flow_f32_sin(x: f32) -> f32 {
 
 fn flow_f32_cos(x: f32) -> f32 {
   return flow_shifted_sine(x, 1u);
+}
+
+// The angle is some eighths of a turn, plus or minus atan(s) for |s| <= 1/2, by its Taylor series.
+fn flow_f32_atan2(y: f32, x: f32) -> f32 {
+  let steep = flow_f32_size(x) < flow_f32_size(y);
+  let smaller = bitcast<f32>(min(flow_f32_size(x), flow_f32_size(y)));
+  let larger = bitcast<f32>(max(flow_f32_size(x), flow_f32_size(y)));
+  var ratio = flow_f32_where(i32(flow_is_finite(smaller)), flow_f32_div(smaller, larger), 1.0);
+  ratio = flow_f32_where(i32(flow_f32_is_tiny(smaller)), 0.0, ratio);
+  let diagonal = ratio > 0.5;
+  let s = flow_pin(select(ratio, flow_pin(ratio - 1.0) / flow_pin(ratio + 1.0), diagonal));
+  let z = s * s;
+  let high = 1.0 / 13 - z * (1.0 / 15 - z * (1.0 / 17 - z * (1.0 / 19 - z * (1.0 / 21 - z * (1.0 / 23)))));
+  let tail = s * z * (1.0 / 3 - z * (1.0 / 5 - z * (1.0 / 7 - z * (1.0 / 9 - z * (1.0 / 11 - z * high)))));
+
+  let left = flow_f32_is_negative(x);
+  let back = steep != left;
+  let eighths = f32(select(4 * i32(left), 2, steep) + select(1, -1, back) * i32(diagonal));
+  // The high part has 21 bits, so that its product is exact.
+  let quarterPi = vec2f(0.785398006439209, 1.5695823932524066e-07);
+  let arc = flow_f32_neg_if(s, back) + flow_pin(eighths * quarterPi.y - flow_f32_neg_if(tail, back));
+  let angle = flow_f32_abs(eighths * quarterPi.x + flow_pin(arc));
+  return select(flow_nan(), flow_f32_neg_if(angle, flow_f32_is_negative(y)), flow_f32_comparable(y, x));
 }
 `;
