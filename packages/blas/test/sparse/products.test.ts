@@ -71,6 +71,13 @@ describeOn(BOTH, "sparse products", (on) => {
       }));
   }
 
+  it("take a transpose with a long row, and thousands of triplets at one position", async () => {
+    const random = seeded(4);
+    const tall = randomTriplets(random, "f32", [20_000, 1], 15_000);
+    await checkProduct(on.device, random, tall, { transpose: true });
+    await checkProduct(on.device, random, randomTriplets(random, "f32", [1, 1], 5000));
+  });
+
   it("give beta·y where there are no blocks, or no block columns", async () => {
     const [y, z] = [tensor([NaN]), tensor([1, 2])];
     const none = csr({ shape: [1, 1], rowPtr: [0, 0], colInd: [], values: [] });
