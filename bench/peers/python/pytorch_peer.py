@@ -163,6 +163,32 @@ def transfer(direction, length):
     return seconds
 
 
+def draw(distribution, length, copies):
+    x = torch.zeros(length, device="cuda")
+    seconds = seconds_of(repeated(x.uniform_ if distribution == "uniform" else x.normal_, copies))
+    require_close(abs(x.var().item() * (12 if distribution == "uniform" else 1) - 1), 0.1)
+    return seconds / copies
+
+
+def cumsum(rows, length, copies):
+    x = random("f32", rows, length).squeeze(0)
+    out = torch.empty_like(x)
+    seconds = seconds_of(repeated(lambda: torch.cumsum(x, -1, out=out), copies))
+    require_equal("f32", out, wide(x).cumsum(-1))
+    return seconds / copies
+
+
+def ordered(rows, length, k, copies):
+    """A stable sort, or with k above 0 the k largest. Both give indices."""
+    x = random("f32", rows, length).squeeze(0)
+    work = (lambda: torch.topk(x, k)) if k else (lambda: torch.sort(x, stable=True))
+    seconds = seconds_of(repeated(work, copies))
+    values, indices = work()
+    assert torch.equal(x.gather(-1, indices), values), "the indices do not match the values"
+    assert bool(((-values if k else values).diff() >= 0).all()), "the values are out of order"
+    return seconds / copies
+
+
 # Makes the context and loads cuBLAS now, while the other peers start.
 gemm("f32", 1, 64, 64, 64, "NN", 1, False)
-serve(gemm, level1, cg, transfer)
+serve(gemm, level1, cg, transfer, draw, cumsum, ordered)

@@ -12,6 +12,7 @@ export { kernel } from "./operation/custom/kernel.js";
 export type { Expression, Operand, Scalar } from "./operation/expression.js";
 export { math } from "./operation/math.js";
 export type { Operation, Operations } from "./operation/operation.js";
+export { random, randomState } from "./operation/random/random.js";
 export { reduce } from "./operation/reduce.js";
 export { scan } from "./operation/scan/scan.js";
 export { sort, topk } from "./operation/sort/sort.js";

@@ -22,6 +22,8 @@ export interface UserKernel extends Routine {
   readonly cuda: string | undefined;
   /** Of the operands. */
   readonly names: readonly string[];
+  /** The names of the writes whose elements are atomic. */
+  readonly atomics: readonly string[];
   readonly params: readonly (readonly [name: string, value: number])[];
   readonly workgroupSize: Triple;
   readonly workgroups: Triple;

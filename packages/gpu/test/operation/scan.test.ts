@@ -55,7 +55,7 @@ describeOn(BOTH, "scan", (on) => {
     });
   }
 
-  for (const dtype of ["f16", "f32", "c128"]) {
+  for (const dtype of ["f16", "f32", "c64"]) {
     it(`sums a long row of ${dtype} accurately, to the same bits each time`, async () => {
       const [random, length, parts] = [seeded(2), 16_000, isComplex(dtype) ? 2 : 1];
       const x = tensor(Array.from({ length: length * parts }, random), { dtype });
@@ -64,7 +64,7 @@ describeOn(BOTH, "scan", (on) => {
       await capture.run();
       const found = await out.read();
       const wanted = running(await x.read(), [length, parts], STEPS.sum, 0, { axis: 0 });
-      const bound = { f16: 1.01, f32: 16, c128: 400 }[dtype] * ROUNDOFF[dtype];
+      const bound = { f16: 1.01, f32: 16, c64: 16 }[dtype] * ROUNDOFF[dtype];
       expect(wanted.findIndex((sum, i) => !(Math.abs(found[i] - sum) <= bound * sum))).to.equal(-1);
       await capture.run();
       requireSame("the second run", await out.read(), found);

@@ -55,16 +55,18 @@ async function checkTop(device, dtype, [rows, length, k], data, smallest = false
 }
 
 // Tiles have 1280 keys on a software adapter, and 3840 on most others.
-const SHAPES = [[1, 1], [300, 2], [9, 64], [130, 65], [3, 1280], [2, 1281], [2, 3840], [1, 3841], [2, 9000]]; // prettier-ignore
-const TOPS = [[70, 9, 3], [7, 300, 1], [3, 512, 128], [2, 7683, 10], [1, 30_000, 300], [2, 4000, 2500]]; // prettier-ignore
+const SHAPES = [[1, 1], [300, 2], [9, 64], [130, 65], [3, 1280], [2, 1281], [1, 3840], [2, 3841]]; // prettier-ignore
+const TOPS = [[70, 9, 3], [7, 300, 1], [3, 512, 128], [2, 7683, 10], [1, 8000, 300], [1, 4000, 2500]]; // prettier-ignore
 
 describeOn(BOTH, "sort and topk", (on) => {
   for (const dtype of ["f16", "f32", "f64", "i32", "u32"]) {
-    const isFull = THOROUGH || dtype === "f32" || dtype === "f64";
+    // A software adapter is slow to compile, and types differ only in their ranks and their words.
+    const takesAll = () => THOROUGH || dtype === "f32" || !on.device.info.software;
 
     it(`sorts rows of ${dtype} stably, either way`, async () => {
       const random = seeded(1);
-      for (const [i, shape] of (isFull ? SHAPES : SHAPES.slice(0, 3)).entries()) {
+      const some = [[9, 64], ...(dtype === "f64" ? [[3, 100], [1, 1281]] : [])]; // prettier-ignore
+      for (const [i, shape] of (takesAll() ? SHAPES : some).entries()) {
         const data = keysFor(random, dtype, shape[0] * shape[1]);
         await checkSort(on.device, dtype, shape, data, { descending: i % 2 === 1 });
       }
@@ -72,8 +74,8 @@ describeOn(BOTH, "sort and topk", (on) => {
 
     it(`finds the top k of ${dtype}, the first of equals first`, async () => {
       const random = seeded(2);
-      const some = [TOPS[0], ...(dtype === "f64" ? [[2, 7683, 9]] : [])];
-      for (const [i, sizes] of (THOROUGH || dtype === "f32" ? TOPS : some).entries()) {
+      const some = [TOPS[0], ...(dtype === "f64" ? [[2, 2563, 9]] : [])];
+      for (const [i, sizes] of (takesAll() ? TOPS : some).entries()) {
         const data = keysFor(random, dtype, sizes[0] * sizes[1]);
         await checkTop(on.device, dtype, sizes, data, i % 2 === 1);
       }

@@ -6,6 +6,7 @@ import {
   isRecord,
   messageOf,
   requireInteger,
+  requireOneOf,
   requireOptional,
   requireOptions,
   warnOfExtras,
@@ -13,7 +14,7 @@ import {
 import type { Triple, UserKernel } from "../../compiler/kinds.js";
 import type { RoutineOperand } from "../../compiler/statement.js";
 import type { RoutineDefinition } from "../../kernels/definitions.js";
-import { copyAdvice, type DataOf } from "../../tensor/dtype.js";
+import { copyAdvice, type DataOf, isInteger } from "../../tensor/dtype.js";
 import { overlapOf } from "../../tensor/overlap.js";
 import type { View } from "../../tensor/storage.js";
 import {
@@ -37,6 +38,8 @@ export interface AnyKernelOptions<Reads extends AnyTensors, Writes extends AnyTe
   reads?: Reads;
   /** Likewise. They keep their old values until the kernel changes them. */
   writes: Writes;
+  /** Names of i32 or u32 `writes` that threads change atomically. WGSL sees an `array<atomic<T>>`. */
+  atomics?: readonly NoInfer<keyof Writes & string>[];
   /** Each appears as an f32. */
   params?: Params;
   /** A number, or up to three. A kernel with only `host` needs neither. */
@@ -63,6 +66,7 @@ const OPTIONS = [
   "name",
   "reads",
   "writes",
+  "atomics",
   "params",
   "workgroupSize",
   "workgroups",
@@ -156,6 +160,21 @@ function requireSources(caller: string, { wgsl, cuda, host }: Record<string, unk
   if ((wgsl ?? cuda ?? host) === undefined) {
     throw invalid(caller, "wgsl, cuda or host", "given, as the kernel's code", undefined);
   }
+}
+
+function atomicsOf(caller: string, atomics: unknown, writes: AnyTensors): string[] {
+  if (!Array.isArray(atomics)) {
+    throw invalid(caller, "atomics", 'a list of names in writes, such as ["counts"]', atomics);
+  }
+  return Array.from(atomics, (name: string) => {
+    requireOneOf(caller, "each name in atomics", name, Object.keys(writes));
+    if (isInteger(writes[name].dtype)) return name;
+    throw typeMismatch(
+      caller,
+      `writes.${name} is ${writes[name].dtype}, but only i32 and u32 can be atomic. ` +
+        'To add floats into shared places, use scatter with { combine: "add" }.',
+    );
+  });
 }
 
 function parameterOf(caller: string, name: string, value: unknown): number {
@@ -258,6 +277,7 @@ export function kernel(
     wgsl,
     cuda,
     names: [...taken],
+    atomics: atomicsOf(caller, options.atomics ?? [], options.writes),
     params: entriesOf(caller, "params", options.params ?? {}, taken).map(([key, value]) => [
       key,
       parameterOf(caller, `params.${key}`, value),

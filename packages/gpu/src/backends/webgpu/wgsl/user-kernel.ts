@@ -24,7 +24,8 @@ export function userKernel(builder: WgslBuilder, kernel: UserKernel): KernelBody
   ]);
   module.preamble = kernel.wgsl;
   for (const [i, { view, access }] of kernel.operands.entries()) {
-    const { dtype: type, bytes } = view.storage;
+    const { dtype, bytes } = view.storage;
+    const type = kernel.atomics.includes(kernel.names[i]) ? `atomic<${dtype}>` : dtype;
     const binding = { name: kernel.names[i], source: view.storage, writable: access !== "read" };
     // WGSL has no empty arrays.
     module.bindings.push({ ...binding, type, bytes: bytes || 4 });
