@@ -27,6 +27,7 @@ const COUNTS = {
   eye: 2,
   scalar: 2,
   openDevice: 1,
+  listAdapters: 1,
   gemv: 6,
   gemm: 6,
   gebsrmv: 6,

@@ -168,6 +168,8 @@ describeOn(GPU, "compiled captures", (on) => {
     const before = on.device.stats.liveBytes;
     const capture = on.device.capture(Array(20).fill(shift), { fuse: false });
     await capture.run();
-    expect(on.device.stats.liveBytes - before).to.be.below(2 * 4 * x.size);
+    // CUDA takes turns among a few small regions, so that steps can overlap.
+    const regions = on.kind === "cuda" ? 10 : 2;
+    expect(on.device.stats.liveBytes - before).to.be.below(regions * 4 * x.size);
   });
 });

@@ -1,4 +1,5 @@
 import { FlowError } from "@flow/core";
+import { warnOnce } from "@flow/core/internal";
 import {
   isRecord,
   messageOf,
@@ -69,9 +70,12 @@ export function listAdapters<B extends "webgpu" | "cuda">(options: {
 /** The WebGPU adapters of this machine, best first. The host is always there besides. */
 export function listAdapters(options?: { backend?: "webgpu" }): Promise<DeviceInfo[]>;
 export async function listAdapters(options?: { backend?: string }): Promise<DeviceInfo<string>[]> {
-  const hasOptions = isRecord(options) && Object.keys(options).every((key) => key === "backend");
-  warnOfExtras("listAdapters", arguments, hasOptions ? 1 : 0);
-  const { backend = "webgpu" } = hasOptions ? options : {};
+  warnOfExtras("listAdapters", arguments, 1);
+  // Programs may pass anything here, as it once took no argument.
+  const { backend = "webgpu", ...unknown } = isRecord(options) ? options : {};
+  for (const name of Object.keys(unknown)) {
+    warnOnce("IGNORED_ARGUMENT", `listAdapters ignores "${name}". Its one option is backend.`);
+  }
   requireOneOf("listAdapters", "backend", backend, ["webgpu", "cuda"]);
   const { adapters } = await (backend === "cuda" ? cudaOffer() : webGpuOffer(false));
   return adapters.map(({ info }) => info);

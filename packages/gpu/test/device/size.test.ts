@@ -47,8 +47,10 @@ describeOn(GPU, "large work", (on) => {
   it("runs each of a user's 70,001 workgroups once", async () => {
     const x = zeros([70_002], { dtype: "u32" });
     const wgsl = "fn main(id: vec3u, local: vec3u, group: vec3u) { x[group.x] += id.x + 1; }";
+    const cuda =
+      "__device__ void run(uint3 id, uint3 local, uint3 group) { x[group.x] += id.x + 1; }";
     await on.device.run(
-      kernel({ name: "k", writes: { x }, workgroupSize: 1, workgroups: 70_001, wgsl }),
+      kernel({ name: "k", writes: { x }, workgroupSize: 1, workgroups: 70_001, wgsl, cuda }),
     );
     await expectEach(x, (i) => (i + 1) % 70_002);
   });

@@ -7,9 +7,9 @@ import { globals } from "webgpu";
 import {
   BOTH,
   describeOn,
-  GPU,
   rejection,
   skipOutsideNode,
+  WEBGPU,
 } from "../../../../test/support/devices.js";
 
 const integer = (value = 0) => scalar(value, { dtype: "i32" });
@@ -53,7 +53,8 @@ describeOn(BOTH, "repeat and when", (on) => {
       when(scalar(0), repeat(increment(n), { times: 1e12 })),
     ]);
     expect([await n.item(), await count.item()]).to.deep.equal([5, 5]);
-    expect(on.device.stats.dispatches - before).to.be.below(100);
+    // A CUDA graph holds up to 96 dispatches of each loop before it first looks at the flag.
+    expect(on.device.stats.dispatches - before).to.be.below(on.kind === "cuda" ? 200 : 100);
   });
 
   it("take any real scalar as a flag, true unless zero", async () => {
@@ -149,8 +150,10 @@ describeOn(BOTH, "repeat and when", (on) => {
       assign(later, 0),
     ]);
     const before = on.device.stats.dispatches;
+    // CUDA counts a loop's dispatches only at its start and its end.
+    const enough = before + (on.kind === "cuda" ? 0 : 20);
     const watch = setInterval(
-      () => on.device.stats.dispatches > before + 20 && controller.abort("enough"),
+      () => on.device.stats.dispatches > enough && controller.abort("enough"),
       1,
     );
     expect(await rejection(capture.run({ signal: controller.signal }))).to.equal("enough");
@@ -183,7 +186,7 @@ describe("repeat and when refuse", () => {
     it(message, () => expect(call).to.throw(message));
 });
 
-describeOn(GPU, "a loop of a few kernels", (on) => {
+describeOn(WEBGPU, "a loop of a few kernels", (on) => {
   it("sets their bind groups once a submission, not once a pass", async function () {
     skipOutsideNode(this);
     const [x, y] = [zeros([4]), zeros([4])];

@@ -4,6 +4,7 @@ import {
   kernel,
   math,
   openDevice,
+  repeat,
   scalar,
   tensor,
   toBuffer,
@@ -13,6 +14,7 @@ import {
 import { expect } from "chai";
 import {
   BOTH,
+  CUDA,
   describeOn,
   GPUBufferUsage,
   rejection,
@@ -130,7 +132,67 @@ describeOn(WEBGPU, "a user's WGSL", (on) => {
   });
 });
 
-describeOn(["host"], "a user's host function", (on) => {
+describeOn(CUDA, "a user's CUDA", (on) => {
+  const run = (body) => `__device__ void run(uint3 id, uint3 local, uint3 group) {\n${body}\n}`;
+  const cuda = run("if (id.x < y_length) y[id.x] += factor * x[x_length - 1 - id.x];");
+  const host = () => expect.fail("the host function ran");
+
+  for (const dtype of ["f16", "f32", "f64", "i32", "u32"]) {
+    it(`goes before the host function, and sees views of ${dtype} as packed arrays`, async () => {
+      const [x, y] = [tensor([1, 2, 3], { dtype }), tensor([1, 2, 3, 4, 5], { dtype })];
+      const plain = cuda.replace("+=", "= y[id.x] +");
+      const step = addReversed(x, y.slice([0, null, 2]), { wgsl: undefined, cuda: plain, host });
+      await on.device.run([step, when(scalar(0), step)]);
+      expect([...(await y.read())]).to.deep.equal([31, 2, 23, 4, 15]);
+    });
+  }
+
+  it("may use barriers, functions of its own, complex numbers and three dimensions", async () => {
+    const z = zeros([2, 2, 4], { dtype: "c128" });
+    const source = `__device__ double twice(double x) { return 2 * x; }
+      ${run(`__shared__ unsigned ring[4];
+        ring[local.x] = id.x + 4 * (id.y + 2 * id.z);
+        __syncthreads();
+        z[ring[local.x]].x = ring[(local.x + 1) % 4];
+        z[ring[local.x]].y = twice(group.z);`)}`;
+    const sizes = { workgroupSize: 4, workgroups: [1, 2, 2] };
+    await on.device.run(kernel({ name: "ring", writes: { z }, ...sizes, cuda: source }));
+    const wanted = Array.from({ length: 16 }, (_, i) => [(i & 12) + ((i + 1) % 4), 2 * (i >> 3)]);
+    expect([...(await z.read())]).to.deep.equal(wanted.flat());
+  });
+
+  it("is blamed at its own line", async () => {
+    const broken = addReversed(zeros([2]), zeros([2]), { cuda: run("int a;\ny[0] = nothing;") });
+    const error = await rejection(on.device.run(broken));
+    expect(error.code).to.equal("SHADER_ERROR");
+    expect(error.message).to.match(/^add reversed: [^]*cuda\W3\b.*nothing/);
+  });
+
+  it("is refused past the device's limits", () => {
+    const operation = addReversed(zeros([2]), zeros([2]), { cuda, workgroupSize: 5000 });
+    expect(() => on.device.capture(operation)).to.throw("5000 threads in workgroupSize");
+  });
+});
+
+describeOn(WEBGPU, "a user's kernel with no WGSL", (on) => {
+  it("is refused", () => {
+    const operation = addReversed(zeros([2]), zeros([2]), { wgsl: undefined });
+    expect(() => on.device.capture(operation)).to.throw("Give the kernel a wgsl source");
+  });
+});
+
+describeOn(["host", ...CUDA], "a user's host function", (on) => {
+  it("may stand alone, in a loop, on any type, and its f16 results are rounded", async () => {
+    const [half, double] = [zeros([1], { dtype: "f16" }), scalar(0, { dtype: "f64" })];
+    function host(values) {
+      values.half[0] = 2049;
+      values.double[0] += 0.1;
+    }
+    const step = kernel({ name: "alone", writes: { half, double }, host });
+    await on.device.run(repeat([step, assign(double, math.mul(double, 2))], { times: 2 }));
+    expect([await half.item(), await double.item()]).to.deep.equal([2048, (0.2 + 0.1) * 2]);
+  });
+
   it("is required", () => {
     const operation = addReversed(zeros([2]), zeros([2]), { host: undefined });
     expect(() => on.device.capture(operation)).to.throw("Give the kernel a host function");
