@@ -9,3 +9,6 @@ export { gbmv } from "./level2/gbmv.js";
 export { gemv } from "./level2/gemv.js";
 export { ger } from "./level2/ger.js";
 export { gemm } from "./level3/gemm.js";
+export { symm } from "./triangular/symm.js";
+export { syr2k, syrk } from "./triangular/syrk.js";
+export { trmm, trsm } from "./triangular/trsm.js";

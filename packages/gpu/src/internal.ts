@@ -15,15 +15,18 @@ export type {
   RoutineDefinition,
 } from "./kernels/definitions.js";
 export type { Dialect } from "./kernels/dialect.js";
+export { divisionOf } from "./kernels/division.js";
 export * from "./kernels/text.js";
 export * from "./kernels/traits.js";
 export { assignTogether } from "./operation/assign.js";
 export { failWhere } from "./operation/check.js";
 export { typeMismatch } from "./operation/expression.js";
+export { routineOnViews } from "./operation/on-views.js";
 export { named } from "./operation/operation.js";
 export { scaledProduct } from "./operation/product.js";
 export { reduction } from "./operation/reduce.js";
-export { checkedScalar, isZeroNumber, weightedSum } from "./operation/scaling.js";
+export { checkedScalar, isNumber, isZeroNumber, weightedSum } from "./operation/scaling.js";
+export { routine, withWorkspace, type Workspace } from "./operation/workspace.js";
 export { adopt } from "./tensor/create.js";
 export { defaultTypeOf, parseData } from "./tensor/data.js";
 export * from "./tensor/dtype.js";

@@ -27,7 +27,7 @@ export function requireLengths(
   }
 }
 
-/** A vector as a matrix of one column. */
+/** A vector, or each of a batch, as a matrix of one column. */
 export function asColumn(x: Tensor): Tensor {
-  return x.view({ shape: [x.size, 1], strides: [x.strides[0], 1], offset: x.offset });
+  return x.view({ shape: [...x.shape, 1], strides: [...x.strides, 1], offset: x.offset });
 }

@@ -74,6 +74,16 @@ export function multiplicationOf(
   };
 }
 
+/** Matrix number `index` of a factor's batch. */
+export function matrixOf(factor: Factor, batch: Shape, index: number): Factor {
+  let { offset } = factor;
+  for (let axis = batch.length - 1, rest = index; axis >= 0; axis--) {
+    offset += (rest % batch[axis]) * factor.batchStrides[axis];
+    rest = Math.floor(rest / batch[axis]);
+  }
+  return { ...factor, offset };
+}
+
 /** The multiplication whose results are the transposes of this one's. */
 export function transposed(multiplication: Multiplication): Multiplication {
   return { ...multiplication, left: multiplication.right, right: multiplication.left };

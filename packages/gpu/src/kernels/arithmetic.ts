@@ -10,6 +10,7 @@ export interface Arithmetic {
   add(a: string, b: string): string;
   /** a·b + sum */
   multiplyAdd(a: string, b: string, sum: string): string;
+  negate(a: string): string;
   conjugate(a: string): string;
 }
 
@@ -22,7 +23,7 @@ export function arithmeticOf(dialect: Dialect, dtype: DType): Arithmetic {
   const multiplyAdd = (a: string, b: string, sum: string): string =>
     dialect.multiplyAdd(real, a, b, sum);
   const zero = `${type}()`;
-  if (!isComplex(dtype)) return { type, zero, add, multiplyAdd, conjugate: (a) => a };
+  if (!isComplex(dtype)) return { type, zero, add, multiplyAdd, negate, conjugate: (a) => a };
 
   const re = (a: string): string => dialect.partOf(dtype, a, 0);
   const im = (a: string): string => dialect.partOf(dtype, a, 1);
@@ -36,6 +37,7 @@ export function arithmeticOf(dialect: Dialect, dtype: DType): Arithmetic {
         multiplyAdd(negate(im(a)), im(b), multiplyAdd(re(a), re(b), re(sum))),
         multiplyAdd(im(a), re(b), multiplyAdd(re(a), im(b), im(sum))),
       ),
+    negate: (a) => complex(negate(re(a)), negate(im(a))),
     conjugate: (a) => complex(re(a), negate(im(a))),
   };
 }

@@ -2,7 +2,7 @@
 //
 //   statements   let a = …;  var a = …;  a = …;  a += …;  a++;  { … }  return;
 //                if (…) { … } else { … }   for (…; …; …) { … }   while (…) { … }
-//                workgroupBarrier();
+//                workgroupBarrier();  storageBarrier();
 //   types        u32  i32  f32  vec2u  vec4u  vec2f  vec4f  array<T, N>
 //   values       1u  1.0f  true  T()  T(a, …)  array(a, …)  v.x  v[i]
 //   operators    those of C, with brackets wherever they mix; on vectors only +

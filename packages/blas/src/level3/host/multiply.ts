@@ -1,18 +1,8 @@
 // Products on the host. Every type is summed in f64, and rounded once.
-import { type HostArray, partsOf, type Shape, sizeOf } from "@flow/gpu/internal";
-import type { Factor, Multiplication } from "../multiplication.js";
+import { type HostArray, partsOf, sizeOf } from "@flow/gpu/internal";
+import { matrixOf, type Multiplication } from "../multiplication.js";
 import { multiplyBlocks } from "./blocks.js";
 import { multiplyVector } from "./vector.js";
-
-/** Matrix number `index` of a factor's batch. */
-function matrixOf(factor: Factor, batch: Shape, index: number): Factor {
-  let { offset } = factor;
-  for (let axis = batch.length - 1, rest = index; axis >= 0; axis--) {
-    offset += (rest % batch[axis]) * factor.batchStrides[axis];
-    rest = Math.floor(rest / batch[axis]);
-  }
-  return { ...factor, offset };
-}
 
 export function multiplyOnHost(multiplication: Multiplication, result: HostArray): void {
   const { dtype, batch, depth, band } = multiplication;

@@ -42,6 +42,7 @@ const FOUR_COLUMNS: Arithmetic = {
   zero: "vec4f()",
   add: (a, b) => `${a} + ${b}`,
   multiplyAdd: (a, b, sum) => `fma(vec4f(${a}), ${b}, ${sum})`,
+  negate: (a) => `vec4f(-${a}.x, -${a}.y, -${a}.z, -${a}.w)`,
   conjugate: (a) => a,
 };
 

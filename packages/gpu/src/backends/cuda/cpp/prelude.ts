@@ -12,6 +12,7 @@ typedef double f64;
 #define let const auto
 #define var auto
 #define workgroupBarrier __syncthreads
+#define storageBarrier __syncthreads
 #define FN __device__ __forceinline__
 
 template <class T> struct alignas(2 * sizeof(T)) vec2 {

@@ -1,0 +1,69 @@
+// Substitution on the host. A line is worked on in f64, and rounded once.
+import { type HostArray, partsOf, sizeOf } from "@flow/gpu/internal";
+import { type Factor, matrixOf } from "../../level3/multiplication.js";
+import type { LowerSystem } from "../system.js";
+
+/** Replaces `x`. A solve goes down the rows; a product goes up, so that it reads only old values. */
+type OnLine = (system: LowerSystem, A: Factor, a: HostArray, x: Float64Array) => void;
+
+const onReals: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
+  const step = A.depthStride;
+  for (let turn = 0; turn < depth; turn++) {
+    const i = solves ? turn : depth - 1 - turn;
+    let j = Math.max(0, i - reach);
+    let at = A.offset + i * A.lineStride + j * step;
+    let sum = 0;
+    for (; j < i; j++, at += step) sum += a[at] * x[j];
+    const diagonal = unit ? 1 : a[at];
+    x[i] = solves ? (x[i] - sum) / diagonal : diagonal * x[i] + sum;
+  }
+};
+
+/** x[at] ← x[at] / (c + d·i), by Smith's method. */
+function divide(x: Float64Array, at: number, c: number, d: number): void {
+  const turns = Math.abs(c) < Math.abs(d);
+  const [re, im, larger, smaller] = turns ? [x[at + 1], -x[at], d, -c] : [x[at], x[at + 1], c, d];
+  const slope = smaller / larger;
+  const divisor = larger + smaller * slope;
+  x[at] = (re + im * slope) / divisor;
+  x[at + 1] = (im - re * slope) / divisor;
+}
+
+const onComplex: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
+  const [step, sign] = [2 * A.depthStride, A.conjugate ? -1 : 1];
+  for (let turn = 0; turn < depth; turn++) {
+    const i = solves ? turn : depth - 1 - turn;
+    const end = solves || unit ? i : i + 1;
+    let j = Math.max(0, i - reach);
+    let at = 2 * (A.offset + i * A.lineStride) + j * step;
+    let [re, im] = [0, 0];
+    for (; j < end; j++, at += step) {
+      re += a[at] * x[2 * j] - sign * a[at + 1] * x[2 * j + 1];
+      im += a[at] * x[2 * j + 1] + sign * a[at + 1] * x[2 * j];
+    }
+    x[2 * i] = solves ? x[2 * i] - re : unit ? x[2 * i] + re : re;
+    x[2 * i + 1] = solves ? x[2 * i + 1] - im : unit ? x[2 * i + 1] + im : im;
+    if (solves && !unit) divide(x, 2 * i, a[at], sign * a[at + 1]);
+  }
+};
+
+export function substituteOnHost(system: LowerSystem): void {
+  const { dtype, batch, depth, left, right } = system;
+  const parts = partsOf(dtype);
+  const [a, b] = [left.storage.host, right.storage.host];
+  const x = new Float64Array(parts * depth);
+  const step = parts * right.depthStride;
+  for (let index = 0; index < sizeOf(batch); index++) {
+    const [A, B] = [left, right].map((factor) => matrixOf(factor, batch, index));
+    for (let line = 0; line < B.lines; line++) {
+      const first = parts * (B.offset + line * B.lineStride);
+      for (let part = 0; part < parts; part++) {
+        for (let i = 0; i < depth; i++) x[parts * i + part] = b[first + i * step + part];
+      }
+      (parts === 1 ? onReals : onComplex)(system, A, a, x);
+      for (let part = 0; part < parts; part++) {
+        for (let i = 0; i < depth; i++) b[first + i * step + part] = x[parts * i + part];
+      }
+    }
+  }
+}
