@@ -71,7 +71,7 @@ export function buildStencil(captures: number): Flow {
 }
 
 function denseAccess(resource: object, writes: boolean, first: number, last: number): Access {
-  return { resource, label: "array", writes, first, last, overlaps };
+  return { resource, label: "array", writes, first, last, overlaps, mayOverlap: overlaps };
 }
 
 function overlaps(this: Access, other: Access): boolean {

@@ -33,14 +33,19 @@ function isForeign(options: object, known: readonly string[]): boolean {
 }
 
 /** Refuses unknown keys too, since a misspelt option would otherwise be ignored in silence. */
-export function requireOptions(where: string, options: unknown, known: readonly string[]): void {
+export function requireOptions(
+  where: string,
+  options: unknown,
+  known: readonly string[],
+  adviceOn?: (option: string) => string,
+): void {
   if (!isRecord(options) || isForeign(options, known)) {
     throw invalid(where, "options", `an object with any of ${known.join(", ")}`, options);
   }
   for (const key in options) {
     if (key === known[0] || known.includes(key)) continue;
     const message = `${where}: there is no option "${key}". The options are ${known.join(", ")}.`;
-    throw new FlowError("INVALID_ARGUMENT", message);
+    throw new FlowError("INVALID_ARGUMENT", message + (adviceOn?.(key) ?? ""));
   }
 }
 

@@ -1,7 +1,8 @@
 export { FlowError } from "./errors.js";
 export { Flow } from "./graph/flow.js";
 export { Semaphore } from "./graph/semaphore.js";
-export type { Context, RunResult, Task } from "./graph/task.js";
+export type { Context, RunResult, Task, TaskContext } from "./graph/task.js";
+export type { Resource } from "./queue.js";
 export type { FlowEvent } from "./scheduler/events.js";
 export { parallel, type Pipe, serial } from "./pipeline/pipe.js";
 export { pipeline } from "./pipeline/pipeline.js";

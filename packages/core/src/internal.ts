@@ -1,4 +1,5 @@
 export * from "./queue.js";
+export type { PerRun } from "./graph/per-run.js";
 export { onAbort } from "./abort.js";
 export { invalid, isRecord, requireOptions, requireSignal, warnOfExtras } from "./arguments.js";
 export { describe } from "./describe.js";
@@ -7,3 +8,4 @@ export { warnOnce } from "./warn.js";
 export { type AsyncScope, currentScope } from "./async-scope.js";
 export { noteAccesses } from "./sharing.js";
 export { markAsWork, noteUse } from "./unrun.js";
+export { asyncDisposeSymbol, disposeSymbol } from "./disposal.js";

@@ -2,6 +2,14 @@
 
 export const queuedWork: unique symbol = Symbol.for("flow.queuedWork");
 
+export const accessTo: unique symbol = Symbol.for("flow.accessTo");
+
+/** What a task may list in `reads` and `writes`: a tensor. */
+export interface Resource {
+  /** Undefined if it has no elements. */
+  readonly [accessTo]: (writes: boolean) => Access | undefined;
+}
+
 /** What `flow.task` takes in place of a function: a capture. */
 export interface Queueable {
   readonly [queuedWork]: QueuedWork;
@@ -12,7 +20,11 @@ export interface QueuedWork {
   readonly queue: Queue;
   /** What the work certainly touches whenever it runs. */
   readonly accesses: readonly Access[];
+  /** The same, with what it touches only under a flag. */
+  readonly possibleAccesses: readonly Access[];
   outline(): WorkOutline;
+  /** If present, this work is empty, and gives what joins the batch in its place, for one use. */
+  prepare?(context: unknown): QueuedWork;
 }
 
 /** Some elements of a resource, all between `first` and `last` inclusive. */
@@ -27,6 +39,8 @@ export interface Access {
   readonly strides?: readonly Stride[];
   /** True only when it is proven that this and `other`, of the same resource, share an element. */
   overlaps(other: Access): boolean;
+  /** False only when it is proven that they share none. */
+  mayOverlap(other: Access): boolean;
 }
 
 /** `stride` times any count from 0 to `most`. */

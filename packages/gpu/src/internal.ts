@@ -4,7 +4,7 @@ export * from "./arguments.js";
 export { narrowHalves, widenHalves } from "./backends/halves.js";
 export { Derived } from "./compiler/derived.js";
 export type { Gemm } from "./compiler/kinds.js";
-export { disposeSymbol } from "./disposal.js";
+export { disposeSymbol } from "@flow/core/internal";
 export { type Arithmetic, arithmeticOf } from "./kernels/arithmetic.js";
 export type { Fragments, KernelBody, KernelBuilder } from "./kernels/builder.js";
 export type {

@@ -26,7 +26,7 @@ export interface Box {
 export interface Edge {
   readonly from: number;
   readonly to: number;
-  readonly kind: "strong" | "weak" | "data";
+  readonly kind: "strong" | "inferred" | "weak" | "data";
   readonly label: string;
 }
 
@@ -121,13 +121,14 @@ export class Diagram {
       return box;
     });
     for (const twin of twins) this.boxesOf.set(twin, boxes);
-    for (const { from, to, choice } of edges) {
-      const kind = choice === undefined ? "strong" : "weak";
+    for (const { from, to, choice, inferred } of edges) {
+      const kind = inferred ? "inferred" : choice === undefined ? "strong" : "weak";
       this.edges.push({ from: boxes[from], to: boxes[to], kind, label: `${choice ?? ""}` });
     }
   }
 
-  #noteOn({ kind, flow, capture }: TaskSnapshot): string {
+  #noteOn({ kind, traits, flow, capture }: TaskSnapshot): string {
+    if (traits !== "") return traits;
     if (flow !== undefined) return `module ${flow.name}`;
     if (capture === undefined) return kind === "subflow" ? kind : "";
     const home = this.#homes.get(capture);
@@ -165,7 +166,13 @@ export class Diagram {
 }
 
 function lookOf({ name, tasks, edges }: FlowSnapshot): string {
-  const looks = tasks.map((task) => [task.name, task.kind, task.flow?.name, task.capture?.outline]);
+  const looks = tasks.map((task) => [
+    task.name,
+    task.kind,
+    task.traits,
+    task.flow?.name,
+    task.capture?.outline,
+  ]);
   return JSON.stringify([name, looks, edges]);
 }
 

@@ -74,6 +74,7 @@ function edgeStatement({ from, to, kind, label }: Edge, tail: number, head: numb
   return `n${tail} -> n${head}${list([
     label !== "" && `label=${quote(label)}`,
     kind === "weak" && "style=dashed",
+    kind === "inferred" && 'color="#1f8a70", arrowhead=empty',
     kind === "data" && 'color="#6b7fa3", fontcolor="#44587c"',
     leavesCluster && `ltail=cluster_${from}`,
     entersCluster && `lhead=cluster_${to}`,

@@ -13,8 +13,9 @@ import { FlowError } from "../errors.js";
 import { Flow } from "../graph/flow.js";
 import type { AnyFlow } from "../graph/flow.js";
 import { inspect, type TaskKind } from "../graph/inspect.js";
-import type { TaskOptions } from "../graph/task-options.js";
-import type { Context, Task } from "../graph/task.js";
+import type { PerRun } from "../graph/per-run.js";
+import { FUNCTION_OPTIONS, type FunctionOptions } from "../graph/task-options.js";
+import type { Task, TaskContext } from "../graph/task.js";
 import { type Queueable, queuedWork } from "../queue.js";
 import { linesOf, widthOf } from "./text.js";
 
@@ -35,6 +36,8 @@ interface NodeLabel {
 interface EdgeLabel {
   /** On an edge out of a condition, the index that picks it. */
   choice?: number;
+  /** On an edge that `infer` has added. */
+  inferred?: true;
   /** Set by a layout. */
   points?: { x: number; y: number }[];
 }
@@ -50,9 +53,9 @@ export function toGraphlib(flow: AnyFlow): Graph<any, NodeLabel, EdgeLabel> {
     const size = { width: widthOf(lines, 14) + 24, height: 18 * lines.length + 16 };
     graph.setNode(ids[index], { label, kind, priority, index, ...size });
   }
-  for (const [index, { from, to, choice }] of edges.entries()) {
+  for (const [index, { from, to, choice, inferred }] of edges.entries()) {
     const repeated = graph.hasEdge(ids[from], ids[to]);
-    const label = choice === undefined ? {} : { choice };
+    const label = inferred ? { inferred } : choice === undefined ? {} : { choice };
     graph.setEdge(ids[from], ids[to], label, repeated ? `${index}` : undefined);
   }
   return graph;
@@ -83,16 +86,21 @@ interface GraphSource<Label> {
   edge(edge: { v: string; w: string; name?: string }): unknown;
 }
 
-type Work<Input> = ((context: Context<Input>) => unknown) | Queueable | AnyFlow;
-type SubflowWork<Input> = (child: Flow<Input>, context: Context<Input>) => unknown;
+type Work<Input> = ((context: TaskContext<Input>) => unknown) | Queueable | PerRun<Input> | AnyFlow;
+type SubflowWork<Input> = (child: Flow<Input>, context: TaskContext<Input>) => unknown;
 
 /** Work with the options that a graph cannot hold. */
-type Recipe<Input> = Omit<TaskOptions, "after"> &
+type Recipe<Input> = Omit<FunctionOptions, "after"> &
   ({ readonly work: Work<Input> } | { readonly build: SubflowWork<Input> }) & {
-    readonly input?: (context: Context<Input>) => unknown;
+    readonly input?: (context: TaskContext<Input>) => unknown;
   };
 
-const RECIPE_KEYS = ["work", "build", "priority", "acquire", "release", "input"];
+const RECIPE_KEYS = [
+  "work",
+  "build",
+  ...FUNCTION_OPTIONS.filter((key) => key !== "after"),
+  "input",
+];
 
 /**
  * A flow with a task for each node, which `tasks` gives by id. `workOf` returns the node's function,

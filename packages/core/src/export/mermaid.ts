@@ -47,6 +47,8 @@ export function toMermaid(flow: AnyFlow): string {
     const arrow = kind === "weak" ? "-.->" : "-->";
     lines.push(`n${from} ${arrow}${label === "" ? "" : `|${quote(label)}|`} n${to}`);
   }
+  const inferred = diagram.edges.flatMap(({ kind }, edge) => (kind === "inferred" ? edge : []));
+  if (inferred.length > 0) styles.push(`linkStyle ${inferred.join()} stroke:#1f8a70;`);
   return `${[...lines, ...styles].join("\n")}\n`;
 }
 

@@ -3,7 +3,12 @@
 
 import { graphOf } from "../graph/flow.js";
 import type { AnyFlow } from "../graph/flow.js";
-import { type EdgeDescription, inspect, type TaskKind } from "../graph/inspect.js";
+import {
+  type EdgeDescription,
+  inspect,
+  type TaskDescription,
+  type TaskKind,
+} from "../graph/inspect.js";
 import type { Queue, QueuedWork, WorkOutline } from "../queue.js";
 
 /** A flow only grows, and its snapshot grows with it, so an index into `tasks` stays good. */
@@ -11,11 +16,15 @@ export interface FlowSnapshot {
   readonly name: string;
   tasks: readonly TaskSnapshot[];
   edges: readonly EdgeDescription[];
+  /** How many of `edges` are not inferred. */
+  givenEdges: number;
 }
 
 export interface TaskSnapshot {
   readonly name: string;
   readonly kind: TaskKind;
+  /** What sets it apart from a plain task of its kind, such as "for each". */
+  readonly traits: string;
   /** A module's inner flow. */
   readonly flow: FlowSnapshot | undefined;
   readonly capture: CaptureSnapshot | undefined;
@@ -42,25 +51,27 @@ export class Snapshots {
     const pending: AnyFlow[] = [];
     const snapshotOf = (each: AnyFlow): FlowSnapshot => {
       if (!this.#flows.has(each)) {
-        this.#flows.set(each, { name: each.name, tasks: [], edges: [] });
+        this.#flows.set(each, { name: each.name, tasks: [], edges: [], givenEdges: 0 });
         pending.push(each);
       }
       return this.#flows.get(each)!;
     };
     const snapshot = snapshotOf(flow);
     const hasGrown =
-      snapshot.tasks.length < graph.tasks.length || snapshot.edges.length < graph.edgeFrom.length;
+      snapshot.tasks.length < graph.tasks.length || snapshot.givenEdges < graph.edgeFrom.length;
     if (hasGrown) pending[0] = flow;
     // Modules may nest too deep for recursion.
     for (const each of pending) {
       const { tasks, edges } = inspect(each);
       const own = snapshotOf(each);
       own.edges = edges;
-      own.tasks = tasks.map(({ name, kind, flow: inner, work }) => ({
-        name,
-        kind,
-        flow: inner && snapshotOf(inner),
-        capture: work && this.#captureOf(work),
+      own.givenEdges = graphOf(each, where).edgeFrom.length;
+      own.tasks = tasks.map((task) => ({
+        name: task.name,
+        kind: task.kind,
+        traits: traitsOf(task),
+        flow: task.flow && snapshotOf(task.flow),
+        capture: task.work && this.#captureOf(task.work),
       }));
     }
     return snapshot;
@@ -74,4 +85,15 @@ export class Snapshots {
     }
     return this.#captures.get(work)!;
   }
+}
+
+function traitsOf({ itemsAtOnce, retry, timeoutMs, work }: TaskDescription): string {
+  const traits = [
+    work?.prepare && "per run",
+    itemsAtOnce && "for each",
+    itemsAtOnce && itemsAtOnce !== Infinity && `${itemsAtOnce} at once`,
+    retry?.times && (retry.times === Infinity ? "retry without end" : `retry ${retry.times}`),
+    timeoutMs && `timeout ${timeoutMs} ms`,
+  ];
+  return traits.filter(Boolean).join(", ");
 }

@@ -2,10 +2,10 @@
 // earlier is not disturbed by later tasks and edges.
 
 import { FlowError } from "../errors.js";
-import type { QueuedWork } from "../queue.js";
+import type { Access, QueuedWork } from "../queue.js";
 import { IntList } from "./int-list.js";
 import type { Semaphore } from "./semaphore.js";
-import { type Context, TaskHandle } from "./task.js";
+import { type TaskContext, TaskHandle } from "./task.js";
 
 export const FUNCTION = 0;
 export const CONDITION = 1;
@@ -13,25 +13,48 @@ export const MULTI_CONDITION = 2;
 export const SUBFLOW = 3;
 export const MODULE = 4;
 export const CAPTURE = 5;
+/** A function with `retry` or `timeoutMs`. */
+export const ATTEMPTED = 6;
+export const FOR_EACH = 7;
 
 /** Edges out of these kinds are weak. */
 export function isCondition(kind: number): boolean {
   return kind === CONDITION || kind === MULTI_CONDITION;
 }
 
-export type FunctionWork = (context: Context<unknown>) => unknown;
-export type SubflowWork = (child: object, context: Context<unknown>) => unknown;
+export type FunctionWork = (context: TaskContext<unknown>) => unknown;
+export type SubflowWork = (child: object, context: TaskContext<unknown>) => unknown;
 export interface ModuleWork {
   readonly graph: Graph;
   readonly input: FunctionWork | undefined;
 }
-export type Work = FunctionWork | SubflowWork | ModuleWork | QueuedWork;
+export interface ForEachWork {
+  readonly list: FunctionWork;
+  readonly each: (item: unknown, context: TaskContext<unknown>, index: number) => unknown;
+  readonly concurrency: number;
+}
+export type Work = FunctionWork | SubflowWork | ModuleWork | ForEachWork | QueuedWork;
+
+export interface RetryRule {
+  readonly times: number;
+  readonly delayMs: number;
+  readonly when: ((error: unknown) => boolean) | undefined;
+}
 
 /** The options that few tasks have. A semaphore is listed once for each permit. */
 export interface Rules {
   readonly priority: number;
   readonly acquire: readonly Semaphore[];
   readonly release: readonly Semaphore[];
+  /** Its `reads` and `writes`, if it has either list. */
+  readonly accesses?: readonly Access[];
+  readonly retry?: RetryRule;
+  readonly timeoutMs?: number;
+}
+
+export interface Edges {
+  readonly from: IntList;
+  readonly to: IntList;
 }
 
 export const NO_RULES: Rules = { priority: 0, acquire: [], release: [] };
@@ -47,6 +70,7 @@ export class Graph {
   readonly flow: object;
   readonly name: string;
   readonly concurrency: number;
+  readonly infers: boolean;
   readonly tasks: TaskHandle[] = [];
   readonly works: Work[] = [];
   readonly kinds = new IntList();
@@ -60,10 +84,11 @@ export class Graph {
   /** Set when it starts as a subflow's child. It does so only once, so additions would be lost. */
   spent = false;
 
-  constructor(flow: object, name: string, concurrency: number) {
+  constructor(flow: object, name: string, concurrency: number, infers: boolean) {
     this.flow = flow;
     this.name = name;
     this.concurrency = concurrency;
+    this.infers = infers;
   }
 
   addTask(name: string, kind: number, work: Work, rules: Rules): TaskHandle {

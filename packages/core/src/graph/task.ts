@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import { invalid } from "../arguments.js";
 import { FlowError } from "../errors.js";
 
@@ -21,11 +23,21 @@ export interface RunResult {
   readonly has: (task: Task) => boolean;
 }
 
-/** What a task's function is given. */
+/** What a task knows of its run. */
 export interface Context<Input = void> extends RunResult {
   readonly input: Input;
   /** Aborts when the run fails or is aborted. */
   readonly signal: AbortSignal;
+}
+
+/** What a task's function is given. */
+export interface TaskContext<Input = void> extends Context<Input> {
+  /** 1, and one more for each retry. */
+  readonly attempt: number;
+  /** Leaves `cleanup` for the end of the run, however it ends, or for before this attempt's retry. */
+  readonly defer: (cleanup: () => unknown) => void;
+  /** Defers the disposal of `disposable`, and returns it. */
+  readonly use: <T extends Disposable | AsyncDisposable | null | undefined>(disposable: T) => T;
 }
 
 /** The graph that a task is in. */

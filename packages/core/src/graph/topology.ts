@@ -1,7 +1,16 @@
 // A graph frozen into the arrays that checks and runs walk.
 
 import { type Adjacency, groupBy } from "./adjacency.js";
-import { CAPTURE, FUNCTION, type Graph, isCondition, MODULE, type ModuleWork } from "./graph.js";
+import {
+  CAPTURE,
+  type Edges,
+  FUNCTION,
+  type Graph,
+  isCondition,
+  MODULE,
+  type ModuleWork,
+} from "./graph.js";
+import { inferEdges } from "./infer.js";
 import { IntList } from "./int-list.js";
 
 /** The edges into each task. An edge is named by its place in `Topology.successors.items`. */
@@ -42,6 +51,10 @@ export class Topology {
   /** Without conditions, each task runs exactly once in a pass. */
   readonly hasConditions: boolean;
   readonly hasCaptures: boolean;
+  /** Whether some task lists its reads or writes. */
+  readonly hasLists: boolean = false;
+  /** Those of `successors` that `infer` has added. */
+  readonly inferred: Edges | undefined;
   /** Whether each strong edge leads to a task made later, as `after` has it. Then none is on a cycle. */
   readonly leadsForward: boolean;
   /** Whether calling the tasks in the order of their creation is likely to be the whole of a pass. */
@@ -53,7 +66,10 @@ export class Topology {
   constructor(graph: Graph) {
     const size = graph.tasks.length;
     const kinds = graph.kinds.items;
-    const [from, to, edges] = [graph.edgeFrom.items, graph.edgeTo.items, graph.edgeTo.length];
+    const inferred = (this.inferred = graph.infers ? inferEdges(graph) : undefined);
+    const from = inferred ? graph.edgeFrom.concat(inferred.from) : graph.edgeFrom.items;
+    const to = inferred ? graph.edgeTo.concat(inferred.to) : graph.edgeTo.items;
+    const edges = inferred ? to.length : graph.edgeTo.length;
     this.graph = graph;
     this.size = size;
     this.kinds = kinds;
@@ -90,7 +106,8 @@ export class Topology {
     this.hasCaptures = hasCaptures;
     this.isSequence = isSequence;
 
-    for (const [task, { priority, acquire, release }] of graph.rules) {
+    for (const [task, { priority, acquire, release, accesses }] of graph.rules) {
+      if (accesses !== undefined) this.hasLists = true;
       if (priority !== 0) (this.priorities ??= new Float64Array(size))[task] = priority;
       if (acquire.length + release.length > 0)
         (this.usesPermits ??= new Uint8Array(size))[task] = 1;

@@ -12,6 +12,7 @@ export function validTopology(root: Graph): Topology {
   // A set's iteration takes in what is added to it, and modules may lead back to each other.
   const graphs = new Set([root]);
   for (const graph of graphs) {
+    if (!hasCurrentTopology(graph)) graph.topology = undefined;
     if (graph.topology === undefined) graph.validAt = NEVER;
     graph.topology ??= checkedTopology(graph);
     for (const inner of topologyOf(graph).modules)
@@ -19,11 +20,20 @@ export function validTopology(root: Graph): Topology {
   }
   for (const graph of [...graphs].reverse()) {
     const topology = topologyOf(graph);
+    if (graph.infers) continue;
     // A graph that is as it was can gain a race only through a module.
     if (graph.validAt === NEVER || topology.modules.length > 0) refuseRaces(topology);
   }
   for (const graph of graphs) graph.validAt = Graph.revision;
   return topologyOf(root);
+}
+
+/** Inferred edges depend on what modules touch, which may have changed. */
+export function hasCurrentTopology(graph: Graph): boolean {
+  if (graph.topology === undefined) return false;
+  return (
+    !graph.infers || graph.validAt === Graph.revision || topologyOf(graph).modules.length === 0
+  );
 }
 
 function checkedTopology(graph: Graph): Topology {

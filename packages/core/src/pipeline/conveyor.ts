@@ -11,7 +11,7 @@ import { type Accessor, setAccessor, type Sharer, SharingWatch } from "../sharin
 import { afterTurn, turnIsDue } from "../turns.js";
 import { ReturnedWork } from "../unrun.js";
 import type { PipeContext, Stage } from "./pipe.js";
-import { openSource, type Source, type SourceIterator } from "./source.js";
+import { openSource, type Source, type SourceIterator } from "../source.js";
 
 interface Line extends Accessor {
   readonly context: PipeContext;

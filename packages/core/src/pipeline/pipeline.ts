@@ -3,7 +3,7 @@ import { invalid, requireCount, requireOptions, requireSignal } from "../argumen
 import { markAsWork, noteUse } from "../unrun.js";
 import { Conveyor } from "./conveyor.js";
 import { type Pipe, Stage } from "./pipe.js";
-import { isSource, type Source } from "./source.js";
+import { isSource, type Source } from "../source.js";
 
 interface PipelineOptions {
   /** The most items in flight. */

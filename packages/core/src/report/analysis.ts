@@ -10,6 +10,8 @@ import { type Bar, type Timeline, timelineOf } from "./timeline.js";
 /** All the calls of one box's task. */
 export interface Totals {
   calls: number;
+  items: number;
+  retries: number;
   time: number;
   longest: number;
   /** Its time is that of the tasks inside it. */
@@ -57,6 +59,8 @@ export class Analysis {
     const old = this.totals.get(box);
     this.totals.set(box, {
       calls: (old?.calls ?? 0) + 1,
+      items: (old?.items ?? 0) + call.items,
+      retries: (old?.retries ?? 0) + call.retries,
       time: (old?.time ?? 0) + duration,
       longest: Math.max(old?.longest ?? 0, duration),
       nested: old?.nested === true || call.child !== undefined,

@@ -1,6 +1,7 @@
 // What was thrown, as text. An error may hold anything, even through its stack, so none is kept.
 // Nothing here throws, whatever getters or proxies do.
 
+import { chainOf, field, obeys } from "../causes.js";
 import { describe, readError } from "../describe.js";
 import type { Failure } from "../errors.js";
 
@@ -53,32 +54,10 @@ export function caused(error: unknown, stop: Failure): boolean {
   );
 }
 
-/** Whether a task only did what its signal asked. */
-function obeys(error: unknown, stop: Failure): boolean {
-  return chainOf(error).some((each) => each === stop.error || field(each, "name") === "AbortError");
-}
-
 function isTimeout(error: unknown): boolean {
-  return chainOf(error).some((each) => field(each, "name") === "TimeoutError");
-}
-
-/** An error, its cause, the cause of that, and so on. */
-function chainOf(error: unknown): unknown[] {
-  const chain = [error];
-  while (chain.length < MOST_ERRORS) {
-    const cause = field(chain.at(-1), "cause");
-    if (cause === undefined) break;
-    chain.push(cause);
-  }
-  return chain;
-}
-
-function field(value: unknown, key: string | number): unknown {
-  try {
-    return (value as Record<string, unknown> | undefined)?.[key];
-  } catch {
-    return undefined;
-  }
+  return chainOf(error).some(
+    (each) => field(each, "name") === "TimeoutError" || field(each, "code") === "TIMEOUT",
+  );
 }
 
 function textOf(thrown: unknown): ErrorText {
@@ -113,14 +92,20 @@ function headlineOf(thrown: unknown, isOutermost: boolean): string {
 
 /** Those of `cause`, of an AggregateError and of a SuppressedError, each with a label. */
 function errorsInside(error: unknown): [string, unknown][] {
+  const isOurs = field(error, "code") === "TASK_FAILED";
   const list = field(error, "errors");
   const length = typeof list === "object" && field(list, "length");
   const count = typeof length === "number" ? length : 0;
   const inside = Array.from(
     { length: Math.min(count, MOST_ERRORS) },
-    (_, at): [string, unknown] => [`${at + 1} of ${count}: `, field(list, at)],
+    (_, at): [string, unknown] => [
+      `${at + 1} of ${count}: `,
+      isOurs ? field(field(list, at), "error") : field(list, at),
+    ],
   );
-  inside.push(["Caused by ", field(error, "cause")]);
+  // A TaskError lists its own cause first.
+  if (isOurs && count < 2) inside.length = 0;
+  if (!isOurs || count < 2) inside.push(["Caused by ", field(error, "cause")]);
   if (field(error, "name") === "SuppressedError") {
     inside.push(["Caused by ", field(error, "error")], ["After ", field(error, "suppressed")]);
   }

@@ -6,6 +6,8 @@ import type { Failure } from "../errors.js";
 import { type FlowSnapshot, Snapshots, type TaskSnapshot } from "../export/snapshot.js";
 import type { Span } from "../queue.js";
 import type {
+  AttemptEnd,
+  AttemptStart,
   BatchEnd,
   BatchSubmit,
   Profiled,
@@ -45,6 +47,16 @@ export interface CallEntry extends Interval {
   /** The run of a subflow or a module. */
   child: RunEntry | undefined;
   batch: BatchEntry | undefined;
+  /** How many items it began, and how many attempts that were not the first. */
+  items: number;
+  retries: number;
+}
+
+/** One call of the function of a task with `retry` or `timeoutMs`, or of a `forEach` on an item. */
+export interface AttemptEntry extends Interval {
+  readonly call: CallEntry;
+  readonly item: number | undefined;
+  readonly number: number;
 }
 
 export interface BatchEntry extends Interval {
@@ -71,7 +83,12 @@ interface OpenRun {
   readonly calls: Map<number, CallEntry>;
   /** Those under way, by the numbers of their calls. */
   readonly batches: Map<readonly number[], BatchEntry>;
+  /** Those under way, by the number of their call and their item. */
+  readonly attempts: Map<string, AttemptEntry>;
 }
+
+/** A call's later attempts are only counted, so that one `forEach` does not fill the log. */
+const MOST_ATTEMPTS = 1000;
 
 /** A full log still takes this many failed tasks and refusals, which are what one looks for. */
 const SPARE_FOR_FAILURES = 16;
@@ -79,6 +96,7 @@ const SPARE_FOR_FAILURES = 16;
 export class Log {
   readonly runs: RunEntry[] = [];
   readonly calls: CallEntry[] = [];
+  readonly attempts: AttemptEntry[] = [];
   readonly batches: BatchEntry[] = [];
   readonly refusals: RefusalEntry[] = [];
   dropped = 0;
@@ -105,6 +123,10 @@ export class Log {
       this.#startCall(run, event);
     } else if (event.type === "task-end") {
       this.#endCall(run, event);
+    } else if (event.type === "attempt-start") {
+      this.#startAttempt(run, event);
+    } else if (event.type === "attempt-end") {
+      this.#endAttempt(run, event);
     } else if (event.type === "batch-submit") {
       this.#startBatch(run, event);
     } else if (event.type === "batch-end") {
@@ -133,7 +155,7 @@ export class Log {
     const entry: RunEntry = { ...this.#begin(time), number, flow, parent, culprit: undefined };
     if (parent !== undefined) parent.child = entry;
     if (entry.kept) this.runs.push(entry);
-    this.#open.set(number, { entry, calls: new Map(), batches: new Map() });
+    this.#open.set(number, { entry, calls: new Map(), batches: new Map(), attempts: new Map() });
   }
 
   #endRun({ entry }: OpenRun, event: Profiled<RunEnd>): void {
@@ -156,6 +178,8 @@ export class Log {
       run,
       child: undefined,
       batch: undefined,
+      items: 0,
+      retries: 0,
     };
     if (call.kept) this.calls.push(call);
     calls.set(event.call, call);
@@ -172,6 +196,26 @@ export class Log {
       if (!call.kept && this.#spare-- > 0) this.#rescue(call);
       if (call.kept && (event.stop === undefined || caused(event.error, event.stop))) blame(call);
     }
+  }
+
+  #startAttempt({ calls, attempts }: OpenRun, event: Profiled<AttemptStart>): void {
+    const { item, attempt: number } = event;
+    const call = calls.get(event.call)!;
+    if (number > 1) call.retries++;
+    else if (item !== undefined) call.items++;
+    if (!call.kept || call.items + call.retries > MOST_ATTEMPTS) return;
+    const attempt = { ...this.#begin(event.time), call, item, number };
+    if (!attempt.kept) return;
+    this.attempts.push(attempt);
+    attempts.set(`${event.call} ${item}`, attempt);
+  }
+
+  #endAttempt({ attempts }: OpenRun, event: Profiled<AttemptEnd>): void {
+    if (attempts.size === 0) return;
+    const key = `${event.call} ${event.item}`;
+    const attempt = attempts.get(key);
+    if (attempt !== undefined) this.#end(attempt, event);
+    attempts.delete(key);
   }
 
   /** Keeps a dropped call after all, with the runs and calls around it. */

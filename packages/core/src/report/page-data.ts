@@ -6,6 +6,7 @@ export type PageFrame = readonly [x: number, y: number, width: number, height: n
 export type BarColour =
   | "run"
   | "task"
+  | "attempt"
   | "nested"
   | "batch"
   | "capture"

@@ -4,15 +4,15 @@
 import type { QueueSnapshot } from "../export/snapshot.js";
 import type { Span } from "../queue.js";
 import type { RecordedFailure } from "./failures.js";
-import { type BatchEntry, type CallEntry, type Log, taskOf } from "./log.js";
+import { type AttemptEntry, type BatchEntry, type CallEntry, type Log, taskOf } from "./log.js";
 
 export interface Bar {
-  readonly kind: "run" | "task" | "nested" | "batch" | "capture" | Span["kind"];
+  readonly kind: "run" | "task" | "attempt" | "nested" | "batch" | "capture" | Span["kind"];
   readonly name: string;
   readonly start: number;
   readonly duration: number;
   readonly run: number;
-  /** The call that it shows, or that a kernel or a transfer belongs to. */
+  /** The call that it shows, or that an attempt, a kernel or a transfer belongs to. */
   readonly call?: CallEntry;
   readonly span?: Span;
   /** For a capture, the name of its device's lanes. */
@@ -36,7 +36,7 @@ export interface Timeline {
   readonly barOf: ReadonlyMap<CallEntry, Bar>;
 }
 
-const HOST_LANES = { run: "runs", nested: "subflows", task: "tasks" };
+const HOST_LANES = { run: "runs", nested: "subflows", task: "tasks", attempt: "attempts" };
 const QUEUE_LANES = {
   batch: "batches",
   capture: "captures",
@@ -67,6 +67,16 @@ export function timelineOf(log: Log): Timeline {
     if (call.batch) continue;
     const kind = call.child ? "nested" : "task";
     host.push({ kind, name: taskOf(call).name, run: call.run.number, call, ...timing(call) });
+  }
+  for (const attempt of log.attempts) {
+    const { call } = attempt;
+    host.push({
+      kind: "attempt",
+      name: nameOf(attempt),
+      run: call.run.number,
+      call,
+      ...timing(attempt),
+    });
   }
 
   const queues = new Map<string, Bar[]>();
@@ -103,21 +113,31 @@ export function timelineOf(log: Log): Timeline {
       ...lanesOf(undefined, host, HOST_LANES),
       ...[...queues].flatMap(([queue, bars]) => lanesOf(queue, bars, QUEUE_LANES)),
     ],
-    barOf: new Map(all.flatMap((bar) => (bar.call && !bar.span ? [[bar.call, bar]] : []))),
+    barOf: new Map(all.flatMap((bar) => (isWholeCall(bar) ? [[bar.call!, bar]] : []))),
   };
+}
+
+export function isWholeCall({ kind, call, span }: Bar): boolean {
+  return call !== undefined && span === undefined && kind !== "attempt";
+}
+
+function nameOf({ call, item, number }: AttemptEntry): string {
+  const { name } = taskOf(call);
+  if (item === undefined) return `${name}, attempt ${number}`;
+  return number === 1 ? `${name} [${item}]` : `${name} [${item}], attempt ${number}`;
 }
 
 /** Names each batch's device. Devices of the same name are numbered, and get lanes of their own. */
 function queueNamesOf({ batches }: Log): Map<BatchEntry, string> {
   const namesakes = new Map<string, QueueSnapshot[]>();
-  const nameOf = ({ calls }: BatchEntry): string => {
+  const queueOf = ({ calls }: BatchEntry): string => {
     const { queue } = taskOf(calls[0]).capture!;
     const known = namesakes.get(queue.name) ?? [];
     namesakes.set(queue.name, known);
     const number = known.indexOf(queue) + 1 || known.push(queue);
     return number === 1 ? queue.name : `${queue.name} (${number})`;
   };
-  return new Map(batches.map((batch) => [batch, nameOf(batch)]));
+  return new Map(batches.map((batch) => [batch, queueOf(batch)]));
 }
 
 type Timing = Pick<Bar, "start" | "duration" | "failure" | "caveat">;

@@ -4,6 +4,7 @@ import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import { poolOf } from "./pool.js";
 import type { RunState } from "./run-state.js";
+import { releaseStranded } from "./stranded.js";
 
 /**
  * Called when `stalled` can do nothing but wait. It waits for the runs that its tasks wait for, and
@@ -12,6 +13,8 @@ import type { RunState } from "./run-state.js";
 export function breakDeadlock(stalled: RunState): void {
   const stuck = findStuckRuns(stalled);
   if (stuck === undefined) return;
+  const hasFailedTasks = (run: RunState): boolean => !run.stopped && run.firstFailure !== undefined;
+  if ([...stuck].filter(hasFailedTasks).some(releaseStranded)) return stalled.wake();
   const names = [...new Set([...stuck].map((run) => `"${run.topology.graph.name}"`))].join(", ");
   const waiting = [...stuck].filter((run) => !run.stopped && run.permits.awaited.size > 0);
   for (const run of waiting) {
@@ -24,7 +27,7 @@ export function breakDeadlock(stalled: RunState): void {
     const message =
       `It waits for a permit that ${holder}. Release each permit before it is needed again, ` +
       `and let one task acquire all the semaphores that are needed together.`;
-    return run.fail(tasks, new FlowError("DEADLOCK", message));
+    return run.halt(tasks, new FlowError("DEADLOCK", message));
   }
   // No semaphore is involved, so a run that waits for its turn at its flow closes the circle.
   const queued = waiting.at(0);
@@ -36,7 +39,7 @@ export function breakDeadlock(stalled: RunState): void {
       `because runs of ${names} all wait for each other. Raise that flow's concurrency, or do ` +
       `not run it from within itself.`,
   );
-  if (queued.parent !== undefined) queued.parent.fail([queued.parentTask], error);
+  if (queued.parent !== undefined) queued.parent.halt([queued.parentTask], error);
   else queued.stop(error);
 }
 

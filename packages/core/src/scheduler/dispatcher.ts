@@ -4,8 +4,11 @@
 import { isThenable } from "../arguments.js";
 import { type AnyFlow, Flow, graphOf } from "../graph/flow.js";
 import {
+  ATTEMPTED,
   CAPTURE,
   CONDITION,
+  FOR_EACH,
+  type ForEachWork,
   FUNCTION,
   type FunctionWork,
   type Graph,
@@ -20,14 +23,18 @@ import { validTopology } from "../graph/validate.js";
 import type { BatchReport, Queue, QueuedWork } from "../queue.js";
 import { noteAccesses } from "../sharing.js";
 import { turnIsDue } from "../turns.js";
+import { Attempts, type Ending } from "./attempts.js";
 import { Batches, type BatchOwner } from "./batches.js";
+import { Calls } from "./calls.js";
+import { RunContext } from "./context.js";
 import { refuseReentry } from "./deadlock.js";
+import { ForEach } from "./for-each.js";
 import { Frontier, NONE } from "./frontier.js";
 import { poolOf } from "./pool.js";
 import type { Members, Reporter } from "./reporter.js";
 import type { RunState } from "./run-state.js";
 import type { Scheduler } from "./scheduler.js";
-import type { RunContext, Values } from "./values.js";
+import type { Values } from "./values.js";
 
 export class Dispatcher implements BatchOwner {
   readonly context: RunContext;
@@ -43,8 +50,10 @@ export class Dispatcher implements BatchOwner {
   readonly #values: Values;
   readonly #frontier: Frontier;
   readonly #batches: Batches | undefined;
-  #promises = 0;
-  #queuedForSlots = 0;
+  readonly #calls: Calls;
+  /** 1 for each task that has returned a promise, and so may use the shared context at any time. */
+  #awaited: Uint8Array | undefined = undefined;
+  #stepsWentFirst = false;
 
   constructor(run: RunState) {
     const { topology } = run;
@@ -58,15 +67,20 @@ export class Dispatcher implements BatchOwner {
     this.#usesPermits = topology.usesPermits;
     this.#granted = topology.usesPermits && new Int32Array(topology.size);
     this.#values = run.values;
+    this.#calls = new Calls(run);
     this.#frontier = new Frontier(topology);
     this.#batches = topology.hasCaptures ? new Batches(this) : undefined;
   }
 
   /** Whether something is under way that will wake the run. */
   get busy(): boolean {
-    if (this.#promises > this.#run.returnedRuns.size) return true;
-    if ((this.#batches?.pending ?? 0) > 0) return true;
-    return this.#queuedForSlots > 0 && !this.#run.stopped;
+    return this.#calls.busy || (this.#batches?.pending ?? 0) > 0;
+  }
+
+  /** The tasks that may have left a cleanup while none was being called. */
+  awaitedTasks(): number[] {
+    const all = Array.from({ length: this.#run.topology.size }, (_, task) => task);
+    return all.filter((task) => this.#awaited?.[task] !== 0);
   }
 
   beginPass(): void {
@@ -79,14 +93,19 @@ export class Dispatcher implements BatchOwner {
     if (stall !== undefined) this.#run.fail(stall.joins, stall.error);
   }
 
-  /** Returns false if it broke off to give the event loop a turn. */
+  /** Returns false if there may be more to start: after a turn of the event loop, if one is due. */
   startReadyTasks(): boolean {
-    const run = this.#run;
+    const calls = this.#calls;
+    // Either kind of work may fill every slice of time, so they take turns to go first.
+    this.#stepsWentFirst = calls.anyDue && !this.#stepsWentFirst;
+    if (this.#stepsWentFirst) calls.takeDueSteps();
     if (!this.#drain()) return false;
-    if (this.#batches === undefined) return true;
-    if (this.#queuedForSlots > 0 && !run.stopped) this.#scheduler.submitWhenIdle(run);
-    else this.#batches.submit();
-    return true;
+    this.#stepsWentFirst = false;
+    if (this.#batches !== undefined) {
+      if (calls.awaitSlots) this.#scheduler.submitWhenIdle(this.#run);
+      else this.#batches.submit();
+    }
+    return !calls.anyDue;
   }
 
   submitBatches(): void {
@@ -98,21 +117,20 @@ export class Dispatcher implements BatchOwner {
     this.#frontier.makeReady(task);
   }
 
-  takeSlot(task: number): void {
-    this.#queuedForSlots--;
-    if (!this.#run.stopped) this.#call(task, this.#kinds[task]);
-  }
-
   batchEnded(queue: Queue, { tasks, calls }: Members, failure: BatchReport["failure"]): void {
     const suspects = failure?.positions.length ? failure.positions.map((at) => tasks[at]) : tasks;
     const blamed = failure && new Set(suspects);
+    const firstBlamed = failure ? (failure.positions[0] ?? 0) : Infinity;
     // After an abort the run has stopped already, and keeps the signal's reason.
     if (failure !== undefined) this.#run.fail(suspects, failure.error);
     for (const [position, task] of tasks.entries()) {
       const call = calls[position];
-      if (blamed?.has(task)) this.report.taskEnd(task, call, { error: failure!.error });
-      else if (this.#finish(task, call, undefined))
-        this.#frontier.followCapture(task, queue, false);
+      if (blamed?.has(task)) this.#failed(task, call, failure!.error);
+      // It may never have run, so it has no value.
+      else if (position > firstBlamed) this.report.taskEnd(task, call, undefined);
+      else if (!this.#finish(task, call, undefined)) continue;
+      else if (this.#run.continues) this.#frontier.follow(task);
+      else this.#frontier.followCapture(task, queue, false);
     }
     this.#run.wake();
   }
@@ -126,7 +144,7 @@ export class Dispatcher implements BatchOwner {
     const { kinds, graph, usesPermits } = run.topology;
     const { works } = graph;
     const unhindered = usesPermits === undefined && !this.#scheduler.limited;
-    while (run.failure === undefined) {
+    while (run.stopReason === undefined) {
       const task = frontier.takeReady();
       if (task === NONE) break;
       const kind = kinds[task];
@@ -134,7 +152,7 @@ export class Dispatcher implements BatchOwner {
         const work = works[task] as FunctionWork;
         const call = report.taskStart(task);
         try {
-          const value = work(context);
+          const value = work(RunContext.lend(context, task));
           if (isThenable(value)) {
             frontier.leaveSequence();
             this.#await(task, call, value, undefined);
@@ -145,6 +163,7 @@ export class Dispatcher implements BatchOwner {
             report.taskEnd(task, call, undefined);
           }
         } catch (error) {
+          frontier.leaveSequence();
           this.#threw(task, call, error);
         }
       } else if (usesPermits?.[task] !== 1 || this.#acquire(task)) {
@@ -168,25 +187,26 @@ export class Dispatcher implements BatchOwner {
     const kind = this.#kinds[task];
     if (kind === CAPTURE) this.#startCapture(task);
     else if (kind === MODULE) this.#startModule(task);
-    else if (this.#scheduler.limited && this.#scheduler.slotsAreContested) this.#queueForSlot(task);
-    else this.#call(task, kind);
+    else if (this.#calls.slotIsFree) this.#call(task, kind);
+    else this.#queueForSlot(task, kind);
   }
 
-  #queueForSlot(task: number): void {
-    this.#queuedForSlots++;
-    this.#scheduler.queueForSlot(this.#run, task, this.#graph.rulesOf(task).priority);
+  #queueForSlot(task: number, kind: number): void {
+    this.#calls.queueForSlot(task, () => this.#call(task, kind));
   }
 
   #call(task: number, kind: number): void {
+    if (kind === ATTEMPTED || kind === FOR_EACH) return this.#startRepeated(task, kind);
     const work = this.#works[task];
+    const context = RunContext.lend(this.context, task);
     const child = kind === SUBFLOW ? new Flow(this.#graph.tasks[task].name) : undefined;
     const call = this.report.taskStart(task);
     this.#scheduler.callCount++;
     try {
       const value =
         child === undefined
-          ? (work as FunctionWork)(this.context)
-          : (work as SubflowWork)(child, this.context);
+          ? (work as FunctionWork)(context)
+          : (work as SubflowWork)(child, context);
       if (isThenable(value)) this.#await(task, call, value, child);
       else this.#returned(task, call, kind, value, child);
     } catch (error) {
@@ -200,29 +220,31 @@ export class Dispatcher implements BatchOwner {
     promise: PromiseLike<unknown>,
     child: AnyFlow | undefined,
   ): void {
-    const native = Promise.resolve(promise);
-    const stopWaiting = this.#run.noteReturned(promise);
-    const needsSlot = this.#scheduler.limited && stopWaiting === undefined;
-    const freeSlot = needsSlot ? this.#scheduler.holdSlot() : undefined;
-    const settled = (): void => {
-      this.#promises--;
-      stopWaiting?.();
-      freeSlot?.();
-      this.#run.wake();
-    };
-    const rejected = (error: unknown): void => {
-      settled();
-      this.#threw(task, call, error);
-    };
-    this.#promises++;
-    native.then((value) => {
-      settled();
+    const threw = (error: unknown): void => this.#threw(task, call, error);
+    const returned = (value: unknown): void => {
       try {
         this.#returned(task, call, this.#kinds[task], value, child);
       } catch (error) {
-        this.#threw(task, call, error);
+        threw(error);
       }
-    }, rejected);
+    };
+    (this.#awaited ??= new Uint8Array(this.#run.topology.size))[task] = 1;
+    this.#calls.awaitResult(task, promise, returned, threw);
+  }
+
+  /** A task whose function may be called many times: for its attempts, or its items. */
+  #startRepeated(task: number, kind: number): void {
+    const run = this.#run;
+    const call = this.report.taskStart(task);
+    const rules = this.#graph.rulesOf(task);
+    const site = { run, calls: this.#calls, task, call, rules, cancellation: run.cancellation };
+    const ending: Ending = {
+      succeeded: (value) => this.#returned(task, call, kind, value, undefined),
+      failed: (error) => this.#failed(task, call, error),
+    };
+    const work = this.#works[task];
+    if (kind === FOR_EACH) new ForEach(site, work as ForEachWork, ending).start();
+    else new Attempts(site, work as FunctionWork, undefined, ending).start();
   }
 
   /** Throws if the function gave something that cannot be used. */
@@ -251,12 +273,15 @@ export class Dispatcher implements BatchOwner {
   }
 
   #startCapture(task: number): void {
-    const work = this.#works[task] as QueuedWork;
+    const given = this.#works[task] as QueuedWork;
     const call = this.report.taskStart(task);
     try {
+      const work = given.prepare?.(RunContext.lend(this.context, task)) ?? given;
       noteAccesses(() => work.accesses);
       this.#batches!.add(task, call, work);
-      this.#frontier.followCapture(task, work.queue, true);
+      // A failure ends its batch and cannot be traced, so a run that must outlive one shares none.
+      if (this.#run.continues) this.#batches!.submit();
+      else this.#frontier.followCapture(task, work.queue, true);
     } catch (error) {
       this.#threw(task, call, error);
     }
@@ -267,7 +292,7 @@ export class Dispatcher implements BatchOwner {
     const call = this.report.taskStart(task);
     try {
       refuseReentry(this.#run, graph);
-      this.#nest(task, call, graph, input?.(this.context));
+      this.#nest(task, call, graph, input?.(RunContext.lend(this.context, task)));
     } catch (error) {
       this.#threw(task, call, error);
     }
@@ -275,9 +300,9 @@ export class Dispatcher implements BatchOwner {
 
   #nest(task: number, call: number, graph: Graph, input: unknown): void {
     const run = this.#run;
-    if (run.failure !== undefined) return this.report.taskEnd(task, call, run.failure);
+    if (run.stopReason !== undefined) return this.report.taskEnd(task, call, run.stopReason);
     run.spawn(task, call, validTopology(graph), input, (result, failure) => {
-      if (failure !== undefined) this.report.taskEnd(task, call, failure);
+      if (failure !== undefined) this.#failed(task, call, failure.error);
       else if (this.#finish(task, call, result)) this.#frontier.follow(task);
       run.wake();
     });
@@ -297,13 +322,21 @@ export class Dispatcher implements BatchOwner {
       this.#run.permits.release(this.#graph.rulesOf(task).release.map(poolOf));
       return true;
     } catch (error) {
-      this.#threw(task, call, error);
+      this.#run.fail([task], error);
+      this.report.taskEnd(task, call, { error });
       return false;
     }
   }
 
   #threw(task: number, call: number, error: unknown): void {
     this.#run.fail([task], error);
+    this.#failed(task, call, error);
+  }
+
+  /** The run knows of the failure. If it goes on, others may need what the task would have released. */
+  #failed(task: number, call: number, error: unknown): void {
+    const { stopped, permits } = this.#run;
     this.report.taskEnd(task, call, { error });
+    if (!stopped) permits.releaseIfHeld(this.#graph.rulesOf(task).release.map(poolOf));
   }
 }

@@ -37,6 +37,19 @@ export interface TaskEnd extends Event<"task-end">, Ending {
   readonly task: Task;
 }
 
+interface Attempt {
+  readonly task: Task;
+  /** In a `forEach`, the item's index. */
+  readonly item?: number;
+  /** 1, and one more for each retry. */
+  readonly attempt: number;
+}
+
+/** One call of the function of a task with `retry` or `timeoutMs`, or of a `forEach` on an item. */
+export interface AttemptStart extends Event<"attempt-start">, Attempt {}
+
+export interface AttemptEnd extends Event<"attempt-end">, Attempt, Ending {}
+
 export interface BatchSubmit extends Event<"batch-submit"> {
   /** The device's name. A run's batches on one device end in the order of their submission. */
   readonly queue: string;
@@ -50,7 +63,15 @@ export interface BatchEnd extends Event<"batch-end">, Ending {
 }
 
 /** More types may come, so ignore those that you do not know. */
-export type FlowEvent = RunStart | RunEnd | TaskStart | TaskEnd | BatchSubmit | BatchEnd;
+export type FlowEvent =
+  | RunStart
+  | RunEnd
+  | TaskStart
+  | TaskEnd
+  | AttemptStart
+  | AttemptEnd
+  | BatchSubmit
+  | BatchEnd;
 
 interface Stop {
   /** The reason, if the run has stopped. */
@@ -68,6 +89,8 @@ interface Details {
   /** `index` is the task's place in its flow. */
   "task-start": { readonly call: number; readonly index: number };
   "task-end": Stop & { readonly call: number };
+  "attempt-start": { readonly call: number };
+  "attempt-end": Stop & { readonly call: number };
   "batch-submit": { readonly calls: readonly number[] };
   "batch-end": Stop &
     Pick<BatchReport, "spans" | "droppedSpans"> & { readonly calls: readonly number[] };

@@ -31,13 +31,17 @@ type Passes =
       readonly times?: undefined;
     };
 
-type RunOptions = Passes & { readonly signal?: AbortSignal };
+type RunOptions = Passes & {
+  readonly signal?: AbortSignal;
+  /** With "continue", all that does not depend on a failed task still runs. The default is "stop". */
+  readonly onError?: "stop" | "continue";
+};
 
 type RunArguments<Input> = undefined extends Input
   ? [options?: RunOptions & { readonly input?: Input }]
   : [options: RunOptions & { readonly input: Input }];
 
-const RUN_OPTIONS = ["input", "signal", "times", "until"];
+const RUN_OPTIONS = ["input", "signal", "times", "until", "onError"];
 
 let readScheduler: (executor: Executor) => Scheduler;
 
@@ -81,6 +85,7 @@ export class Executor {
         input,
         times,
         until,
+        continues: options.onError === "continue",
         onEnd(result, failure) {
           stopListening?.();
           noteEnd();
@@ -117,7 +122,10 @@ export function profiledEvents(executor: Executor): Observable<ProfiledEvent> {
 
 function checkRunOptions(options: RunOptions): void {
   requireOptions("executor.run", options, RUN_OPTIONS);
-  const { signal, times, until } = options;
+  const { signal, times, until, onError = "stop" } = options;
+  if (onError !== "stop" && onError !== "continue") {
+    throw invalid("executor.run", "onError", '"stop" or "continue"', onError);
+  }
   requireSignal("executor.run", signal);
   if (times !== undefined) requireCount("executor.run", "times", times, 0);
   if (until !== undefined) requireFunction("executor.run", "until", until);

@@ -55,7 +55,7 @@ export class Frontier {
     if (!inSequence) for (const source of this.#topology.sources) this.makeReady(source);
   }
 
-  /** The task last taken has not finished at once. Catches up on the counts for all before it. */
+  /** The task last taken has failed, or has not finished at once. Catches up on the counts for all before it. */
   leaveSequence(): void {
     const next = this.#nextInSequence;
     if (next === NONE) return;

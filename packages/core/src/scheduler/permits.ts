@@ -34,16 +34,25 @@ export class Permits {
   /** Gives back permits that this run holds, or one above it. */
   release(pools: readonly Pool[]): void {
     try {
-      for (const pool of pools) Permits.#holderOf(pool, this).#giveBack(pool, 1);
+      for (const pool of pools)
+        (Permits.#holderOf(pool, this) ?? refuseRelease()).#giveBack(pool, 1);
     } finally {
       for (const pool of pools) Permits.#serve(pool);
     }
+  }
+
+  releaseIfHeld(pools: readonly Pool[]): void {
+    for (const pool of pools) if (Permits.#holderOf(pool, this)) this.release([pool]);
   }
 
   releaseAll(): void {
     const held = [...this.#held];
     for (const [pool, count] of held) this.#giveBack(pool, count);
     for (const [pool] of held) Permits.#serve(pool);
+  }
+
+  get held(): ReadonlyMap<Pool, number> {
+    return this.#held;
   }
 
   /** What the run holds that keeps other runs out. */
@@ -73,15 +82,11 @@ export class Permits {
     if (addTo(this.#held, pool, -count) === 0) pool.holders.delete(this.#run);
   }
 
-  static #holderOf(pool: Pool, innermost: Permits): Permits {
+  static #holderOf(pool: Pool, innermost: Permits): Permits | undefined {
     for (let permits: Permits | undefined = innermost; permits; permits = permits.#above) {
       if (permits.#held.has(pool)) return permits;
     }
-    throw new FlowError(
-      "PERMIT_NOT_HELD",
-      "It releases a permit that its run does not hold. Acquire one in this task, or an earlier one " +
-        "of this flow: a subflow or a module gives its permits back as it ends.",
-    );
+    return undefined;
   }
 
   /** A demand that still lacks something must not hold up those behind it that lack nothing. */
@@ -118,6 +123,14 @@ export class Permits {
       run.wake();
     }
   }
+}
+
+function refuseRelease(): never {
+  throw new FlowError(
+    "PERMIT_NOT_HELD",
+    "It releases a permit that its run does not hold. Acquire one in this task, or an earlier one " +
+      "of this flow: a subflow or a module gives its permits back as it ends.",
+  );
 }
 
 function addTo<Key>(counts: Map<Key, number>, key: Key, change: number): number {

@@ -60,6 +60,23 @@ export class Reporter {
     this.#hub.emit(failure === undefined ? event : { ...event, ...failure }, details);
   }
 
+  attemptStart(task: number, call: number, item: number | undefined, attempt: number): void {
+    if (!this.#hub.observed) return;
+    this.#hub.emit(this.#attemptEvent("attempt-start", task, item, attempt), { call });
+  }
+
+  attemptEnd(
+    task: number,
+    call: number,
+    item: number | undefined,
+    attempt: number,
+    failure: Failure | undefined,
+  ): void {
+    if (!this.#hub.observed) return;
+    const event = this.#attemptEvent("attempt-end", task, item, attempt);
+    this.#hub.emit(Object.assign(event, failure), { call, stop: this.#stop });
+  }
+
   /** Returns the function that reports this batch's end. */
   batchSubmit({ name: queue }: Queue, members: Members): (outcome: BatchReport) => void {
     let handles: Task[] | undefined;
@@ -78,6 +95,18 @@ export class Reporter {
 
   #taskEvent<Type extends string>(type: Type, index: number) {
     return { type, time: performance.now(), run: this.#run, task: this.#graph.tasks[index] };
+  }
+
+  #attemptEvent<Type extends string>(
+    type: Type,
+    task: number,
+    item: number | undefined,
+    attempt: number,
+  ) {
+    return Object.assign(
+      this.#taskEvent(type, task),
+      item === undefined ? { attempt } : { item, attempt },
+    );
   }
 
   #stamp<Type extends string>(type: Type): { type: Type; time: number; run: number } {

@@ -3,28 +3,33 @@
 
 import { isThenable } from "../arguments.js";
 import { type AsyncScope, currentScope } from "../async-scope.js";
+import { obeys } from "../causes.js";
 import type { Failure } from "../errors.js";
 import { flowOf } from "../graph/flow.js";
 import type { Topology } from "../graph/topology.js";
 import type { RunResult } from "../graph/task.js";
 import { type Accessor, setAccessor } from "../sharing.js";
 import { noteUse, ReturnedWork } from "../unrun.js";
+import { Cancellation } from "./cancellation.js";
+import { Cleanups } from "./cleanups.js";
+import { RunContext } from "./context.js";
 import { breakDeadlock } from "./deadlock.js";
 import { Dispatcher } from "./dispatcher.js";
+import { Failures, warnOfLostCleanup } from "./failures.js";
 import { watchOverlaps } from "./overlaps.js";
 import { Permits, WHOLE_RUN } from "./permits.js";
 import { poolOf } from "./pool.js";
 import { Reporter } from "./reporter.js";
 import type { OnEnd, RunState } from "./run-state.js";
 import type { Scheduler } from "./scheduler.js";
-import { TaskError } from "./task-error.js";
-import { RunContext, Values } from "./values.js";
+import { Values } from "./values.js";
 
 export interface RunSettings {
   readonly input: unknown;
   /** The most passes to make. */
   readonly times: number;
   readonly until?: (result: RunResult) => unknown;
+  readonly continues: boolean;
   /** For a subflow or a module, the run, the task and the call of it that wait for it. */
   readonly parent?: Run;
   readonly parentTask?: number;
@@ -41,22 +46,29 @@ export class Run implements RunState {
   readonly parent: Run | undefined;
   readonly parentTask: number;
   readonly children: Run[] = [];
-  readonly returnedRuns = new Set<{ readonly run: Run }>();
+  readonly returnedRuns = new Set<{ readonly run: Run; readonly task: number }>();
   readonly permits: Permits;
   readonly values: Values;
   readonly context: RunContext;
   readonly report: Reporter;
-  failure: Failure | undefined = undefined;
+  readonly cancellation = new Cancellation();
+  readonly cleanups = new Cleanups((error, task) => this.cleanupFailed(error, task));
+  readonly continues: boolean;
+  firstFailure: Failure | undefined = undefined;
+  stopReason: Failure | undefined = undefined;
   /** Shared with the runs inside it, as the scope is. */
   readonly returnedWork: ReturnedWork;
   readonly #scope: AsyncScope;
   /** Set if this run, or one above it, may overlap others of its flow. */
   readonly #accessor: Accessor | undefined;
   readonly #settings: RunSettings;
-  readonly #controller = new AbortController();
+  readonly #outermost: Run;
+  /** Only the outermost run has them, from its first. */
+  #failures: Failures | undefined = undefined;
   /** Made when the run starts, so that runs which wait for their turn are small. */
   #dispatcher: Dispatcher | undefined = undefined;
-  #state: "queued" | "admitted" | "in pass" | "testing" | "between passes" | "ended" = "queued";
+  #state: "queued" | "admitted" | "in pass" | "testing" | "between passes" | "cleaning" | "ended" =
+    "queued";
   #passesLeft: number;
   #awake = false;
   #placeInParent = 0;
@@ -68,7 +80,14 @@ export class Run implements RunState {
     this.parentTask = settings.parentTask ?? WHOLE_RUN;
     this.permits = new Permits(this, this.parent?.permits);
     this.values = new Values(topology, this.parent?.values);
-    this.context = new RunContext(settings.input, this.values.result, this.#controller);
+    const { get, has } = this.values.result;
+    this.context = new RunContext(
+      { input: settings.input, get, has },
+      this.cancellation,
+      this.cleanups,
+    );
+    this.continues = settings.continues;
+    this.#outermost = this.parent === undefined ? this : this.parent.#outermost;
     this.report = new Reporter(scheduler.hub, ++scheduler.runCount, topology.graph);
     this.returnedWork = this.parent?.returnedWork ?? new ReturnedWork();
     this.#scope = this.parent === undefined ? currentScope() : this.parent.#scope;
@@ -86,16 +105,25 @@ export class Run implements RunState {
   }
 
   get stopped(): boolean {
-    return this.failure !== undefined;
+    return this.stopReason !== undefined;
+  }
+
+  /** What the run would end with. */
+  get #failure(): Failure | undefined {
+    return this.stopReason ?? this.firstFailure;
   }
 
   get atWork(): boolean {
-    if (this.#awake || this.#state === "testing" || this.#state === "ended") return true;
+    if (this.#awake || this.#state === "testing" || this.#isOver) return true;
     return !!this.#dispatcher?.busy;
   }
 
+  get #isOver(): boolean {
+    return this.#state === "cleaning" || this.#state === "ended";
+  }
+
   wake(): void {
-    if (this.#awake || this.#state === "ended") return;
+    if (this.#awake || this.#isOver) return;
     this.#awake = true;
     this.scheduler.enqueue(this);
   }
@@ -104,8 +132,8 @@ export class Run implements RunState {
     this.#asCaller(this.#advance);
   }
 
-  takeSlot(task: number): void {
-    this.#asCaller(() => this.#dispatcher!.takeSlot(task));
+  takeSlot(start: () => void): void {
+    this.#asCaller(start);
     this.wake();
   }
 
@@ -118,11 +146,12 @@ export class Run implements RunState {
     setAccessor(this.#accessor);
     this.#scope.runInAsyncScope(action);
     setAccessor(undefined);
+    RunContext.lend(this.context, undefined);
   }
 
   readonly #advance = (): void => {
     // A failure that is found on the way to the end wakes the run once more.
-    if (this.#state === "ended") return;
+    if (this.#isOver) return;
     if (this.#state === "admitted" && !this.stopped) {
       this.#dispatcher = new Dispatcher(this);
       this.#state = "between passes";
@@ -146,38 +175,71 @@ export class Run implements RunState {
   }
 
   spawn(task: number, call: number, topology: Topology, input: unknown, onEnd: OnEnd): Run {
-    const settings = { input, times: 1, parent: this, parentTask: task, parentCall: call, onEnd };
+    const settings = {
+      input,
+      times: 1,
+      continues: this.continues,
+      parent: this,
+      parentTask: task,
+      parentCall: call,
+      onEnd,
+    };
     return new Run(this.scheduler, topology, settings);
   }
 
-  noteReturned(promise: object): (() => void) | undefined {
+  noteReturned(task: number, promise: object): (() => void) | undefined {
     const run = runsByPromise.get(promise);
     if (run === undefined) return undefined;
     // Several tasks may return one promise.
-    const wait = { run };
+    const wait = { run, task };
     this.returnedRuns.add(wait);
     return () => this.returnedRuns.delete(wait);
   }
 
-  fail(tasks: readonly number[], cause: unknown): void {
-    if (this.stopped) return;
-    const { name, tasks: handles } = this.topology.graph;
-    const blamed = tasks.map((task) => handles[task]);
-    this.stop(new TaskError(name, blamed, cause));
+  fail(tasks: readonly number[], cause: unknown, place = ""): void {
+    if (this.stopReason !== undefined && obeys(cause, this.stopReason)) return;
+    const { graph } = this.topology;
+    const failures = (this.#outermost.#failures ??= new Failures(this.#outermost.values.result));
+    failures.add(graph, tasks, cause);
+    if (this.#failure !== undefined) return;
+    const failure = { error: failures.errorFor(graph, tasks, cause, place) };
+    this.firstFailure = failure;
+    for (let run = this.parent; run && !run.firstFailure; run = run.parent)
+      run.firstFailure = failure;
+    if (!this.continues) this.stop(failure.error);
+  }
+
+  halt(tasks: readonly number[], cause: unknown): void {
+    this.fail(tasks, cause);
+    if (!this.stopped) this.stop(this.#outermost.firstFailure!.error);
+  }
+
+  cleanupFailed(error: unknown, task: number | undefined): void {
+    const { stopReason } = this;
+    const isAborted = stopReason && !this.#outermost.#failures?.areListedIn(stopReason.error);
+    if (this.#state !== "ended" && !isAborted) {
+      this.fail(
+        task === undefined ? this.#dispatcher!.awaitedTasks() : [task],
+        error,
+        " in a cleanup",
+      );
+    } else if (stopReason === undefined || !obeys(error, stopReason)) {
+      warnOfLostCleanup(this.topology.graph, error);
+    }
   }
 
   stop(error: unknown): void {
     if (this.stopped || this.#state === "ended") return;
-    const family = [outermost(this)];
+    const family = [this.#outermost];
     for (const run of family) {
-      run.failure = { error };
-      run.report.runStop(run.failure);
+      run.stopReason = { error };
+      run.report.runStop(run.stopReason);
       run.wake();
       for (const child of run.children) family.push(child);
     }
     // Listeners are the user's code, so they come last.
     this.#scope.runInAsyncScope(() => {
-      for (const run of family) run.#controller.abort(error);
+      for (const run of family) run.cancellation.cancel(error);
     });
   }
 
@@ -188,16 +250,16 @@ export class Run implements RunState {
     if (awaitsPermits || this.children.length + this.returnedRuns.size > 0) {
       return breakDeadlock(this);
     }
-    if (this.#state === "in pass" && !this.stopped) this.#dispatcher!.endPass();
-    if (this.stopped) {
-      this.#end();
+    if (this.#state === "in pass" && this.#failure === undefined) this.#dispatcher!.endPass();
+    if (this.#failure !== undefined) {
+      this.#cleanUp();
     } else if (this.#state === "in pass" && this.#settings.until !== undefined) {
       this.#test(this.#settings.until);
     } else if (this.#passesLeft > 0) {
       this.#state = "between passes";
       this.wake();
     } else {
-      this.#end();
+      this.#cleanUp();
     }
   }
 
@@ -221,24 +283,27 @@ export class Run implements RunState {
     }
   }
 
+  #cleanUp(): void {
+    this.#state = "cleaning";
+    const cleaned = this.cleanups.close();
+    if (cleaned === undefined) this.#end();
+    else void cleaned.then(() => this.#end());
+  }
+
   #end(): void {
+    const failure = this.#failure;
     this.#state = "ended";
     this.permits.releaseAll();
     if (this.topology.graph.concurrency > 1) this.#accessor!.sharer.inFlight = false;
-    if (!this.stopped) this.values.listUnusedWork(this.returnedWork);
-    if (!this.stopped && this.parent === undefined) this.returnedWork.warnOfUnused();
-    if (this.#dispatcher !== undefined) this.report.runEnd(this.failure);
+    if (!failure) this.values.listUnusedWork(this.returnedWork);
+    if (!failure && this.parent === undefined) this.returnedWork.warnOfUnused();
+    if (this.#dispatcher !== undefined) this.report.runEnd(failure);
     else if (this.parent === undefined)
-      this.scheduler.hub.emitRefusal(flowOf(this.topology.graph), this.failure!.error);
+      this.scheduler.hub.emitRefusal(flowOf(this.topology.graph), failure!.error);
     if (this.parent !== undefined) {
       const last = this.parent.children.pop()!;
       if (last !== this) this.parent.children[(last.#placeInParent = this.#placeInParent)] = last;
     }
-    this.#settings.onEnd(this.values.result, this.failure);
+    this.#settings.onEnd(this.values.result, failure);
   }
-}
-
-function outermost(run: Run): Run {
-  while (run.parent !== undefined) run = run.parent;
-  return run;
 }

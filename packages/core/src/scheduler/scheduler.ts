@@ -10,7 +10,7 @@ export interface Runnable {
   /** Starts what is ready, until nothing is or the event loop is due a turn. */
   advance(): void;
   /** Calls a function task that was waiting for a slot. */
-  takeSlot(task: number): void;
+  takeSlot(start: () => void): void;
   submitBatches(): void;
 }
 
@@ -33,7 +33,7 @@ export class Scheduler {
   #loopWanted = false;
   #inLoop = false;
   readonly #runnable = new Heap<Ranked & { readonly run: Runnable }>();
-  readonly #slotQueue = new Heap<Ranked & { readonly run: Runnable; readonly task: number }>(
+  readonly #slotQueue = new Heap<Ranked & { readonly run: Runnable; readonly start: () => void }>(
     ({ run }) => !run.stopped,
   );
   readonly #unsubmitted = new Set<Runnable>();
@@ -58,8 +58,8 @@ export class Scheduler {
     return this.#freeSlots <= 0 || this.#slotQueue.size > 0 || this.#runnable.size > 0;
   }
 
-  queueForSlot(run: Runnable, task: number, priority: number): void {
-    this.#slotQueue.push({ run, task, priority, ticket: nextTicket() });
+  queueForSlot(run: Runnable, priority: number, start: () => void): void {
+    this.#slotQueue.push({ run, start, priority, ticket: nextTicket() });
   }
 
   /** Keeps a run's batches open while its queued tasks can get slots without waiting. */
@@ -130,8 +130,8 @@ export class Scheduler {
 
   #serveWaiting(): boolean {
     if (this.#slotQueue.size > 0 && this.#freeSlots > 0) {
-      const { run, task } = this.#slotQueue.shift();
-      run.takeSlot(task);
+      const { run, start } = this.#slotQueue.shift();
+      run.takeSlot(start);
     } else if (this.#unsubmitted.size > 0) {
       for (const run of this.#unsubmitted) run.submitBatches();
       this.#unsubmitted.clear();

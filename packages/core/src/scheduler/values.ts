@@ -1,9 +1,8 @@
-import { forManyListeners } from "../abort.js";
 import { invalid, warnOfExtras } from "../arguments.js";
 import { FlowError } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
 import type { Topology } from "../graph/topology.js";
-import { type Context, type RunResult, type Task, TaskHandle } from "../graph/task.js";
+import { type RunResult, type Task, TaskHandle } from "../graph/task.js";
 import type { ReturnedWork } from "../unrun.js";
 
 const FINISHED = 1;
@@ -89,36 +88,4 @@ export class Values {
 function onlyTask(where: string, args: [Task]): Task {
   if (args.length > 1) warnOfExtras(where, args, 1, "Call it once for each task.");
   return args[0];
-}
-
-export class RunContext implements Context<unknown> {
-  /**
-   * A signal is costly to make, and a controller makes its own only on demand. The getter goes on
-   * each context, not on the prototype, so that `{ ...context }` keeps it.
-   */
-  static readonly #lazySignal = {
-    enumerable: true,
-    get(this: RunContext): AbortSignal {
-      return (this.#signal ??= forManyListeners(this.#controller.signal));
-    },
-  };
-
-  readonly input: unknown;
-  readonly get: RunResult["get"];
-  readonly has: RunResult["has"];
-  declare readonly signal: AbortSignal;
-  readonly #controller: AbortController;
-  #signal: AbortSignal | undefined = undefined;
-
-  constructor(input: unknown, { get, has }: RunResult, controller: AbortController) {
-    this.input = input;
-    this.get = get;
-    this.has = has;
-    this.#controller = controller;
-    Object.defineProperty(this, "signal", RunContext.#lazySignal);
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Context";
-  }
 }

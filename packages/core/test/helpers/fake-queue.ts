@@ -1,4 +1,4 @@
-import { queuedWork } from "@flow/core/internal";
+import { accessTo, queuedWork } from "@flow/core/internal";
 
 /** A device that only takes notes. With `manual`, a batch ends when the test calls its `end`. */
 export class FakeQueue {
@@ -15,7 +15,7 @@ export class FakeQueue {
   }
 
   capture(name, { accesses = [], run = () => {} } = {}) {
-    return { [queuedWork]: { queue: this, name, accesses, run } };
+    return { [queuedWork]: { queue: this, name, accesses, possibleAccesses: accesses, run } };
   }
 
   /** Adds a task with the capture's name. */
@@ -60,5 +60,11 @@ export function access(resource, writes, first, count = 1, step = 1) {
     return false;
   };
   const strides = [{ stride: step, most: count - 1 }];
-  return { resource, label: resource.label, writes, first, last, strides, holds, overlaps };
+  const { label } = resource;
+  return { resource, label, writes, first, last, strides, holds, overlaps, mayOverlap: overlaps };
 }
+
+/** What a task can list in `reads` and `writes`. */
+export const part = (resource, ...range) => ({
+  [accessTo]: (writes) => access(resource, writes, ...range),
+});

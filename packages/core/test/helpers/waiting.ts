@@ -2,6 +2,8 @@ import { expect } from "chai";
 
 export const nothing = () => {};
 
+export const never = () => new Promise(nothing);
+
 export const turn = () => new Promise((resolve) => setImmediate(resolve));
 
 /** Long enough for everything that needs no timer and no help from the test. */

@@ -39,7 +39,7 @@ describe("values", () => {
     const flow = new Flow("copy");
     const copy = flow.task("copy", (context) => ({ ...context }));
     const context = (await run(flow)).get(copy);
-    expect(context).to.have.keys("input", "get", "has", "signal");
+    expect(context).to.have.keys("input", "get", "has", "signal", "attempt", "defer", "use");
     expect([context.signal.aborted, context.has(copy)]).to.eql([false, true]);
   });
 

@@ -1,7 +1,18 @@
 // Compiled, never run.
 
-import { Executor, Flow, parallel, pipeline, type RunResult, serial, type Task } from "@flow/core";
-import type { Queueable } from "@flow/core/internal";
+import {
+  Executor,
+  Flow,
+  parallel,
+  pipeline,
+  type Resource,
+  type RunResult,
+  serial,
+  type Task,
+  type TaskContext,
+  TaskError,
+} from "@flow/core";
+import type { PerRun, Queueable } from "@flow/core/internal";
 import type { Observable } from "rxjs";
 
 type Same<A, B> =
@@ -24,6 +35,69 @@ typeOf(flow.task("capture", capture)).is<Task<void>>(true);
 typeOf((await executor.run(flow, { input: { path: "" } })).get(length)).is<number>(true);
 // @ts-expect-error: a task's value has one type
 text satisfies Task<number>;
+
+// Lists of inputs
+const both = flow.task("both", [text, length], async (values, { input, attempt }) => {
+  typeOf(values).is<[string, number]>(true);
+  return { path: input.path, attempt };
+});
+typeOf(both).is<Task<{ path: string; attempt: number }>>(true);
+flow.task("many", [length, length].slice(), (values) => typeOf(values).is<number[]>(true));
+flow.task("options", [length], ([n]) => n + 1, { retry: 2, after: [text] });
+// @ts-expect-error: there is no second value
+flow.task("short", [text], ([a, b]) => a + b);
+
+// forEach
+const lengths = flow.forEach(
+  "lengths",
+  ({ input }) => input.path.split("/"),
+  async (part, { input }, index) => part.length + input.path.length + index,
+  { concurrency: 2, timeoutMs: 5 },
+);
+typeOf(lengths).is<Task<number[]>>(true);
+declare const lines: Promise<AsyncIterable<string>>;
+const echoes = flow.forEach(
+  "async",
+  () => lines,
+  (line) => line,
+);
+typeOf(echoes).is<Task<string[]>>(true);
+// @ts-expect-error: the items come from a function
+flow.forEach("list", [1], (n) => n);
+
+// Options
+declare const resource: Resource;
+flow.task("retry", () => 1, { retry: { times: 2, when: (error) => error instanceof Error } });
+flow.subflow("lists", () => {}, { reads: [resource], writes: [resource] });
+// @ts-expect-error: a capture has no attempts
+flow.task("capture", capture, { retry: 1 });
+// @ts-expect-error: nor has a subflow
+flow.subflow("subflow", () => {}, { timeoutMs: 1 });
+// @ts-expect-error: not anything is a resource
+flow.task("object", () => 1, { reads: [{}] });
+
+// Cleanups
+declare const file: AsyncDisposable & { size: number };
+typeOf(flow.task("use", ({ use }) => use(file).size)).is<Task<number>>(true);
+// @ts-expect-error: a promise is not disposable
+flow.task("promise", ({ use }) => use(Promise.resolve(file)));
+
+// Work for each run
+declare function perRun<Input = void>(make: (context: TaskContext<Input>) => void): PerRun<Input>;
+flow.task(
+  "inferred",
+  perRun(({ input }) => typeOf(input).is<{ path: string }>(true)),
+);
+declare const forNumbers: PerRun<number>;
+// @ts-expect-error: it is for another input
+flow.task("wrong", forNumbers);
+
+// Failures
+await executor.run(plain, { onError: "continue" }).catch((error: unknown) => {
+  if (!(error instanceof TaskError)) return;
+  typeOf(error.result.get(length)).is<number>(true);
+  typeOf(error.errors[0].task).is<Task>(true);
+});
 
 // Inputs
 await executor.run(plain);

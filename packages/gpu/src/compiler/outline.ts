@@ -15,10 +15,10 @@ function isVisible({ view }: Touch): boolean {
   return !isOwn && sizeOf(view.shape) > 0;
 }
 
-export function accessesOf(plan: Plan): Access[] {
+export function accessesOf(plan: Plan, which: "certain" | "possible"): Access[] {
   const written = new Map<View, boolean>();
   for (const { guard, touches } of itemsOf(plan.statements)) {
-    if (guard) continue;
+    if (guard && which === "certain") continue;
     for (const { view, writes } of touches.filter(isVisible)) {
       written.set(view, writes || (written.get(view) ?? false));
     }

@@ -1,6 +1,7 @@
 import { FlowError } from "@flow/core";
 import {
   type Access,
+  disposeSymbol,
   markAsWork,
   noteAccesses,
   noteUse,
@@ -14,7 +15,6 @@ import { requireOptions } from "../arguments.js";
 import type { Program } from "../backends/backend.js";
 import { accessesOf, outlineOf } from "../compiler/outline.js";
 import type { Plan } from "../compiler/plan.js";
-import { disposeSymbol } from "../disposal.js";
 import type { CompiledWork, DeviceQueue } from "./queue.js";
 
 /** Operations bound to a device: compiled once, then replayed. It can be a flow's task. */
@@ -62,7 +62,11 @@ class Work implements CompiledWork {
   }
 
   get accesses(): readonly Access[] {
-    return (this.#accesses ??= accessesOf(this.plan));
+    return (this.#accesses ??= accessesOf(this.plan, "certain"));
+  }
+
+  get possibleAccesses(): readonly Access[] {
+    return this.#compiled ? accessesOf(this.plan, "possible") : [];
   }
 
   outline(): WorkOutline {

@@ -1,8 +1,8 @@
+import { asyncDisposeSymbol, disposeSymbol } from "@flow/core/internal";
 import { requireOptional, requireOptions, warnOfExtras } from "../arguments.js";
 import type { Backend, DeviceInfo, DeviceStats } from "../backends/backend.js";
 import { Lowering } from "../compiler/lowering.js";
 import { planOf } from "../compiler/plan.js";
-import { asyncDisposeSymbol, disposeSymbol } from "../disposal.js";
 import { flatten, lowerAll, type Operations } from "../operation/operation.js";
 import { type Capture, DeviceCapture } from "./capture.js";
 import { DeviceQueue } from "./queue.js";

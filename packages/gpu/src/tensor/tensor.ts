@@ -1,6 +1,6 @@
-import { FlowError } from "@flow/core";
+import { FlowError, type Resource } from "@flow/core";
+import { type Access, accessTo, disposeSymbol } from "@flow/core/internal";
 import { describe, invalid, requireOptions, warnOfExtras } from "../arguments.js";
-import { disposeSymbol } from "../disposal.js";
 import { readView, writeView } from "./access.js";
 import { primitiveOf, refuseConcatenation } from "./coercion.js";
 import { parseData, requireDestination, type TensorData } from "./data.js";
@@ -8,6 +8,7 @@ import { type DataOf, type DType, isComplex, type ItemOf } from "./dtype.js";
 import { formatShape, type Layout, sameShape, type Shape, sizeOf } from "./layout.js";
 import { overlapsItself } from "./overlap.js";
 import type { Storage, View } from "./storage.js";
+import { ViewAccess } from "./view-access.js";
 import {
   broadcasted,
   explicit,
@@ -19,7 +20,7 @@ import {
 } from "./views.js";
 
 /** A strided view of numbers. It belongs to no device: its data moves to where it is needed. */
-export interface Tensor<T extends DType = DType> {
+export interface Tensor<T extends DType = DType> extends Resource {
   readonly dtype: T;
   readonly shape: readonly number[];
   /** In elements of the underlying storage, like `offset`. */
@@ -166,6 +167,11 @@ class StridedTensor<T extends DType> implements Tensor<T> {
 
   [disposeSymbol](): void {
     this.dispose();
+  }
+
+  [accessTo](writes: boolean): Access | undefined {
+    this.#view.storage.requireAlive(writes ? "writes" : "reads");
+    return this.size === 0 ? undefined : new ViewAccess(this.#view, writes);
   }
 
   #derive(caller: string, layout: Layout): Tensor<T> {

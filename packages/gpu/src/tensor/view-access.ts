@@ -28,4 +28,8 @@ export class ViewAccess implements Access {
   overlaps(other: Access): boolean {
     return other instanceof ViewAccess && overlapOf(this.view, other.view) === "yes";
   }
+
+  mayOverlap(other: Access): boolean {
+    return !(other instanceof ViewAccess) || overlapOf(this.view, other.view) !== "no";
+  }
 }

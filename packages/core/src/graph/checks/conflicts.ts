@@ -13,7 +13,7 @@ export interface Touch {
   /** Its task's place in the topological order. */
   readonly position: number;
   readonly locks: Locks;
-  /** The capture's task, which may be inside a module. */
+  /** The task that touches it, which may be inside a module. */
   readonly name: string;
 }
 

@@ -1,8 +1,8 @@
-// Refuses two captures that certainly both run, in no fixed order, where one writes what the other
-// touches. A module counts as one task that does what the certain captures inside it do.
+// Refuses two tasks that certainly both run, in no fixed order, where one writes what the other
+// touches. A module counts as one task that does what the certain tasks inside it do.
 
 import { FlowError } from "../../errors.js";
-import type { QueuedWork } from "../../queue.js";
+import type { Access, QueuedWork } from "../../queue.js";
 import { CAPTURE, type Graph, MODULE, type ModuleWork } from "../graph.js";
 import { type Topology, topologyOf } from "../topology.js";
 import { isLock } from "../semaphore.js";
@@ -12,9 +12,15 @@ import { type Locks, locksHeld, NO_LOCKS, withLocks } from "./locks.js";
 import { certainOrder } from "./order.js";
 import { Paths } from "./paths.js";
 
-/** What one task certainly puts on queues. */
+/** A capture, or a task's lists of reads and writes. */
+interface Toucher {
+  readonly name: string;
+  readonly work: { readonly accesses: readonly Access[] };
+}
+
+/** What one task certainly touches. */
 interface Contents {
-  readonly captures: readonly { readonly name: string; readonly work: QueuedWork }[];
+  readonly touchers: readonly Toucher[];
   readonly locks: Locks;
 }
 
@@ -23,12 +29,13 @@ const MOST_REPEATED_ACCESSES = 2_000_000;
 
 /** The graphs of the topology's modules must have their topologies. */
 export function refuseRaces(topology: Topology): void {
-  if (!topology.hasCaptures && topology.modules.length === 0) return;
+  if (touchesNothing(topology)) return;
+  const { graph, kinds } = topology;
   const order = certainOrder(topology);
   const positions: number[] = [];
   order.forEach((task, position) => {
-    if (topology.kinds[task] === CAPTURE || topology.kinds[task] === MODULE)
-      positions.push(position);
+    const isListed = topology.hasLists && graph.rulesOf(task).accesses !== undefined;
+    if (isListed || kinds[task] === CAPTURE || kinds[task] === MODULE) positions.push(position);
   });
   if (positions.length < 2) return;
 
@@ -46,20 +53,33 @@ export function refuseRaces(topology: Topology): void {
   }
 }
 
+function touchesNothing({ hasCaptures, hasLists, modules }: Topology): boolean {
+  return !hasCaptures && !hasLists && modules.length === 0;
+}
+
+function touchersOf(graph: Graph, task: number): Toucher[] {
+  const { name } = graph.tasks[task];
+  const { accesses } = graph.rulesOf(task);
+  const touchers = accesses === undefined ? [] : [{ name, work: { accesses } }];
+  if (graph.kinds.items[task] === CAPTURE) {
+    touchers.push({ name, work: graph.works[task] as QueuedWork });
+  }
+  return touchers;
+}
+
 function contentsByPosition({ graph, kinds }: Topology, order: Int32Array): Map<number, Contents> {
   const byPosition = new Map<number, Contents>();
   const byModule = new Map<Graph, Contents>();
   order.forEach((task, position) => {
-    const work = graph.works[task];
-    if (kinds[task] === CAPTURE) {
-      const captures = [{ name: graph.tasks[task].name, work: work as QueuedWork }];
-      byPosition.set(position, { captures, locks: NO_LOCKS });
-    } else if (kinds[task] === MODULE) {
-      const inner = (work as ModuleWork).graph;
-      const contents = byModule.get(inner) ?? moduleContents(inner);
+    const own = touchersOf(graph, task);
+    let contents: Contents = { touchers: own, locks: NO_LOCKS };
+    if (kinds[task] === MODULE) {
+      const inner = (graph.works[task] as ModuleWork).graph;
+      contents = byModule.get(inner) ?? moduleContents(inner);
       byModule.set(inner, contents);
-      if (contents.captures.length > 0) byPosition.set(position, contents);
+      if (own.length > 0) contents = { ...contents, touchers: [...own, ...contents.touchers] };
     }
+    if (contents.touchers.length > 0) byPosition.set(position, contents);
   });
   return byPosition;
 }
@@ -67,21 +87,19 @@ function contentsByPosition({ graph, kinds }: Topology, order: Int32Array): Map<
 /** Its flows count as locks: two runs of one flow take turns, or else overlap unchecked. */
 function moduleContents(outermost: Graph): Contents {
   const graphs = new Set([outermost]);
-  const captures: Contents["captures"][number][] = [];
+  const touchers: Toucher[] = [];
   const locks = new Set<object>();
   for (const graph of graphs) {
     const topology = topologyOf(graph);
-    if (!topology.hasCaptures && topology.modules.length === 0) continue;
+    if (touchesNothing(topology)) continue;
     locks.add(graph);
     for (const task of certainOrder(topology)) {
-      const work = graph.works[task];
       for (const semaphore of graph.rulesOf(task).acquire.filter(isLock)) locks.add(semaphore);
-      if (topology.kinds[task] === MODULE) graphs.add((work as ModuleWork).graph);
-      if (topology.kinds[task] !== CAPTURE) continue;
-      captures.push({ name: graph.tasks[task].name, work: work as QueuedWork });
+      if (topology.kinds[task] === MODULE) graphs.add((graph.works[task] as ModuleWork).graph);
+      touchers.push(...touchersOf(graph, task));
     }
   }
-  return { captures, locks };
+  return { touchers, locks };
 }
 
 function touchesByResource(
@@ -91,12 +109,12 @@ function touchesByResource(
 ): Iterable<Touch[]> {
   const locksOf = locksHeld(topology, order);
   const byResource = new Map<object, Touch[]>();
-  const seen = new Set<QueuedWork>();
+  const seen = new Set<Toucher["work"]>();
   let repeated = 0;
-  for (const [position, { captures, locks: inside }] of contents) {
+  for (const [position, { touchers, locks: inside }] of contents) {
     const held = locksOf(order[position]);
     const locks = held === NO_LOCKS ? inside : withLocks(held, inside);
-    for (const { name, work } of captures) {
+    for (const { name, work } of touchers) {
       if (seen.has(work) && repeated > MOST_REPEATED_ACCESSES) break;
       const { accesses } = work;
       if (seen.has(work)) repeated += 1 + accesses.length;

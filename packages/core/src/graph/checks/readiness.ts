@@ -15,11 +15,15 @@ export function refuseCycles(topology: Topology): void {
   if (order.length === topology.size) return;
 
   const cycle = findStuckCycle(topology, order).map((task) => topology.graph.tasks[task]);
+  const advice = topology.graph.infers
+    ? "With infer, tasks that touch the same elements go in the order in which they were added, " +
+      "so add them in the order that you want."
+    : "For a loop, close it with flow.condition, and let a task outside the loop precede the one " +
+      "that the condition picks.";
   throw new FlowError(
     "CYCLE",
     `Flow "${topology.graph.name}" has a cycle of strong edges: ${nameTasks(cycle, " → ")} → ` +
-      `"${cycle[0].name}". Remove one of them. For a loop, close it with flow.condition, and let a task ` +
-      `outside the loop precede the one that the condition picks.`,
+      `"${cycle[0].name}". Remove one of them. ${advice}`,
   );
 }
 

@@ -6,8 +6,8 @@ import type { Frame } from "../layout/geometry.js";
 import { taskOf } from "../log.js";
 import type { PageBar, PageBox, PageData, PageFrame } from "../page-data.js";
 import type { Picture } from "../svg.js";
-import type { Bar } from "../timeline.js";
-import { colourOf, heatOf, hottestTime } from "./decoration.js";
+import { type Bar, isWholeCall } from "../timeline.js";
+import { colourOf, heatOf, hottestTime, repetitionsIn } from "./decoration.js";
 import { tablesOf } from "./tables.js";
 
 const CAVEATS = {
@@ -27,7 +27,7 @@ export function pageDataOf(analysis: Analysis, { frames, pieces }: Picture): Pag
     trim(bar.duration),
     analysis.boxOf(bar.call),
     bar.failure === undefined ? bar.kind : colourOf(bar.failure),
-    bar.call && !bar.span && critical.has(bar.call) ? 1 : 0,
+    isWholeCall(bar) && critical.has(bar.call!) ? 1 : 0,
     intern(bar.name),
     intern(remarkOn(bar)),
   ];
@@ -85,6 +85,7 @@ function boxesOf(
       failure?.status,
       totals?.queue === undefined ? kind : `${kind} on ${totals.queue}`,
       totals === undefined ? absent : timesIn(totals),
+      ...(totals === undefined ? [] : repetitionsIn(totals)),
       critical.has(id) && "on the critical path",
     ];
     result.push({

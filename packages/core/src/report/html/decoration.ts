@@ -1,6 +1,6 @@
 // Marks times, failures and the critical path in the graph.
 
-import type { Analysis } from "../analysis.js";
+import type { Analysis, Totals } from "../analysis.js";
 import type { RecordedFailure } from "../failures.js";
 import { formatCount, formatTime } from "../format.js";
 import { HOTTEST } from "../page-data.js";
@@ -22,6 +22,13 @@ export function colourOf({ status }: RecordedFailure): "failed" | "cancelled" {
   return status === "cancelled" ? status : "failed";
 }
 
+export function repetitionsIn({ items, retries }: Totals): string[] {
+  return [
+    ...(items > 0 ? [formatCount(items, "item")] : []),
+    ...(retries > 0 ? [formatCount(retries, "retry", "retries")] : []),
+  ];
+}
+
 export function decorationOf(analysis: Analysis): Decoration {
   const { totals, path, titles } = analysis;
   const hottest = hottestTime(analysis);
@@ -35,7 +42,7 @@ export function decorationOf(analysis: Analysis): Decoration {
       if (own === undefined) return "";
       const calls = own.calls > 1 && `×${formatCount(own.calls)}`;
       const time = (own.caveat === "estimated" ? "≈ " : "") + formatTime(own.time);
-      return [own.failure?.status, time, calls].filter(Boolean).join(" · ");
+      return [own.failure?.status, time, calls, ...repetitionsIn(own)].filter(Boolean).join(" · ");
     },
     boxClasses(box) {
       const own = totals.get(box);

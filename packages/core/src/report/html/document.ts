@@ -22,6 +22,7 @@ export function toHtml(recording: Recording): string {
   const picture = draw(analysis.diagram, decorationOf(analysis));
   const data = pageDataOf(analysis, picture);
   const title = escapeMarkup(analysis.diagram.boxes[ROOT].name || "Flow report");
+  const infers = analysis.diagram.edges.some(({ kind }) => kind === "inferred");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -54,6 +55,7 @@ export function toHtml(recording: Recording): string {
     <p class="legend">
       <span>0<i class="heat"></i>${formatTime(hottestTime(analysis))}</span>
       <span><i class="critical"></i>critical path</span>
+      ${infers ? '<span><i class="inferred"></i>inferred edge</span>' : ""}
       <span><i class="failed"></i>failed</span>
       <span><i class="cancelled"></i>cancelled</span>
       <span><i class="absent"></i>did not run</span>

@@ -1,5 +1,5 @@
-// A pipeline's source, as an iterator that can be closed at any time. Streams need help with that:
-// their own iterators put `return` behind a pending `next`, and Node's ignores it before the first.
+// The items of a pipeline or a forEach, as an iterator that can be closed at any time. Streams need
+// help: their own iterators put `return` behind a pending `next`, and Node's ignores it before the first.
 
 export type Source<T> = Iterable<T> | AsyncIterable<T>;
 
