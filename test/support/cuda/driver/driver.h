@@ -83,7 +83,9 @@ size_t dropAllocations();
 // graphs.cpp
 
 // `workspace` is memory that no other work may use at the same time.
-void appendCaptured(Handle graph, Work work, Address workspace);
+// A stream's work goes into `graph`, after `ends`.
+struct Capture { Handle graph = 0; vector<Handle> ends; };
+void appendCaptured(Capture&, Work work, Address workspace);
 Handle createGraph();
 
 // streams.cpp

@@ -69,11 +69,8 @@ Handle addConditional(Handle graph, const Handle* dependencies, size_t count, No
 
 Handle stand_in::createGraph() { return add(make_shared<Graph>()); }
 
-void stand_in::appendCaptured(Handle graph, Work work, Address workspace) {
-  auto& nodes = get<Graph>(graph)->nodes;
-  Node node{.work = work, .workspace = workspace};
-  if (!nodes.empty()) node.dependencies = {nodes.size() - 1};
-  nodes.push_back(node);
+void stand_in::appendCaptured(Capture& capture, Work work, Address workspace) {
+  capture.ends = {addNode(capture.graph, capture.ends.data(), capture.ends.size(), {.work = work, .workspace = workspace})};
 }
 
 extern "C" {

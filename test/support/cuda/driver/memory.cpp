@@ -53,6 +53,14 @@ Allocation& reserve(size_t bytes, bool onHost) {
   return allocations[start] = {start, bytes, onHost};
 }
 
+Allocation& reserveOnDevice(size_t bytes) {
+  const char* given = getenv("FLOW_STAND_IN_MEMORY");
+  size_t limit = given ? strtod(given, nullptr) : 8ull << 30;
+  if (bytes > limit || deviceBytes + bytes > limit) throw OUT_OF_MEMORY;
+  deviceBytes += bytes;
+  return reserve(bytes, false);
+}
+
 void map(Allocation& allocation) {
   Span pages = pagesOf(allocation);
   if (mprotect((void*)pages.start, pages.bytes, PROT_READ | PROT_WRITE) != 0) {
@@ -161,11 +169,7 @@ int cuMemAllocFromPoolAsync(Address* start, size_t bytes, Handle pool, Handle st
   CALL({
     get<Pool>(pool);
     require(!isCapturing(stream), "the stream is capturing", STREAM_CAPTURE_UNSUPPORTED);
-    const char* given = getenv("FLOW_STAND_IN_MEMORY");
-    size_t limit = given ? strtod(given, nullptr) : 8ull << 30;
-    if (bytes > limit || deviceBytes + bytes > limit) throw OUT_OF_MEMORY;
-    *start = reserve(bytes, false).start;
-    deviceBytes += bytes;
+    *start = reserveOnDevice(bytes).start;
     enqueue(stream, once([start = *start] {
       std::lock_guard held(lock);
       map(allocations.at(start));
@@ -182,6 +186,22 @@ int cuMemFreeAsync(Address start, Handle stream) {
       std::lock_guard held(lock);
       unmap(start);
     }));
+  });
+}
+
+int cuMemAlloc_v2(Address* start, size_t bytes) {
+  CALL({
+    Allocation& allocation = reserveOnDevice(bytes);
+    map(allocation);
+    *start = allocation.start;
+  });
+}
+
+int cuMemFree_v2(Address start) {
+  CALL({
+    waitForAllStreams();
+    deviceBytes -= markFreed(start, false).bytes;
+    unmap(start);
   });
 }
 

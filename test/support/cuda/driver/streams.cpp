@@ -20,7 +20,7 @@ struct Entry { Job job; shared_ptr<Mark> after, end; };
 struct Stream : Object {
   static constexpr auto KIND = "stream";
   std::deque<Entry> entries;
-  Handle capture = 0;
+  Capture capture;
   bool hadItsTurn = false;
 };
 
@@ -101,7 +101,7 @@ shared_ptr<Mark> endOf(Handle handle) {
 
 }  // namespace
 
-bool stand_in::isCapturing(Handle stream) { return get<Stream>(stream)->capture; }
+bool stand_in::isCapturing(Handle stream) { return get<Stream>(stream)->capture.graph; }
 
 shared_ptr<Mark> stand_in::enqueue(Handle handle, Job job, shared_ptr<Mark> after) {
   [[maybe_unused]] static auto* device = new std::thread(serve);
@@ -114,7 +114,7 @@ shared_ptr<Mark> stand_in::enqueue(Handle handle, Job job, shared_ptr<Mark> afte
 }
 
 void stand_in::submit(Handle stream, Work work, Address workspace) {
-  if (Handle graph = get<Stream>(stream)->capture) return appendCaptured(graph, work, workspace);
+  if (isCapturing(stream)) return appendCaptured(get<Stream>(stream)->capture, work, workspace);
   enqueue(stream, [=] { return work(), true; });
 }
 
@@ -153,14 +153,32 @@ int cuStreamBeginCapture_v2(Handle stream, int mode) {
   CALL({
     require(mode >= 0 && mode <= 2, "the mode is wrong");
     auto capturing = runningStream(stream);
-    capturing->capture = createGraph();
+    capturing->capture = {createGraph()};
+  });
+}
+
+int cuStreamBeginCaptureToGraph(Handle stream, Handle graph, const Handle* dependencies, const void* edgeData,
+                                size_t count, int mode) {
+  CALL({
+    require(mode >= 0 && mode <= 2 && !edgeData, "the mode is wrong, or the edges have data");
+    runningStream(stream)->capture = {graph, {dependencies, dependencies + count}};
+  });
+}
+
+int cuStreamGetCaptureInfo_v2(Handle stream, int* status, uint64_t* id, Handle* graph, const Handle** ends,
+                              size_t* count) {
+  CALL({
+    require(!id && !graph, "only the status and the dependencies are supported", NOT_SUPPORTED);
+    *status = isCapturing(stream);
+    *ends = get<Stream>(stream)->capture.ends.data();
+    *count = get<Stream>(stream)->capture.ends.size();
   });
 }
 
 int cuStreamEndCapture(Handle stream, Handle* graph) {
   CALL({
     require(isCapturing(stream), "the stream is not capturing");
-    *graph = std::exchange(get<Stream>(stream)->capture, 0);
+    *graph = std::exchange(get<Stream>(stream)->capture, {}).graph;
   });
 }
 

@@ -4,20 +4,23 @@ import { type Gemm, isKind } from "../../compiler/kinds.js";
 import type { Factors, Lowering, TakeOver } from "../../compiler/lowering.js";
 import type { Routine } from "../../compiler/statement.js";
 import { BYTES, type DType, isComplex, realTypeOf } from "../../tensor/dtype.js";
-import { broadcast, mergeAxes, sizeOf } from "../../tensor/layout.js";
+import { broadcast, mergeAxes } from "../../tensor/layout.js";
 import type { Storage, View } from "../../tensor/storage.js";
 import type { NativeFunction } from "./libraries.js";
 import { attempt } from "./system.js";
 import { usableVersion } from "./nvrtc.js";
 import type { Context } from "./runtime/context.js";
 import { resultOf } from "./runtime/driver.js";
+import type { Access, Graph } from "./runtime/graph.js";
 import { Stream } from "./runtime/stream.js";
+import { type Workspace, Workspaces } from "./runtime/workspaces.js";
 
 /** Its operands are A, B and, last, C. Each has three axes, and the first is the batch. */
 export interface CublasGemm extends Routine {
   readonly kind: "cuBLAS gemm";
   readonly conjugates: readonly boolean[];
   readonly factors: Factors;
+  readonly workspace: Workspace;
 }
 
 /** Below this our own kernel is as quick, fuses with what follows, and spares loading cuBLAS. */
@@ -32,7 +35,6 @@ const [COMPUTE_F32, COMPUTE_F64, DEFAULT_ALGORITHM] = [68, 70, -1];
 const [PLAIN, TRANSPOSED, ADJOINT] = [0, 1, 2];
 /** Otherwise the parts of a split sum of halves may be added in f16. */
 const NO_REDUCED_PRECISION = 16;
-const RELAXED_CAPTURE = 2;
 
 const MATRIX = "uint64_t, int, int, int64_t";
 const DECLARATIONS = {
@@ -82,20 +84,17 @@ function fitted(into: Lowering, factor: View, conjugate: boolean): View {
   return { ...copy, ...broadcast(copy, factor.shape) };
 }
 
-export function workspaceBytesFor({ operands }: CublasGemm): number {
-  const { storage, shape } = operands.at(-1)!.view;
-  // Room for split sums, up to what NVIDIA advises for its largest GPUs.
-  return Math.min(2 ** 25, Math.max(2 ** 22, 16 * sizeOf(shape) * BYTES[storage.dtype]));
-}
-
 export class Cublas {
   /** Null once it has turned out to be missing. */
   #session: Session | null | undefined;
+  readonly #workspaces: Workspaces;
 
   constructor(
     readonly context: Context,
     readonly hasMatrixUnits: boolean,
-  ) {}
+  ) {
+    this.#workspaces = new Workspaces(context);
+  }
 
   readonly takeOver: TakeOver = (into, product, out, factors) => {
     if (!isKind(product, "gemm") || !this.#isBetter(product, out)) return false;
@@ -121,35 +120,30 @@ export class Cublas {
       flops: product.flops,
       conjugates,
       factors,
+      workspace: this.#workspaces.nextFor(into),
     };
     into.add([], { kind: "routine", routine });
     return true;
   };
 
-  /** Calls `use` with a graph of the product. */
   record(
     gemm: CublasGemm,
-    workspace: Storage,
+    graph: Graph,
+    accesses: readonly Access[],
     addressOf: (storage: Storage) => bigint,
-    use: (graph: bigint) => void,
   ): void {
-    const { context } = this;
     const session = this.#session!;
-    this.#check(session.setWorkspace(session.handle, addressOf(workspace), workspace.bytes));
-    context.call("cuStreamBeginCapture_v2", session.stream.handle, RELAXED_CAPTURE);
-    const status = this.#multiply(session, gemm, addressOf);
-    const graph = resultOf((result) =>
-      context.call("cuStreamEndCapture", session.stream.handle, result),
+    const { address, bytes } = gemm.workspace;
+    const isHalf = gemm.operands[0].view.storage.dtype === "f16";
+    this.#check(session.setWorkspace(session.handle, address, bytes));
+    this.#check(session.setMathMode(session.handle, isHalf ? NO_REDUCED_PRECISION : 0));
+    graph.addCaptured(accesses, session.stream, () =>
+      this.#check(this.#multiply(session, gemm, addressOf)),
     );
-    try {
-      this.#check(status);
-      use(graph);
-    } finally {
-      context.release("cuGraphDestroy", graph);
-    }
   }
 
   destroy(): void {
+    this.#workspaces.destroy();
     this.#session?.stream.destroy();
     this.#session?.destroy(this.#session.handle);
   }
@@ -211,7 +205,6 @@ export class Cublas {
     const handle = resultOf((result) => this.#check(functions.create(result)));
     const stream = new Stream(context);
     this.#check(functions.setStream(handle, stream.handle));
-    this.#check(functions.setMathMode(handle, NO_REDUCED_PRECISION));
     return { ...functions, handle, stream };
   }
 

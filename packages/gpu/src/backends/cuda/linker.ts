@@ -8,7 +8,7 @@ import type { Access, Graph } from "./runtime/graph.js";
 import type { LoadedKernel } from "./runtime/modules.js";
 import { type Log, stampFor } from "./runtime/profiler.js";
 import type { Decision, Steering } from "./runtime/steering.js";
-import { type Command, dispatchesOf } from "./translate.js";
+import { type Command, dispatchesOf, workspaceClaimsOf } from "./translate.js";
 
 /** What a program knows once it has compiled and allocated. */
 export interface Linkage {
@@ -127,9 +127,7 @@ export class Linker {
       this.#decide(graph, accesses, { ...once, condition, counter: counterOf(command), flag });
       home = graph.addConditional(accesses, "if", condition);
     }
-    cublas.record(command.gemm, command.workspace, addressOf, (child) =>
-      home.addChild(accesses, child),
-    );
+    cublas.record(command.gemm, home, accesses, addressOf);
   }
 
   #decide(graph: Graph, accesses: readonly Access[], decision: Decision): void {
@@ -142,7 +140,7 @@ export class Linker {
   }
 
   #accessesOf(commands: readonly Command[]): Access[] {
-    return commands.flatMap(({ touches, bindings }) => [
+    const inMemory = commands.flatMap(({ touches, bindings }) => [
       ...touches
         .filter(({ view }) => !(view.storage instanceof Scratch))
         .map(({ view, writes }) => ({ resource: view.storage, view, writes })),
@@ -150,5 +148,6 @@ export class Linker {
         .filter(({ storage }) => storage instanceof Scratch)
         .map(({ storage, writable }) => this.#whole(storage, writable)),
     ]);
+    return [...inMemory, ...workspaceClaimsOf(commands)];
   }
 }

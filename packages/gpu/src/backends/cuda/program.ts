@@ -17,7 +17,7 @@ import type { LoadedKernel, Modules } from "./runtime/modules.js";
 import type { Log, Profiler } from "./runtime/profiler.js";
 import { STEERING, type Steering } from "./runtime/steering.js";
 import type { Claim } from "./runtime/streams.js";
-import { type Command, translate } from "./translate.js";
+import { type Command, translate, workspaceClaimsOf } from "./translate.js";
 
 /** What a device's programs share. */
 export interface Runtime {
@@ -63,7 +63,11 @@ export class CudaProgram implements Program {
     this.#runtime = runtime;
     this.#commands = translate(plan, runtime.traits, runtime.modules);
     const claims = plan.uses.map(({ storage, writes }) => ({ resource: storage, writes }));
-    this.#claims = [...claims, { resource: this, writes: true }];
+    this.#claims = [
+      ...claims,
+      ...workspaceClaimsOf(itemsOf(this.#commands)),
+      { resource: this, writes: true },
+    ];
     this.ready = this.#compile();
   }
 
@@ -124,7 +128,7 @@ export class CudaProgram implements Program {
     const offsets = new Map<object, number>();
     let end = 0;
     const place = (tenant: object, bytes: number): void => {
-      // cuBLAS wants its workspace on 256 bytes.
+      // Arrays start on a cache line, or cuBLAS would take slower kernels.
       offsets.set(tenant, (end = roundUp(end, bytes > 16 ? 256 : 16)));
       end += bytes;
     };

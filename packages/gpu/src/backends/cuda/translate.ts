@@ -2,13 +2,7 @@
 import { forward, type Kernel } from "../../compiler/forward.js";
 import { isKind } from "../../compiler/kinds.js";
 import { nameOf, type Plan } from "../../compiler/plan.js";
-import {
-  type Block,
-  mapStretches,
-  type Routine,
-  Scratch,
-  type Touch,
-} from "../../compiler/statement.js";
+import { type Block, mapStretches, type Routine, type Touch } from "../../compiler/statement.js";
 import { statementsOf, type Step } from "../../compiler/step.js";
 import { definitionOf } from "../../kernels/definitions.js";
 import type { PartialCounts } from "../../kernels/frame.js";
@@ -19,8 +13,9 @@ import { type Duration, estimate } from "../estimate.js";
 import { type Effort, effortOf } from "../spans.js";
 import { type Binding, CudaBuilder, type CudaSource } from "./cpp/builder.js";
 import { userKernel } from "./cpp/user-kernel.js";
-import { type CublasGemm, workspaceBytesFor } from "./cublas.js";
+import type { CublasGemm } from "./cublas.js";
 import type { LoadedKernel, Modules } from "./runtime/modules.js";
+import type { Claim } from "./runtime/streams.js";
 
 export interface UnlinkedLaunch extends Omit<CudaSource, "header" | "code" | "options"> {
   readonly loading: Promise<LoadedKernel>;
@@ -28,7 +23,7 @@ export interface UnlinkedLaunch extends Omit<CudaSource, "header" | "code" | "op
 
 type Action =
   | { readonly kind: "kernels"; readonly launches: readonly UnlinkedLaunch[] }
-  | { readonly kind: "gemm"; readonly gemm: CublasGemm; readonly workspace: Storage }
+  | { readonly kind: "gemm"; readonly gemm: CublasGemm }
   /** A routine with no code for the GPU. `run` works on its operands' host arrays. */
   | { readonly kind: "host"; readonly routine: Routine; readonly run: () => void };
 
@@ -43,6 +38,14 @@ export type Command = Action &
 
 export function dispatchesOf(command: Command): number {
   return command.kind === "kernels" ? command.launches.length : 1;
+}
+
+/** What the commands hold while they run, besides storages. */
+export function workspaceClaimsOf(commands: readonly Command[]): Claim[] {
+  const used = commands.flatMap((command) =>
+    command.kind === "gemm" ? command.gemm.workspace : [],
+  );
+  return Array.from(new Set(used), (resource) => ({ resource, writes: true }));
 }
 
 export function sourcesFor(kernel: Kernel, traits: Traits, counts: PartialCounts): CudaSource[] {
@@ -70,11 +73,7 @@ export function translate(
     if (isKind(routine, "user kernel") && routine.cuda !== undefined) {
       return launching([userKernel(routine, guard, traits)]);
     }
-    if (routine.kind === "cuBLAS gemm") {
-      const gemm = routine as CublasGemm;
-      const workspace = new Scratch("u32", workspaceBytesFor(gemm) / 4, "temporary");
-      return { kind: "gemm", gemm, workspace };
-    }
+    if (routine.kind === "cuBLAS gemm") return { kind: "gemm", gemm: routine as CublasGemm };
     const views = routine.operands.map(({ view }) => view);
     return { kind: "host", routine, run: definitionOf(routine).host(views) };
   }
@@ -88,7 +87,6 @@ export function translate(
     const bindings = [
       ...touches.map(({ view, writes }) => ({ storage: view.storage, writable: writes })),
       ...(action.kind === "kernels" ? action.launches.flatMap((launch) => launch.bindings) : []),
-      ...(action.kind === "gemm" ? [{ storage: action.workspace, writable: true }] : []),
     ];
     const estimatedMs = estimate(kernel, effort, traits);
     return { ...action, guard, estimatedMs, effort, touches, bindings };

@@ -3,6 +3,7 @@ import { mayOverlap } from "../../../compiler/dependencies.js";
 import type { View } from "../../../tensor/storage.js";
 import type { Context } from "./context.js";
 import type { LoadedKernel } from "./modules.js";
+import type { Stream } from "./stream.js";
 import type { Claim } from "./streams.js";
 
 export interface Access extends Claim {
@@ -18,8 +19,10 @@ export interface Launch {
   readonly words: readonly number[];
 }
 
+/** One of the driver's nodes, or all that a library made of one call. */
 interface Node {
-  readonly handle: bigint;
+  /** What later work must follow. */
+  readonly ends: readonly bigint[];
   /** All that it conflicts with, though edges go only to some. */
   readonly after: ReadonlySet<Node>;
 }
@@ -29,6 +32,7 @@ const HISTORY = 64;
 /** How many nodes are searched for edges that others imply. */
 const SEARCH = 32;
 
+const RELAXED_CAPTURE = 2;
 const CONDITIONAL_NODE = 13n;
 const CONDITIONS = { if: 0n, while: 1n };
 
@@ -80,9 +84,28 @@ export class Graph {
     });
   }
 
-  /** The driver keeps a copy of `child`. */
-  addChild(accesses: readonly Access[], child: bigint): void {
-    this.#add(accesses, "cuGraphAddChildGraphNode", child);
+  /** Adds what `call` sends to `stream`. A child graph would cost each run half a microsecond more. */
+  addCaptured(accesses: readonly Access[], { handle: stream }: Stream, call: () => void): void {
+    const { context } = this;
+    this.#link(accesses, (edges, count) => {
+      context.call(
+        "cuStreamBeginCaptureToGraph",
+        stream,
+        this.handle,
+        edges,
+        null,
+        count,
+        RELAXED_CAPTURE,
+      );
+      try {
+        call();
+        const [status, list, length] = [0, 0, 0].map(() => new BigUint64Array(1));
+        context.call("cuStreamGetCaptureInfo_v2", stream, status, null, null, list, length);
+        return this.#handlesAt(list[0], Number(length[0]));
+      } finally {
+        context.release("cuStreamEndCapture", stream, new BigUint64Array(1));
+      }
+    });
   }
 
   /** A value that kernels set, and one conditional node obeys. */
@@ -110,14 +133,28 @@ export class Graph {
       context.handle,
     ]);
     this.#add(accesses, "cuGraphAddNode", parameters);
-    const [body] = new BigUint64Array(context.adapter.libraries.koffi.view(parameters[4], 8));
-    return new Graph(context, body);
+    return new Graph(context, this.#handlesAt(parameters[4], 1)[0]);
+  }
+
+  #handlesAt(address: bigint, count: number): bigint[] {
+    const { koffi } = this.context.adapter.libraries;
+    return count === 0 ? [] : [...new BigUint64Array(koffi.view(address, 8 * count))];
   }
 
   #add(
     accesses: readonly Access[],
-    adder: Extract<Parameters<Context["call"]>[0], `cuGraphAdd${string}`>,
+    adder: "cuGraphAddKernelNode_v2" | "cuGraphAddNode",
     details: unknown,
+  ): void {
+    this.#link(accesses, (...edges) => [
+      this.context.create(adder, this.handle, ...edges, details),
+    ]);
+  }
+
+  /** Has `make` add a node after the earlier ones that these accesses conflict with. */
+  #link(
+    accesses: readonly Access[],
+    make: (edges: BigUint64Array | null, count: number) => bigint[],
   ): void {
     const after = new Set<Node>();
     const entries = accesses.map((given) => {
@@ -131,12 +168,8 @@ export class Graph {
       }
       return access;
     });
-    const edges = BigUint64Array.from(withoutImplied(after), ({ handle }) => handle);
-    const list = edges.length > 0 ? edges : null;
-    const node = {
-      after,
-      handle: this.context.create(adder, this.handle, list, edges.length, details),
-    };
+    const edges = BigUint64Array.from(new Set(withoutImplied(after).flatMap(({ ends }) => ends)));
+    const node = { after, ends: make(edges.length > 0 ? edges : null, edges.length) };
     for (const access of entries) {
       const { resource, view, writes } = access;
       const history = this.#histories.get(resource) ?? [];
