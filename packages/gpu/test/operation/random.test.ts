@@ -59,7 +59,7 @@ describeOn(BOTH, "random", (on) => {
       }
     });
 
-    if (dtype.endsWith("32") && dtype !== "f32") continue;
+    if (dtype === "i32" || dtype === "u32") continue;
     it(`gives normal ${dtype}, by Box and Muller's transform`, async () => {
       const count = 4002;
       const out = zeros([count / parts], { dtype });

@@ -7,19 +7,20 @@ import { isInteger, partsOf } from "../../tensor/dtype.js";
 export function scanOnHost({ reducer, exclusive, rows, length, source, target }: Scan): void {
   const { dtype } = source;
   const [values, results] = [source.host, target.host];
-  const empty = emptyResultOf(reducer, numberTypeOf(dtype));
+  // Read from a typed array, it lets the engine keep the running value unboxed.
+  const empty = Float64Array.of(emptyResultOf(reducer, numberTypeOf(dtype)));
   const [isSum, isMin, wraps] = [reducer === "sum", reducer === "min", isInteger(dtype)];
-  const parts = partsOf(dtype);
+  const [parts, isHalf] = [partsOf(dtype), dtype === "f16"];
   for (let row = 0; row < rows; row++) {
     const end = (row + 1) * length * parts;
     for (let part = 0; part < parts; part++) {
-      let running = empty;
+      let running = empty[0];
       for (let i = row * length * parts + part; i < end; i += parts) {
         const old = running;
         if (!isSum) running = isMin ? Math.min(old, values[i]) : Math.max(old, values[i]);
         else running = wraps ? (old + values[i]) | 0 : old + values[i];
         const result = exclusive ? old : running;
-        results[i] = dtype === "f16" ? f16round(result) : result;
+        results[i] = isHalf ? f16round(result) : result;
       }
     }
   }
