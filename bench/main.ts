@@ -13,6 +13,7 @@ const ON_DEVICE = [
   "dense",
   "sparse",
   "algorithms",
+  "indexing",
   "memory",
   "solver",
   "abort",

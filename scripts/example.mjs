@@ -6,6 +6,8 @@ const EXAMPLES = {
   solver: ["solver/main.ts", "Conjugate gradients on a sparse system"],
   pagerank: ["pagerank.ts", "PageRank on a Matrix Market graph"],
   mlp: ["mlp.ts", "A block-sparse network, fed by a pipeline"],
+  kmeans: ["kmeans.ts", "k-means, with its whole loop on the device"],
+  "nonlinear-heat": ["nonlinear-heat.ts", "Finite elements, assembled by scatter at each step"],
   workers: ["workers/main.ts", "CPU tasks on a thread pool, beside GPU tasks"],
   "two-devices": ["two-devices.ts", "One gemm, split over two devices"],
   kernel: ["kernel.ts", "A kernel of your own, in WGSL"],
@@ -13,7 +15,7 @@ const EXAMPLES = {
 };
 
 const list = Object.entries(EXAMPLES)
-  .map(([name, [, summary]]) => `  ${name.padEnd(13)}${summary}`)
+  .map(([name, [, summary]]) => `  ${name.padEnd(16)}${summary}`)
   .join("\n");
 const [name] = process.argv.slice(2);
 

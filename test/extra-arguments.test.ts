@@ -37,6 +37,7 @@ const COUNTS = {
   gebsrmv: 6,
   gebsrmm: 6,
   parseMatrixMarket: 2,
+  scatter: 4,
   "math.iota": 2,
   "math.take": 3,
   "tensor.read": 1,

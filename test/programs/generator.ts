@@ -9,6 +9,7 @@ const isSet = (flag) => flag.get()[0][0] !== 0;
 
 function kindsFor(dtype, depth) {
   const kinds = [...COMMON, ...COMMON, "comparison", "argmax", "copy", "swap", "fold", "wide"];
+  kinds.push("take", "take", "scatter");
   if (dtype !== "i32") kinds.push("gemm", "gemv", "ger");
   if (dtype !== "i32" && dtype !== "f16") kinds.push("sparse");
   if (dtype === "i32" || dtype === "f32") kinds.push("kernel");

@@ -2,7 +2,7 @@
 // functions are an independent in-order interpreter. Values are kept to small integers, on which
 // every type and every order of summing is exact.
 import { axpy, copy, csr, dot, gebsrmv, gemm, gemv, ger, swap } from "@flow/blas";
-import { assign, kernel, math, reduce } from "@flow/gpu";
+import { assign, kernel, math, reduce, scatter } from "@flow/gpu";
 import { isComplex, plus, times } from "../support/numbers.js";
 import { SPARE } from "./places.js";
 
@@ -43,6 +43,16 @@ function productOf(A, B, columns) {
     const row = a.slice(Math.floor(at / columns) * depth).slice(0, depth);
     return sum(row.map((value, k) => times(value, b[k * columns + (at % columns)])));
   });
+}
+
+/** Indices into `length` elements, some negative, as a formula of a place's values and positions. */
+function indicesFrom({ view, get }, length) {
+  const sums = math.add(math.cast(math.re(view), "i32"), view.size > 1 ? math.iota(view.shape) : 0);
+  return {
+    formula: math.max(-length, math.min(length - 1, sums)),
+    get: () =>
+      get().map(([re], i) => (Math.max(-length, Math.min(length - 1, re + i)) + length) % length),
+  };
 }
 
 export const INSTRUCTIONS = {
@@ -142,6 +152,37 @@ export const INSTRUCTIONS = {
       for (const [i, value] of x.get().entries()) {
         const slot = alongRows ? Math.floor(i / columns) : i % columns;
         results[slot] = slot in results ? combine(results[slot], value) : value;
+      }
+      return results;
+    });
+  },
+
+  take(places) {
+    const kind = places.random.pick(["vector", "vector", "scalar"]);
+    const [x, out] = [places.vector(), places.random() < 0.7 ? places[kind]() : places.vector()];
+    const indices = indicesFrom(places[kind](), places.length);
+    return {
+      operation: assign(out.view, math.take(x.view, indices.formula)),
+      perform() {
+        const [xs, picks] = [x.get(), indices.get()];
+        out.set(out.get().map((_, i) => xs[picks[i % picks.length]]));
+      },
+    };
+  },
+
+  scatter(places) {
+    const { random, rows, columns } = places;
+    const [out, x] = [places.matrix(), places.inputMatrix()];
+    const axis = random.integer(0, 1);
+    const length = [rows, columns][axis];
+    const indices = indicesFrom(places.shaped(length), length);
+    const combine = random.pick(["assign", "add"]);
+    return bounded(out, scatter(out.view, indices.formula, x.view, { axis, combine }), () => {
+      const [results, picks] = [out.get(), indices.get()];
+      for (const [i, value] of x.get().entries()) {
+        const [row, column] = [Math.floor(i / columns), i % columns];
+        const place = axis === 0 ? picks[row] * columns + column : row * columns + picks[column];
+        results[place] = combine === "add" ? plus(results[place], value) : value;
       }
       return results;
     });

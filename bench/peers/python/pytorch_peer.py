@@ -153,6 +153,49 @@ def cg(dtype, side, iterations):
     return seconds / iterations
 
 
+def take(length, copies):
+    """The fastest of its ways to gather."""
+    source, out = random("f32", length), random("f32", length)
+    indices = torch.randint(length, (length,), device="cuda")
+    narrow, exact = indices.int(), source[indices]
+
+    def checked_seconds(work):
+        out.zero_()
+        seconds = seconds_of(repeated(work, copies))
+        assert torch.equal(out, exact), "the elements differ"
+        return seconds / copies
+
+    ways = [
+        lambda: torch.index_select(source, 0, narrow, out=out),
+        lambda: torch.gather(source, 0, indices, out=out),
+        lambda: torch.take(source, indices, out=out),
+    ]
+    return min(map(checked_seconds, ways))
+
+
+def scatter(mode, length, places, spread, copies):
+    """The faster of its ways to add into the first `spread` of `places`."""
+    values, out = random("f32", length), random("f32", places)
+    indices = torch.randint(spread, (length,), device="cuda")
+    narrow, exact = indices.int(), wide(out).zero_().index_add_(0, indices, wide(values))
+    # Its additions to one place take turns, so one call is long enough.
+    copies = copies if spread > 1 else 1
+
+    def checked_seconds(work):
+        seconds = seconds_of(repeated(work, copies))
+        out.zero_()
+        work()
+        require_close(((out - exact).norm() / exact.norm()).item(), 1e-2 if spread == 1 else 1e-4)
+        return seconds / copies
+
+    ways = [lambda: out.index_add_(0, narrow, values), lambda: out.scatter_add_(0, indices, values)]
+    torch.use_deterministic_algorithms(mode == "reproducible")
+    try:
+        return min(map(checked_seconds, ways))
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
 def transfer(direction, length):
     """Between the GPU and ordinary memory, which is not pinned. Both arrays exist beforehand."""
     source, target = random("f32", length), torch.zeros(length)
@@ -191,4 +234,4 @@ def ordered(rows, length, k, copies):
 
 # Makes the context and loads cuBLAS now, while the other peers start.
 gemm("f32", 1, 64, 64, 64, "NN", 1, False)
-serve(gemm, level1, cg, transfer, draw, cumsum, ordered)
+serve(gemm, level1, cg, transfer, draw, cumsum, ordered, take, scatter)

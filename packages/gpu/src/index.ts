@@ -16,6 +16,7 @@ export { random, randomState } from "./operation/random/random.js";
 export { reduce } from "./operation/reduce.js";
 export { scan } from "./operation/scan/scan.js";
 export { sort, topk } from "./operation/sort/sort.js";
+export { scatter } from "./operation/scatter/scatter.js";
 export { eye, scalar, tensor, zeros, zerosLike } from "./tensor/create.js";
 export type { Complex, DType } from "./tensor/dtype.js";
 export type { Tensor } from "./tensor/tensor.js";

@@ -1,11 +1,9 @@
-import { FlowError } from "@flow/core";
 import { invalid, warnOfExtras } from "../arguments.js";
 import type { Loader } from "../compiler/loader.js";
 import { isZero, type Value } from "../compiler/value.js";
 import type { Explain } from "../compiler/verdict.js";
-import { isComplex } from "../tensor/dtype.js";
-import { formatShape, sizeOf } from "../tensor/layout.js";
 import { typedAs } from "./assign.js";
+import { checkedFlag } from "./control.js";
 import { formulaOf, type Operand, Typed, typedBeside } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
 
@@ -35,17 +33,7 @@ export function failWhere(
 /** Fails the run with `CHECK_FAILED` and `message` if `flag`, read on the device, is zero. */
 export function check(flag: Operand, message: string): Operation {
   warnOfExtras("check", arguments, 2);
-  const typed = typedBeside(formulaOf("check", "flag", flag), "f64", "check");
-  const isSingle = sizeOf(typed.shape) === 1;
-  if (!isSingle || isComplex(typed.dtype)) {
-    throw new FlowError(
-      isSingle ? "TYPE_MISMATCH" : "SHAPE_MISMATCH",
-      `check: flag is ${formatShape(typed.shape)} of ${typed.dtype}, but must be one real number. ` +
-        (isSingle
-          ? "Compare it, as with math.eq."
-          : 'Join many flags with reduce(all, "min", flags).'),
-    );
-  }
+  const typed = checkedFlag("check", "flag", flag);
   if (typeof message !== "string") throw invalid("check", "message", "a string", message);
   const fails = new Typed("i32", typed.shape, [typed], ([[value]]) => [isZero(value)], 0);
   return failWhere("check", fails, () => ({ code: "CHECK_FAILED", message }));

@@ -3,7 +3,7 @@
 import { FlowError } from "@flow/core";
 import { requireInteger, requireOptions, warnOfExtras } from "../arguments.js";
 import type { Lowering } from "../compiler/lowering.js";
-import { apply, constant, convert, isZero, load, type Value } from "../compiler/value.js";
+import { apply, choice, constant, convert, isZero, load, type Value } from "../compiler/value.js";
 import { type DType, isComplex } from "../tensor/dtype.js";
 import { formatShape, type Shape, sizeOf } from "../tensor/layout.js";
 import type { View } from "../tensor/storage.js";
@@ -51,7 +51,7 @@ function setGuard(into: Lowering, guard: View, flag: Typed, wanted: boolean): vo
       const isFalse = isZero(flag.partsWith(loader)[0]);
       const holds = wanted ? isZero(isFalse) : isFalse;
       // Through `where`, a formula that is not reached cannot fail.
-      return [[outer ? apply("where", load(outer), holds, constant("i32", 0)) : holds]];
+      return [[outer ? choice(load(outer), holds, constant("i32", 0)) : holds]];
     });
   });
 }

@@ -38,7 +38,7 @@ describeOn(BOTH, "failing on data", (on) => {
     const x = tensor([1, 2]);
     const failing = [check(0, "never"), assign(x, take(x, tensor([5, 5], { dtype: "i32" })))];
     await on.device.run([
-      when(integer(0), failing),
+      when(integer(0), [failing, when(take(x, 5), [])]),
       repeat(failing, { times: 0 }),
       repeat(failing, { until: integer(1), max: 3 }),
     ]);
@@ -104,7 +104,7 @@ describeOn(BOTH, "failing on data", (on) => {
 
 describe("the arguments of check", () => {
   for (const [call, message] of [
-    [() => check(zeros([2]), "m"), 'reduce(all, "min", flags)'],
+    [() => check(lt(zeros([2]), 1), "m"), "such as those that reduce gives"],
     [() => check(zeros([], { dtype: "c64" }), "m"), "must be one real number"],
     [() => check(1), "message must be a string"],
   ]) {

@@ -1,0 +1,178 @@
+// Combines values into their places in a fixed order, with as much work for each thread whatever the
+// indices are.
+//
+//   ordered keys   | 0 0 1 2 | 2 2 2 2 | 2 3 3 4 |     a chunk for each thread
+//   next level       –     2   2     2   2     –
+//
+// A streak of one key that lies within a chunk goes to its place at once. One that crosses an edge
+// leaves its pieces to the next level, in two entries for each chunk. So each place is written once.
+import { emptyResultOf, numberTypeOf } from "../../compiler/value.js";
+import { partsOf } from "../../tensor/dtype.js";
+import { roundUp } from "../../tensor/layout.js";
+import type { Storage } from "../../tensor/storage.js";
+import type { KernelBody, KernelBuilder } from "../builder.js";
+import type { RoutineContext } from "../definitions.js";
+import { elementFrom } from "../dialect.js";
+import { each, range } from "../text.js";
+import { WORKGROUP_SIZE } from "../traits.js";
+import { orderingOf } from "./ordering.js";
+
+/** So many loads are in flight together. Their keys fill a sector of memory. */
+const BATCH = 8;
+const CHUNK = 2 * BATCH;
+/** The key of an entry that holds nothing. */
+const VACANT = "0xffffffffu";
+
+export type Combine = "assign" | "add" | "min" | "max";
+
+/** Values with three axes: outer, entry and inner. A stride of 0 repeats them. */
+export interface Values {
+  readonly storage: Storage;
+  readonly strides: readonly number[];
+}
+
+/** out[o, keys[entry], i] ← that, combined with values[o, entry, i], for each entry in turn. */
+export interface Scatter {
+  readonly combine: Combine;
+  readonly out: Storage;
+  /** Of `out`, which is packed. */
+  readonly shape: readonly [outer: number, places: number, inner: number];
+  /** All in range. */
+  readonly keys: Storage;
+  readonly values: Values;
+}
+
+/** Entries whose equal keys lie together. */
+interface Level {
+  readonly count: number;
+  /** Padded to whole batches, as `positions` is. */
+  readonly keys: Storage;
+  /** The entry of `values` for each key, if not its own. */
+  readonly positions?: Storage;
+  readonly values: Values;
+}
+
+/** Defines `merged(earlier, later)`, and gives the element that changes nothing as `earlier`. */
+function defineMerge(builder: KernelBuilder, { combine, out: { dtype } }: Scatter): string {
+  const { dialect } = builder;
+  const [type, real] = [dialect.typeOf(dtype), numberTypeOf(dtype)];
+  const parts = range(partsOf(dtype)).map((part) => {
+    const [a, b] = ["earlier", "later"].map((name) => dialect.partOf(dtype, name, part));
+    return combine === "assign" ? b : dialect.apply(combine, real, [a, b]);
+  });
+  const body = `return ${elementFrom(dialect, dtype, parts)};`;
+  builder.define("merged", { earlier: type, later: type }, body, type);
+  const isExtreme = combine === "min" || combine === "max";
+  const identity = builder.constant(real, isExtreme ? emptyResultOf(combine, real) : -0);
+  return elementFrom(dialect, dtype, Array<string>(parts.length).fill(identity));
+}
+
+/** Declares `batchKeys` and `batchValues`, for the entries from `at` on. */
+function loadBatch(builder: KernelBuilder, { count, keys, positions, values }: Level): string {
+  const wide = (hint: string, storage: Storage) => {
+    const array = builder.input(hint, storage, "vec4u");
+    return {
+      code: each(BATCH / 4, (i) => `let ${hint}${i} = ${array}[at / 4u + ${i}u];`),
+      words: range(BATCH).map((i) => `${hint}${i >> 2}.${"xyzw"[i & 3]}`),
+    };
+  };
+  const loadedKeys = wide("keys", keys);
+  const entries = positions
+    ? wide("positions", positions)
+    : { code: "", words: range(BATCH).map((i) => `at + ${i}u`) };
+  const [outer, entry, inner] = values.strides.map((stride) => builder.parameter("stride", stride));
+  const last = builder.parameter("last", count - 1);
+  const elements = builder.elements("values", values.storage);
+  return `${loadedKeys.code}
+${entries.code}
+let base = outer * ${outer} + inner * ${inner};
+${each(BATCH, (i) => `let source${i} = base + min(${entries.words[i]}, ${last}) * ${entry};`)}
+var batchKeys = array(${loadedKeys.words.join(", ")});
+var batchValues = array(${range(BATCH)
+    .map((i) => elements.load(`source${i}`))
+    .join(", ")});`;
+}
+
+function combineChunks(
+  builder: KernelBuilder,
+  scatter: Scatter,
+  level: Level,
+  next: Level,
+): KernelBody {
+  const [outers, places, inners] = scatter.shape;
+  const threads = outers * (next.count / 2) * inners;
+  const [count, chunks, width, length] = [level.count, next.count / 2, inners, places].map(
+    (value) => builder.parameter("length", value),
+  );
+  const identity = defineMerge(builder, scatter);
+  const keys = builder.input("keys", level.keys, "vec4u");
+  const out = builder.elements("out", scatter.out, { writable: true });
+  const nextKeys = builder.output("nextKeys", next.keys, "u32");
+  const pieces = builder.elements("pieces", next.values.storage, { writable: true });
+  const endStreak = `if (beganEarlier) {
+  headKey = key;
+  head = total;
+  beganEarlier = false;
+} else if (key != ${VACANT}) {
+  let place = (outer * ${length} + key) * ${width} + inner;
+  let result = ${scatter.combine === "assign" ? "total" : `merged(${out.load("place")}, total)`};
+  ${out.store("place", "result")}
+}`;
+  const body = `let thread = group * ${WORKGROUP_SIZE}u + local;
+if (thread >= ${builder.parameter("threads", threads)}) { return; }
+let inner = thread % ${width};
+let chunk = thread / ${width} % ${chunks};
+let outer = thread / ${width} / ${chunks};
+let first = chunk * ${CHUNK}u;
+let end = min(first + ${CHUNK}u, ${count});
+let identity = ${identity};
+var key = ${keys}[first / 4u].x;
+var total = identity;
+var beganEarlier = first > 0u && ${keys}[first / 4u - 1u].w == key;
+var headKey = ${VACANT};
+var head = identity;
+for (var at = first; at < end; at += ${BATCH}u) {
+  ${loadBatch(builder, level)}
+  for (var i = 0u; i < ${BATCH}u; i++) {
+    if (at + i < end) {
+      if (batchKeys[i] != key) {
+        ${endStreak}
+        key = batchKeys[i];
+        total = identity;
+      }
+      total = merged(total, batchValues[i]);
+    }
+  }
+}
+let goesOn = end < ${count} && ${keys}[end / 4u].x == key;
+if (!goesOn) {
+  ${endStreak}
+} else if (beganEarlier) {
+  headKey = key;
+}
+let piece = 2u * (thread - inner) + inner;
+${pieces.store("piece", "head")}
+${pieces.store(`piece + ${width}`, "total")}
+if (outer == 0u && inner == 0u) {
+  ${nextKeys}[2u * chunk] = headKey;
+  ${nextKeys}[2u * chunk + 1u] = select(${VACANT}, key, goesOn);
+}`;
+  return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(threads / WORKGROUP_SIZE), body };
+}
+
+function combineLevels(context: RoutineContext, scatter: Scatter, level: Level): void {
+  const [outers, , inners] = scatter.shape;
+  const { dtype } = scatter.out;
+  const count = 2 * Math.ceil(level.count / CHUNK);
+  const storage = context.scratch(dtype === "f16" ? "f32" : dtype, outers * count * inners);
+  const keys = context.scratch("u32", roundUp(count, BATCH));
+  const next = { count, keys, values: { storage, strides: [count * inners, inners, 1] } };
+  context.kernel((builder) => combineChunks(builder, scatter, level, next));
+  if (level.count > CHUNK) combineLevels(context, scatter, next);
+}
+
+export function scatterInOrder(context: RoutineContext, scatter: Scatter): void {
+  const { keys, shape, values } = scatter;
+  const ordering = orderingOf(context, keys, shape[1], roundUp(keys.length, BATCH));
+  combineLevels(context, scatter, { ...ordering, count: keys.length, values });
+}
