@@ -38,6 +38,7 @@ function uniformNumbers(dtype, state, count) {
   return Array.from({ length: count }, (_, i) => number(i));
 }
 
+const THOROUGH = Number(process.env.FLOW_EFFORT ?? 1) > 1;
 const STATE = [0xa4093822, 0x299f31d0, 0x13198a2e, 0x03707344];
 const stateOf = (words) => tensor(words, { dtype: "u32" });
 
@@ -60,6 +61,8 @@ describeOn(BOTH, "random", (on) => {
     });
 
     if (dtype === "i32" || dtype === "u32") continue;
+    // A software adapter takes many seconds to compile f64's logarithm and sines.
+    if (on.kind === "webgpu" && realTypeOf(dtype) === "f64" && !THOROUGH) continue;
     it(`gives normal ${dtype}, by Box and Muller's transform`, async () => {
       const count = 4002;
       const out = zeros([count / parts], { dtype });

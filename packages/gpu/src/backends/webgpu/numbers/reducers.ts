@@ -7,7 +7,7 @@ import { fromWords, toWords, wgslType, wordsOf } from "./types.js";
 type Layout = Pick<Reduction, "type" | "words" | "toWords" | "fromWords">;
 
 const identities = {
-  sum: { f32: "0f", f64: "vec2u()", i32: "0i", u32: "0u" },
+  sum: { f32: "0f", f64: "vec2u(0u, 0u)", i32: "0i", u32: "0u" },
   min: {
     f32: "flow_infinity()",
     f64: "vec2u(0u, 0x7ff00000u)",
