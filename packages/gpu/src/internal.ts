@@ -27,6 +27,7 @@ export { scaledProduct } from "./operation/product.js";
 export { reduction } from "./operation/reduce.js";
 export { checkedScalar, isNumber, isZeroNumber, weightedSum } from "./operation/scaling.js";
 export { routine, withWorkspace, type Workspace } from "./operation/workspace.js";
+export { lendView } from "./tensor/access.js";
 export { adopt } from "./tensor/create.js";
 export { defaultTypeOf, parseData } from "./tensor/data.js";
 export * from "./tensor/dtype.js";

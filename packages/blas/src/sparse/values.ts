@@ -23,7 +23,7 @@ export function asPackedVector(values: View): View | undefined {
 }
 
 /** Gives a function from a row-major position to its place in the storage. */
-function locator({ shape, strides, offset }: View): (position: number) => number {
+export function locator({ shape, strides, offset }: View): (position: number) => number {
   if (shape.length === 1) return (position) => offset + position * strides[0];
   return (position) => {
     let at = offset;

@@ -56,6 +56,13 @@ export function readView(view: View, into?: HostArray): Promise<HostArray> {
   });
 }
 
+/** Lets `use` read `storage.host` itself, for as long as it takes. Writers wait meanwhile. */
+export function lendView<T>(view: View, use: () => Promise<T>): Promise<T> {
+  if (sizeOf(view.shape) === 0) return use();
+  noteAccesses(() => [new ViewAccess(view, false)]);
+  return inTurn(view.storage.turns, false, () => view.storage.fetch(view).then(use));
+}
+
 /** `values` is not used after this returns, though the promise may still be pending. */
 export async function writeView(view: View, values: HostArray): Promise<void> {
   const { storage } = view;

@@ -1,0 +1,100 @@
+// From a matrix to the sweep that solves with its factors: match and scale, order, factor, sort.
+import { FlowError } from "@flow/core";
+import { magnitude } from "../setup/elements.js";
+import { inPieces, type Paced } from "../setup/pacing.js";
+import { type Rows, transposed } from "../setup/rows.js";
+import { incompleteFactors } from "./crout.js";
+import { matchingOf } from "./matching.js";
+import { exactFactors } from "./multifrontal.js";
+import { type Ordering, orderingOf } from "./ordering.js";
+import { type Sweep, sweepOf } from "./sweep.js";
+import { type Factors, trianglesOf } from "./triangles.js";
+
+/** The most entries in L and U together, and in the fronts that are needed at one time. */
+export const MOST_ENTRIES = 2 ** 26;
+
+const DROP_TOLERANCE = 1e-3;
+/** With no tolerance given, incomplete factors have at most so many times A's entries. */
+const MOST_FILL = 10;
+
+export interface Factorisation {
+  readonly sweep: Sweep;
+  readonly ordering: Ordering;
+  /** Of A as scaled, whose largest entries are about 1. Near 1e-16, A is singular to working precision. */
+  readonly smallestPivot: number;
+}
+
+export interface Bounds {
+  readonly mostEntries?: number;
+  readonly mostMultiplications?: number;
+}
+
+function tooMuchFill(caller: string, most: number, fix: string): FlowError {
+  return new FlowError(
+    "LIMIT_EXCEEDED",
+    `${caller}: the factors of A would have more than ${most} entries, ${fix}`,
+  );
+}
+
+function* smallestPivotOf({ parts, inversePivots, steps }: Factors): Paced<number> {
+  let largest = 0;
+  yield* inPieces(steps, (from, to) => {
+    for (let k = from; k < to; k++) largest = Math.max(largest, magnitude(parts, inversePivots, k));
+  });
+  return 1 / largest;
+}
+
+/** `known` is an ordering for the same pattern, which saves finding one. */
+export function* factorExactly(
+  caller: string,
+  A: Rows,
+  { mostEntries = MOST_ENTRIES, mostMultiplications = Infinity }: Bounds = {},
+  known?: Ordering,
+): Paced<Factorisation> {
+  const refusal = (): FlowError =>
+    tooMuchFill(
+      caller,
+      mostEntries,
+      "which is the limit. Use an iterative method, with amg or ilu.",
+    );
+  const matching = yield* matchingOf(caller, A);
+  const At = yield* transposed(A);
+  const ordering =
+    known ??
+    (yield* orderingOf(A, At, matching.rowOfColumn, (entries, multiplications) => {
+      if (entries > mostEntries) throw refusal();
+      if (multiplications <= mostMultiplications) return;
+      const problem = `factoring A would take more than ${mostMultiplications} multiplications.`;
+      throw new FlowError("LIMIT_EXCEEDED", `${caller}: ${problem}`);
+    }));
+  const triangles = yield* trianglesOf(A, At, matching, ordering);
+  const most = { entries: mostEntries, inFronts: MOST_ENTRIES };
+  const factors = yield* exactFactors(caller, triangles, ordering, most);
+  if (!factors) throw refusal();
+  const sweep = yield* sweepOf(factors, matching, ordering);
+  return { sweep, ordering, smallestPivot: yield* smallestPivotOf(factors) };
+}
+
+/** With `room`, or with no tolerance, it drops more until the factors fit. */
+export function* factorIncompletely(
+  caller: string,
+  A: Rows,
+  { dropTolerance, room }: { dropTolerance?: number; room?: number },
+): Paced<Sweep> {
+  const matching = yield* matchingOf(caller, A);
+  const At = yield* transposed(A);
+  const ordering = yield* orderingOf(A, At, matching.rowOfColumn);
+  const triangles = yield* trianglesOf(A, At, matching, ordering);
+  const usual = Math.max(Math.min(MOST_FILL * A.colInd.length, MOST_ENTRIES), A.colInd.length);
+  const mostEntries = room ?? (dropTolerance === undefined ? usual : MOST_ENTRIES);
+  for (let tolerance = dropTolerance ?? DROP_TOLERANCE, compensates = false; ;) {
+    const factors = yield* incompleteFactors(triangles, { tolerance, compensates, mostEntries });
+    if (typeof factors !== "string") return yield* sweepOf(factors, matching, ordering);
+    if (factors === "unstable") compensates = true;
+    else if (room === undefined && dropTolerance !== undefined) {
+      throw tooMuchFill(caller, mostEntries, "which is the limit. Raise dropTolerance.");
+    } else if (tolerance < 1) tolerance = Math.max(4 * tolerance, 1e-6);
+    else if (tolerance < Infinity) tolerance = Infinity;
+    else throw tooMuchFill(caller, mostEntries, "whatever is dropped. Use lu.");
+  }
+}

@@ -1,0 +1,155 @@
+// Eliminates what it safely can of one dense front, a panel of columns at a time.
+//
+//             summed                A pivot must lie where both its row and its column are fully summed.
+//           ┌───────┬───────┐       A column with none there that is large enough is delayed: it goes
+//    summed │ pivots│   U   │       to the parent with the rest, where more rows are summed.
+//           ├───────┼───────┤
+//           │   L   │ rest  │
+//           └───────┴───────┘
+import {
+  addMultiple,
+  exchange,
+  imaginary,
+  isZero,
+  magnitude,
+  type Parts,
+  setProduct,
+} from "../setup/elements.js";
+import { type Paced, worked } from "../setup/pacing.js";
+import type { Factors } from "./triangles.js";
+import { BLOCK, type Dense, PANEL, subtractProduct } from "./update.js";
+
+/** Shares of its column's largest element: what a pivot must have, and what keeps it on the diagonal. */
+const THRESHOLD = 0.02;
+const DIAGONAL_THRESHOLD = 0.2;
+/** A front this small is one panel. */
+const SMALL = 12;
+
+export class Front implements Dense {
+  size = 0;
+  summed = 0;
+  values: Float64Array = new Float64Array(0);
+  /** The positions in the whole matrix of its rows and columns. */
+  readonly rows: Int32Array;
+  readonly columns: Int32Array;
+  /** The pivots so far, which come first. */
+  done = 0;
+  /** A column that was found to be all zeros. */
+  zeroColumn: number | undefined;
+
+  constructor(
+    readonly parts: Parts,
+    readonly factors: Factors,
+  ) {
+    this.rows = new Int32Array(factors.pivotRows.length);
+    this.columns = new Int32Array(factors.pivotRows.length);
+  }
+
+  *eliminate(): Paced {
+    const { size, parts } = this;
+    this.done = 0;
+    for (let untried = this.summed; this.done < untried && this.zeroColumn === undefined;) {
+      const first = this.done;
+      const candidates = Math.min(untried, first + PANEL);
+      const end = size - first <= SMALL ? size : candidates;
+      this.#eliminatePanel(candidates, end);
+      const pivots = { from: first, to: this.done };
+      if (worked(((size - first) * (end - first) ** 2) / 4)) yield;
+      for (let from = end; from < size; from += BLOCK) {
+        const columns = { from, to: Math.min(size, from + BLOCK) };
+        for (let column = from; column < columns.to; column++) this.#substitute(column, first);
+        for (let top = this.done; top < size; top += BLOCK / parts) {
+          const rows = { from: top, to: Math.min(size, top + BLOCK / parts) };
+          subtractProduct(this, rows, columns, pivots);
+          if (worked(((rows.to - top) * (columns.to - from) * (this.done - first)) / 4)) yield;
+        }
+      }
+      const entries = (this.done - first) * (size - first);
+      if (this.factors.lacksRoomFor(entries)) yield* this.factors.growBy(entries);
+      for (let pivot = first; pivot < this.done; pivot++) this.#record(pivot);
+      for (let failed = candidates - 1; failed >= this.done; failed--) {
+        this.#exchangeColumns(failed, --untried);
+      }
+    }
+  }
+
+  /** Tries each column up to `candidates`, and keeps those up to `end` up to date. */
+  #eliminatePanel(candidates: number, end: number): void {
+    const { parts, size, values, rows } = this;
+    const first = this.done;
+    while (this.done < candidates) {
+      const k = this.done;
+      const row = this.#pivotRowFor(k);
+      if (row < 0) {
+        this.#exchangeColumns(k, --candidates);
+        continue;
+      }
+      if (row !== k) {
+        exchange(parts, values, first * size + k, first * size + row, size - first, size);
+        [rows[k], rows[row]] = [rows[row], rows[k]];
+      }
+      const inverse = this.factors.setPivot(k - first, values, k * size + k);
+      for (let at = k * size + k + 1; at < (k + 1) * size; at++) {
+        setProduct(parts, values, at, values, at, this.factors.inversePivots, inverse);
+      }
+      for (let column = k + 1; column < end; column++) this.#subtractMultipliers(k, column, size);
+      this.done++;
+    }
+  }
+
+  #pivotRowFor(column: number): number {
+    const { parts, size, summed, values } = this;
+    const top = column * size;
+    let best = column;
+    let largest = 0;
+    for (let row = column; row < summed; row++) {
+      const element = magnitude(parts, values, top + row);
+      if (element <= largest) continue;
+      best = row;
+      largest = element;
+    }
+    let overall = largest;
+    for (let row = summed; row < size; row++) {
+      const element = magnitude(parts, values, top + row);
+      if (element > overall) overall = element;
+    }
+    if (overall === 0) this.zeroColumn ??= this.columns[column];
+    if (largest === 0 || largest < THRESHOLD * overall) return -1;
+    return magnitude(parts, values, top + column) >= DIAGONAL_THRESHOLD * overall ? column : best;
+  }
+
+  /** From the rows of `column` after `pivot` and before `end`. */
+  #subtractMultipliers(pivot: number, column: number, end: number): void {
+    const { parts, size, values } = this;
+    const to = column * size;
+    const from = pivot * size;
+    if (isZero(parts, values, to + pivot)) return;
+    const re = -values[parts * (to + pivot)];
+    const im = -imaginary(parts, values, to + pivot);
+    for (let row = pivot + 1; row < end; row++) {
+      addMultiple(parts, values, to + row, values, from + row, re, im);
+    }
+  }
+
+  /** Makes the panel's rows of U in a column after it. */
+  #substitute(column: number, first: number): void {
+    for (let k = first; k < this.done - 1; k++) this.#subtractMultipliers(k, column, this.done);
+  }
+
+  #exchangeColumns(a: number, b: number): void {
+    const { parts, size, values, columns } = this;
+    exchange(parts, values, a * size, b * size, size, 1);
+    [columns[a], columns[b]] = [columns[b], columns[a]];
+  }
+
+  #record(pivot: number): void {
+    const { parts, size, values, rows, columns, factors } = this;
+    for (let i = pivot + 1; i < size; i++) {
+      const below = pivot * size + i;
+      const beside = i * size + pivot;
+      if (!isZero(parts, values, below)) factors.lower.push(rows[i], values, below);
+      if (!isZero(parts, values, beside)) factors.upper.push(columns[i], values, beside);
+    }
+    factors.endStep(rows[pivot], columns[pivot]);
+  }
+}

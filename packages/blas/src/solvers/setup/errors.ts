@@ -1,0 +1,13 @@
+import { FlowError } from "@flow/core";
+
+const FIX = "Use ilu or lu, which choose their own pivots.";
+
+export function zeroDiagonal(caller: string, row: number): FlowError {
+  const problem = `A[${row}, ${row}] is 0, and it divides by the diagonal.`;
+  return new FlowError("ZERO_PIVOT", `${caller}: ${problem} ${FIX}`);
+}
+
+export function singularBlock(caller: string, first: number, last: number): FlowError {
+  const problem = `the block on A's diagonal in rows ${first} to ${last} has no inverse.`;
+  return new FlowError("ZERO_PIVOT", `${caller}: ${problem} ${FIX}`);
+}
