@@ -1,19 +1,22 @@
 // Random programs over overlapping views: instructions, and loops and conditions around them.
 import { assign, repeat, when } from "@flow/gpu";
-import { seeded } from "../support/numbers.js";
+import { isComplex, seeded } from "../support/numbers.js";
+import { INDEXED } from "./indexed.js";
 import { INSTRUCTIONS } from "./instructions.js";
 import { Places } from "./places.js";
+import { orFormula } from "./terms.js";
 
 const COMMON = ["axpy", "formula", "scalars", "dot"];
 const isSet = (flag) => flag.get()[0][0] !== 0;
 
 function kindsFor(dtype, depth) {
   const kinds = [...COMMON, ...COMMON, "comparison", "argmax", "copy", "swap", "fold", "wide"];
-  kinds.push("take", "take", "scatter");
-  if (dtype !== "i32") kinds.push("gemm", "gemv", "ger");
+  kinds.push("term", "term", "term", "check", "scatter", "scatter", "scan", "random");
+  if (!isComplex(dtype)) kinds.push("sort", "topk");
+  if (dtype !== "i32") kinds.push("gemm", "gemv", "ger", "average");
   if (dtype !== "i32" && dtype !== "f16") kinds.push("sparse");
   if (dtype === "i32" || dtype === "f32") kinds.push("kernel");
-  if (depth > 0) kinds.push("when", "when", "times", "until", "until");
+  if (depth > 0) kinds.push("when", "when", "when", "times", "times", "until", "until");
   return kinds;
 }
 
@@ -21,7 +24,8 @@ function kindsFor(dtype, depth) {
 function block(places, length, depth) {
   const body = Array.from({ length }, () => {
     const kind = places.random.pick(kindsFor(places.dtype, depth));
-    if (kind in INSTRUCTIONS) return INSTRUCTIONS[kind](places);
+    const instruction = INSTRUCTIONS[kind] ?? INDEXED[kind];
+    if (instruction) return instruction(places);
     return STRUCTURES[kind](places, block(places, places.random.integer(1, 4), depth - 1));
   });
   return {
@@ -32,7 +36,7 @@ function block(places, length, depth) {
 
 const STRUCTURES = {
   when(places, body) {
-    const flag = places.realScalar();
+    const flag = orFormula(places, places.realScalar());
     return {
       operation: when(flag.view, body.operation),
       perform: () => isSet(flag) && body.perform(),
@@ -50,13 +54,14 @@ const STRUCTURES = {
   until(places, body) {
     const [flag, count] = [places.realScalar(), places.realScalar()];
     const [max, clears] = [places.random.pick([0, 1, 3, 20]), places.random() < 0.7];
-    const loop = repeat(body.operation, { until: flag.view, max, count: count.view });
+    const test = orFormula(places, flag);
+    const loop = repeat(body.operation, { until: test.view, max, count: count.view });
     return {
       operation: [clears ? assign(flag.view, 0) : [], loop],
       perform() {
         if (clears) flag.set([[0, 0]]);
         count.set([[0, 0]]);
-        for (let passes = 1; passes <= max && !isSet(flag); passes++) {
+        for (let passes = 1; passes <= max && !isSet(test); passes++) {
           body.perform();
           count.set([[passes, 0]]);
         }
@@ -65,7 +70,7 @@ const STRUCTURES = {
   },
 };
 
-/** `perform` does to `places.arrays` what `operation` does to `places.tensors`. */
+/** `perform` does to `places.arrays` what `operation` does to `places.tensors`, or throws a `Failure`. */
 export function randomProgram(seed, dtype) {
   const places = new Places(seeded(seed), dtype);
   return { places, ...block(places, places.random.integer(3, 9), 2) };

@@ -1,35 +1,20 @@
 // Each instruction is both an operation and a plain function that does the same to arrays, so the
-// functions are an independent in-order interpreter. Values are kept to small integers, on which
-// every type and every order of summing is exact.
+// functions are an independent in-order interpreter.
 import { axpy, copy, csr, dot, gebsrmv, gemm, gemv, ger, swap } from "@flow/blas";
-import { assign, kernel, math, reduce, scatter } from "@flow/gpu";
+import { assign, kernel, math, reduce } from "@flow/gpu";
 import { isComplex, plus, times } from "../support/numbers.js";
+import { bounded } from "./bounds.js";
 import { SPARE } from "./places.js";
+import { orFormula } from "./terms.js";
 
-const BOUND = 7;
-const clamp = (value) => Math.max(-BOUND, Math.min(BOUND, value));
 const minus = ([a, b], [c, d]) => [a - c, b - d];
+const factorOf = (places) => orFormula(places, places.factor());
 const sum = (values) => values.reduce(plus, [0, 0]);
-
-function clamped(view) {
-  const within = (part) => math.max(-BOUND, math.min(BOUND, part));
-  if (!isComplex(view.dtype)) return within(view);
-  const [re, im] = [within(math.re(view)), within(math.im(view))];
-  return math.add(math.cast(re, view.dtype), math.mul({ re: 0, im: 1 }, im));
-}
-
-/** Follows an operation with one that brings its output back within bounds. */
-function bounded(out, operation, compute) {
-  return {
-    operation: [operation, assign(out.view, clamped(out.view))],
-    perform: () => out.set(compute().map((pair) => pair.map(clamp))),
-  };
-}
 
 /** out ← alpha·P + beta·out, where `entries` gives the elements of P. */
 function scaled(places, out, operationWith, entries) {
   const plain = (value) => ({ view: value, get: () => [[value, 0]] });
-  const [alpha, beta] = [1, 0].map((n) => (places.random() < 0.6 ? places.factor() : plain(n)));
+  const [alpha, beta] = [1, 0].map((n) => (places.random() < 0.6 ? factorOf(places) : plain(n)));
   return bounded(out, operationWith(alpha.view, beta.view), () => {
     const [[a], [b], old] = [alpha.get(), beta.get(), out.get()];
     return entries().map((entry, i) => plus(times(a, entry), times(b, old[i])));
@@ -45,19 +30,9 @@ function productOf(A, B, columns) {
   });
 }
 
-/** Indices into `length` elements, some negative, as a formula of a place's values and positions. */
-function indicesFrom({ view, get }, length) {
-  const sums = math.add(math.cast(math.re(view), "i32"), view.size > 1 ? math.iota(view.shape) : 0);
-  return {
-    formula: math.max(-length, math.min(length - 1, sums)),
-    get: () =>
-      get().map(([re], i) => (Math.max(-length, Math.min(length - 1, re + i)) + length) % length),
-  };
-}
-
 export const INSTRUCTIONS = {
   axpy(places) {
-    const [alpha, x, y] = [places.factor(), places.vector(), places.vector()];
+    const [alpha, x, y] = [factorOf(places), places.vector(), places.vector()];
     return bounded(y, axpy(alpha.view, x.view, y.view), () => {
       const [[factor], old] = [alpha.get(), y.get()];
       return x.get().map((value, i) => plus(times(factor, value), old[i]));
@@ -157,37 +132,6 @@ export const INSTRUCTIONS = {
     });
   },
 
-  take(places) {
-    const kind = places.random.pick(["vector", "vector", "scalar"]);
-    const [x, out] = [places.vector(), places.random() < 0.7 ? places[kind]() : places.vector()];
-    const indices = indicesFrom(places[kind](), places.length);
-    return {
-      operation: assign(out.view, math.take(x.view, indices.formula)),
-      perform() {
-        const [xs, picks] = [x.get(), indices.get()];
-        out.set(out.get().map((_, i) => xs[picks[i % picks.length]]));
-      },
-    };
-  },
-
-  scatter(places) {
-    const { random, rows, columns } = places;
-    const [out, x] = [places.matrix(), places.inputMatrix()];
-    const axis = random.integer(0, 1);
-    const length = [rows, columns][axis];
-    const indices = indicesFrom(places.shaped(length), length);
-    const combine = random.pick(["assign", "add"]);
-    return bounded(out, scatter(out.view, indices.formula, x.view, { axis, combine }), () => {
-      const [results, picks] = [out.get(), indices.get()];
-      for (const [i, value] of x.get().entries()) {
-        const [row, column] = [Math.floor(i / columns), i % columns];
-        const place = axis === 0 ? picks[row] * columns + column : row * columns + picks[column];
-        results[place] = combine === "add" ? plus(results[place], value) : value;
-      }
-      return results;
-    });
-  },
-
   gemm(places) {
     const { rows, columns } = places;
     const [A, B, C] = [places.shaped(rows, rows), places.inputMatrix(), places.matrix()];
@@ -204,7 +148,7 @@ export const INSTRUCTIONS = {
 
   ger(places) {
     const [x, y] = [places.shaped(places.rows), places.shaped(places.columns)];
-    const [alpha, A] = [places.factor(), places.matrix()];
+    const [alpha, A] = [factorOf(places), places.matrix()];
     return bounded(A, ger(alpha.view, x.view, y.view, A.view), () => {
       const [[factor], ys, old] = [alpha.get(), y.get(), A.get()];
       const outer = x.get().flatMap((xi) => ys.map((yj) => times(xi, yj)));

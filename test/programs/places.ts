@@ -30,6 +30,11 @@ export class Places {
     for (const name of ["flag", "count"]) this.#make(name, [], realTypeOf(dtype));
     this.#make("flags", [3], realTypeOf(dtype));
     this.#make("position", [], "i32");
+    this.#make("positions", [2 * length], "i32", () => random.integer(-length, length - 1));
+    // The count of calls is about to carry.
+    this.#make("state", [4], "u32", () => 2 ** 32 - random.integer(2, 4));
+    /** Whether indices may be out of range, and checks may not hold. */
+    this.mayFail = random() < 0.4;
   }
 
   named(name, view = this.tensors[name]) {
@@ -64,10 +69,15 @@ export class Places {
 
   /** The first elements of a vector. */
   shaped(...shape) {
-    const { name, view } = this.vector();
-    const part = view.slice([0, shape.reduce((a, b) => a * b)]);
-    const transposed = this.random() < 0.3;
-    return this.named(name, transposed ? part.reshape(shape.toReversed()).T : part.reshape(shape));
+    return this.#startOf(this.vector(), shape);
+  }
+
+  /** i32 elements that are always valid indices into a vector. */
+  positions(shape) {
+    const view = this.tensors.positions.slice(
+      this.random.pick([null, null, [1, null], [null, null, -2]]),
+    );
+    return this.#startOf({ name: "positions", view }, shape);
   }
 
   matrix() {
@@ -96,6 +106,12 @@ export class Places {
     return this.random() < 0.8 ? this.scalar() : this.realScalar();
   }
 
+  #startOf({ name, view }, shape) {
+    const part = view.slice([0, shape.reduce((a, b) => a * b, 1)]);
+    const transposed = this.random() < 0.3;
+    return this.named(name, transposed ? part.reshape(shape.toReversed()).T : part.reshape(shape));
+  }
+
   #elementOf(names) {
     const name = this.random.pick(names);
     const whole = this.tensors[name];
@@ -103,8 +119,7 @@ export class Places {
     return this.named(name, whole.at(this.random.integer(0, Math.min(2, whole.size - 1))));
   }
 
-  #make(name, shape, dtype) {
-    const part = () => this.random.integer(-3, 3);
+  #make(name, shape, dtype, part = () => this.random.integer(-3, 3)) {
     const values = Array.from({ length: shape[0] ?? 1 }, () => [
       part(),
       isComplex(dtype) ? part() : 0,

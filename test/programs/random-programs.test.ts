@@ -1,7 +1,8 @@
 import { expect } from "chai";
 import { BOTH, describeOn, PLAIN_GPU } from "../support/devices.js";
-import { readElements } from "../support/numbers.js";
+import { isComplex, readElements } from "../support/numbers.js";
 import { randomProgram } from "./generator.js";
+import { Failure } from "./terms.js";
 
 /** Multiplies the number of programs, for a longer search. */
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
@@ -34,16 +35,42 @@ describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpret
 /** As text, which is quick to compare, and in which −0 is 0. */
 const shown = (elements) => elements.join(" ");
 
+function failureOf(perform) {
+  try {
+    perform();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+/** What a failed run leaves is spoiled, or as it was. It is then set to what the interpreter has. */
+async function recover({ tensors, arrays }, before, what) {
+  for (const [name, tensor] of Object.entries(tensors)) {
+    const left = await readElements(tensor).then(shown, ({ code }) => code);
+    if (left !== "SPOILED") {
+      expect([left, shown(arrays[name])], `${name}, ${what}`).to.deep.equal([before[name], left]);
+    }
+    await tensor.write(arrays[name].flatMap((pair) => (isComplex(tensor.dtype) ? pair : pair[0])));
+  }
+}
+
 async function check(device, seed, dtype, fuse) {
   const { places, operation, perform } = randomProgram(seed, dtype);
+  const what = `with seed ${seed} and fuse ${fuse}`;
   const capture = device.capture(operation, { fuse });
   for (let run = 0; run < 2; run++) {
-    await capture.run();
-    perform();
+    const before = Object.entries(places.arrays).map(([name, array]) => [name, shown(array)]);
+    const [error, failure] = [await capture.run().catch((reason) => reason), failureOf(perform)];
+    expect(error && (error.code ?? error), `${error ?? failure}, ${what}`).to.equal(failure?.code);
+    if (!failure) continue;
+    expect(error.message, what).to.contain.oneOf(failure.phrases);
+    await recover(places, Object.fromEntries(before), what);
   }
   for (const [name, tensor] of Object.entries(places.tensors)) {
-    const what = `${name}, with seed ${seed} and fuse ${fuse}`;
-    expect(shown(await readElements(tensor)), what).to.equal(shown(places.arrays[name]));
+    expect(shown(await readElements(tensor)), `${name}, ${what}`).to.equal(
+      shown(places.arrays[name]),
+    );
     tensor.dispose();
   }
   capture.dispose();
