@@ -5,7 +5,7 @@ import { expect } from "chai";
 describe("the host back end where eval is forbidden", () => {
   it("passes the same tests through its interpreter", async () => {
     const suites = [
-      "packages/gpu/test/operation/{math,reduce}.test.ts",
+      "packages/gpu/test/operation/{math,reduce,take}.test.ts",
       "packages/blas/test/level1/*.test.ts",
     ];
     const mocha = [

@@ -1,6 +1,6 @@
 import { assign, math, repeat, scalar, scatter, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
+import { BOTH, describeOn, GPU, rejection } from "../../../../test/support/devices.js";
 import {
   awkwardView,
   FLOAT_TYPES,
@@ -9,6 +9,9 @@ import {
   ROUNDOFF,
   seeded,
 } from "../../../../test/support/numbers.js";
+import { orderingOf } from "../../src/kernels/scatter/ordering.js";
+import { operation } from "../../src/operation/operation.js";
+import { viewOf } from "../../src/tensor/tensor.js";
 
 const COMBINE = {
   assign: (_, value) => value,
@@ -164,6 +167,32 @@ describeOn(BOTH, "scatter", (on) => {
     expect(await listOf(out)).to.deep.equal([1, 0, 2]);
     const intoNothing = await rejection(on.device.run(scatter(zeros([0]), indices, 1)));
     expect(intoNothing.message).to.include("No index fits it.");
+  });
+});
+
+describeOn(GPU, "the order of a scatter's indices", (on) => {
+  it("is found again only when an index has changed", async () => {
+    const [keys, seen] = [integers([2, 0, 1]), zeros([2], { dtype: "u32" })];
+    // It leaves a mark on the order, which only another sort would wipe off.
+    function gpu([source, target], context) {
+      const { positions } = orderingOf(context, source.storage, 3, 8);
+      context.kernel((builder) => {
+        const order = builder.output("order", positions, "u32");
+        const body = `${builder.output("seen", target.storage, "u32")}[0] = ${order}[0]; ${order}[0] = 99u;`;
+        return { workgroupSize: 1, groups: 1, body };
+      });
+    }
+    const operands = [
+      { view: viewOf(keys), access: "read" },
+      { view: viewOf(seen), access: "update" },
+    ];
+    const probe = operation("probe", (into) => into.routine({ kind: "probe", operands, gpu }));
+    const [capture, firsts] = [on.device.capture(probe), []];
+    for (const last of [1, 1, 1, 2, 2]) {
+      await Promise.all([keys.write([2, 0, last]), capture.run()]);
+      firsts.push((await seen.read())[0]);
+    }
+    expect(firsts).to.deep.equal([1, 99, 99, 1, 99]);
   });
 });
 

@@ -150,6 +150,7 @@ if (!goesOn) {
 } else if (beganEarlier) {
   headKey = key;
 }
+if (${chunks} == 1u) { return; }
 let piece = 2u * (thread - inner) + inner;
 ${pieces.store("piece", "head")}
 ${pieces.store(`piece + ${width}`, "total")}
@@ -164,11 +165,13 @@ function combineLevels(context: RoutineContext, scatter: Scatter, level: Level):
   const [outers, , inners] = scatter.shape;
   const { dtype } = scatter.out;
   const count = 2 * Math.ceil(level.count / CHUNK);
-  const storage = context.scratch(dtype === "f16" ? "f32" : dtype, outers * count * inners);
+  const isLast = level.count <= CHUNK;
+  const pieces = isLast ? 1 : outers * count * inners;
+  const storage = context.scratch(dtype === "f16" ? "f32" : dtype, pieces);
   const keys = context.scratch("u32", roundUp(count, BATCH));
   const next = { count, keys, values: { storage, strides: [count * inners, inners, 1] } };
   context.kernel((builder) => combineChunks(builder, scatter, level, next));
-  if (level.count > CHUNK) combineLevels(context, scatter, next);
+  if (!isLast) combineLevels(context, scatter, next);
 }
 
 export function scatterInOrder(context: RoutineContext, scatter: Scatter): void {
