@@ -1,19 +1,73 @@
 // The statements that keep a program's verdict.
-import { packed, type Shape } from "../tensor/layout.js";
+import { FlowError } from "@flow/core";
+import { formatShape, MAX_ELEMENTS, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
+import type { Hazard } from "./hazards.js";
 import type { ProgramBuilder } from "./program-builder.js";
+import { layoutIn, type Space, spaceOf } from "./space.js";
 import { Scratch } from "./statement.js";
-import { apply, constant, load, type Value } from "./value.js";
+import {
+  apply,
+  constant,
+  convert,
+  elementOf,
+  load,
+  type Parts,
+  reachable,
+  rewritten,
+  type Value,
+} from "./value.js";
 import { type Explain, Verdict, VerdictWord } from "./verdict.js";
 
 /** Stands for the position of an element that does not fail. */
-export const NOWHERE = 2 ** 32 - 1;
+const NOWHERE = 2 ** 32 - 1;
 
 export class Failures {
   /** Made for the first operation that can fail on its data. */
   verdict: Verdict | undefined;
 
-  constructor(readonly into: ProgramBuilder) {}
+  /** @param split computes pieces of values beforehand, until one kernel can do the rest */
+  constructor(
+    readonly into: ProgramBuilder,
+    readonly split: (parts: Parts, space: Space) => Parts,
+  ) {}
+
+  /** Finds the lowest position that fails, by a reduction over the axes along which that varies. */
+  watch({ fails, position, detail, explain, notes = [] }: Hazard, { shape }: Space): void {
+    const key = apply("where", fails, convert(position, "u32"), constant("u32", NOWHERE));
+    const roots = [key, convert(detail, "u32")];
+    const leaves = [...reachable(roots)].filter((v) => v.kind === "load" || v.kind === "position");
+    const space = spaceOf(
+      shape.map((length, axis) => (leaves.some(({ view }) => view.strides[axis]) ? length : 1)),
+    );
+    if (sizeOf(space.shape) > MAX_ELEMENTS) {
+      throw new FlowError(
+        "LIMIT_EXCEEDED",
+        `math.where: its condition and the indices under it span ${formatShape(space.shape)}, and ` +
+          `the limit is ${MAX_ELEMENTS} elements. Assign what is taken to a tensor first.`,
+      );
+    }
+    const narrowed = rewritten(roots, (value) => {
+      if ((value.kind !== "load" && value.kind !== "position") || value.uniform) return value;
+      const layout = layoutIn(space, { ...value.view, shape: space.full });
+      return elementOf(
+        this.into.intern(value.view.storage, layout),
+        value.kind === "load" ? value.part : 0,
+      );
+    });
+    this.#record(space.shape, this.split(narrowed, space), explain, notes);
+  }
+
+  /** The flag for a loop that holds or follows what may fail, so that it stops once that has. */
+  stopping(proceed: View | undefined): View | undefined {
+    if (!this.verdict) return proceed;
+    const sound = this.#viewOf(this.verdict.sound);
+    if (!proceed) return sound;
+    this.into.guarded(undefined, () => {
+      this.#set([proceed], [apply("min", load(proceed), load(sound))]);
+    });
+    return proceed;
+  }
 
   /**
    * Notes the least position in `shape`, and the detail there, unless that is `NOWHERE` or something
@@ -21,7 +75,7 @@ export class Failures {
    * @param found a position and a detail, both u32
    * @param notes real scalars for the message
    */
-  record(shape: Shape, found: readonly Value[], explain: Explain, notes: readonly View[]): void {
+  #record(shape: Shape, found: readonly Value[], explain: Explain, notes: readonly View[]): void {
     const [position, detail] = shape.length === 0 ? found : this.#leastOf(shape, found);
     const verdict = (this.verdict ??= this.#start());
     const kept = notes.map(({ storage }) => new VerdictWord(storage.dtype));
@@ -40,17 +94,6 @@ export class Failures {
       old.map(({ view }) => view),
       fresh.map((value, i) => apply("where", old[0], value, old[i])),
     );
-  }
-
-  /** The flag for a loop that holds or follows what may fail, so that it stops once that has. */
-  stopping(proceed: View | undefined): View | undefined {
-    if (!this.verdict) return proceed;
-    const sound = this.#viewOf(this.verdict.sound);
-    if (!proceed) return sound;
-    this.into.guarded(undefined, () => {
-      this.#set([proceed], [apply("min", load(proceed), load(sound))]);
-    });
-    return proceed;
   }
 
   #start(): Verdict {

@@ -1,56 +1,34 @@
 // Turns operations into statements that are safe to run element by element: an input that overlaps
 // its output is copied first, and a formula too large for one kernel is split.
-import { FlowError } from "@flow/core";
 import { type Complex, partsOf } from "../tensor/dtype.js";
-import {
-  broadcast,
-  formatShape,
-  isPacked,
-  MAX_ELEMENTS,
-  packed,
-  type Shape,
-  sizeOf,
-} from "../tensor/layout.js";
+import { broadcast, isPacked, packed, type Shape, sizeOf } from "../tensor/layout.js";
 import { overlapOf } from "../tensor/overlap.js";
 import type { View } from "../tensor/storage.js";
 import { mayOverlap } from "./dependencies.js";
-import { Failures, NOWHERE } from "./failures.js";
+import { Failures } from "./failures.js";
 import { type Hazard, hazardsOf } from "./hazards.js";
 import { type Loader, relayed } from "./loader.js";
 import { narrow } from "./narrow.js";
 import type { Reducer } from "./operators.js";
 import { ProgramBuilder } from "./program-builder.js";
 import { shorten } from "./shorten.js";
+import { layoutIn, type Space, spaceOf } from "./space.js";
 import { isScalar, needsBinding, type Product, type Routine, Scratch } from "./statement.js";
 import type { Limits } from "./step.js";
 import {
-  apply,
   constant,
-  convert,
   elementOf,
   emptyResultOf,
   load,
   numberTypeOf,
   type Parts,
   POSITIONS,
-  reachable,
   resultTypeOf,
   rewritten,
   type Value,
 } from "./value.js";
 
 export type { Loader };
-
-/** The shape of a statement, before and after its axes of length 1 are dropped. */
-interface Space {
-  readonly full: Shape;
-  readonly shape: Shape;
-}
-
-function spaceOf(full: Shape, { keepsAnAxis = false } = {}): Space {
-  const shape = full.filter((length) => length !== 1);
-  return { full, shape: keepsAnAxis && shape.length === 0 ? [1] : shape };
-}
 
 function partsAt(view: View): Parts {
   return partsOf(view.storage.dtype) === 2 ? [load(view, 0), load(view, 1)] : [elementOf(view)];
@@ -76,7 +54,7 @@ export type TakeOver = (into: Lowering, product: Product, out: View, factors: Fa
 const UNSCALED: Factors = { alpha: { re: 1, im: 0 }, beta: { re: 0, im: 0 } };
 
 export class Lowering extends ProgramBuilder {
-  readonly failures = new Failures(this);
+  readonly failures = new Failures(this, (parts, space) => this.#split(parts, space));
 
   constructor(
     limits: Limits,
@@ -194,8 +172,8 @@ export class Lowering extends ProgramBuilder {
     const loader = this.#loader(space, [], false);
     const fails = status(loader);
     const [position] = loader({ storage: POSITIONS, ...packed(shape) });
-    for (const hazard of hazardsOf([fails], loader.hazards)) this.#watch(hazard, space);
-    this.#watch({ fails, position, detail: fails, ...report }, space);
+    for (const hazard of hazardsOf([fails], loader.hazards)) this.failures.watch(hazard, space);
+    this.failures.watch({ fails, position, detail: fails, ...report }, space);
   }
 
   /** A packed copy. Axes that only repeat are not written out. */
@@ -215,35 +193,12 @@ export class Lowering extends ProgramBuilder {
   /** Watches the indices in `parts`, and gathers beforehand what `targets` overwrite; without those, all. */
   #secure(parts: Parts, { hazards }: Loader, space: Space, targets?: readonly View[]): Parts {
     if (hazards.size === 0) return parts;
-    for (const hazard of hazardsOf(parts, hazards)) this.#watch(hazard, space);
+    for (const hazard of hazardsOf(parts, hazards)) this.failures.watch(hazard, space);
     return rewritten(parts, (value) =>
       value.kind === "gather" && (targets?.some((each) => mayOverlap(each, value.view)) ?? true)
         ? this.#spill(this.#split([value], space)[0], space)
         : value,
     );
-  }
-
-  /** Finds the lowest position that fails, by a reduction over the axes along which that varies. */
-  #watch({ fails, position, detail, explain, notes = [] }: Hazard, { shape }: Space): void {
-    const key = apply("where", fails, convert(position, "u32"), constant("u32", NOWHERE));
-    const roots = [key, convert(detail, "u32")];
-    const leaves = [...reachable(roots)].filter((v) => v.kind === "load" || v.kind === "position");
-    const space = spaceOf(
-      shape.map((length, axis) => (leaves.some(({ view }) => view.strides[axis]) ? length : 1)),
-    );
-    if (sizeOf(space.shape) > MAX_ELEMENTS) {
-      throw new FlowError(
-        "LIMIT_EXCEEDED",
-        `math.where: its condition and the indices under it span ${formatShape(space.shape)}, and ` +
-          `the limit is ${MAX_ELEMENTS} elements. Assign what is taken to a tensor first.`,
-      );
-    }
-    const narrowed = rewritten(roots, (value) => {
-      if ((value.kind !== "load" && value.kind !== "position") || value.uniform) return value;
-      const view = this.#align({ ...value.view, shape: space.full }, space);
-      return elementOf(view, value.kind === "load" ? value.part : 0);
-    });
-    this.failures.record(space.shape, this.#split(narrowed, space), explain, notes);
   }
 
   #isSafeScalar(view: View, target: View): boolean {
@@ -256,15 +211,8 @@ export class Lowering extends ProgramBuilder {
     return copy;
   }
 
-  #align(view: View, { full, shape }: Space): View {
-    const { storage, offset } = view;
-    if (shape[0] === 1) return this.intern(storage, { shape, strides: [1], offset });
-    const strides = broadcast(view, full).strides.filter((_, axis) => full[axis] !== 1);
-    const repeats = strides.every((stride) => stride === 0);
-    return this.intern(
-      storage,
-      repeats ? { shape: [], strides: [], offset } : { shape, strides, offset },
-    );
+  #align(view: View, space: Space): View {
+    return this.intern(view.storage, layoutIn(space, view));
   }
 
   /** @param inPlace whether an input may be the very same view as one of `targets` */

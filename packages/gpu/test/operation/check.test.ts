@@ -46,10 +46,10 @@ describeOn(BOTH, "failing on data", (on) => {
   });
 
   for (const [kind, options] of [
-    ["counted", { times: 1e9 }],
-    ["open", { until: integer(0), max: 1e9 }],
+    ["a counted", { times: 1e9 }],
+    ["an open", { until: integer(0), max: 1e9 }],
   ]) {
-    it(`stops a ${kind} loop, and those around and after it`, async () => {
+    it(`stops ${kind} loop, and those around and after it`, async () => {
       const i = integer(0);
       const [step, x] = [assign(i, add(i, 1)), scalar(0)];
       const inner = repeat([step, assign(x, take(zeros([20]), i))], options);

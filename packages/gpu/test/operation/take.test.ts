@@ -84,6 +84,14 @@ describeOn(BOTH, "math.take", (on) => {
     expect(await listOf(sums)).to.deep.equal([11, 110]);
   });
 
+  it("chases indices through more tensors than a kernel can bind", async () => {
+    const tables = Array.from({ length: 11 }, () => integers([1, 2, 0]));
+    const out = zeros([3], { dtype: "i32" });
+    const chased = tables.reduce((indices, table) => take(table, indices), iota([3]));
+    await on.device.run(assign(out, chased));
+    expect(await listOf(out)).to.deep.equal([2, 0, 1]);
+  });
+
   it("fuses with the work around it", async () => {
     const [x, y, z, indices] = [tensor([1, 2, 3]), zeros([4]), zeros([4]), integers([2, 0, 0, 1])];
     const capture = on.device.capture([assign(y, mul(2, take(x, indices))), assign(z, add(y, 1))]);
