@@ -58,7 +58,12 @@ export class Memory extends Residency<Allocation, Request> {
   protected create({ bytes }: Request): Allocation {
     const { handle } = this.streams.current;
     const address = this.context.create("cuMemAllocFromPoolAsync", bytes, this.#pool, handle);
-    this.context.call("cuMemsetD8Async", address, 0, bytes, handle);
+    try {
+      this.context.call("cuMemsetD8Async", address, 0, bytes, handle);
+    } catch (error) {
+      this.destroy({ address, bytes });
+      throw error;
+    }
     return { address, bytes };
   }
 

@@ -1,4 +1,5 @@
 // A CUDA stream, and waiting for it without blocking the event loop.
+import { attempt } from "../system.js";
 import type { Context } from "./context.js";
 import { STATUS } from "./driver.js";
 
@@ -23,6 +24,7 @@ export class Stream {
   /** What is added from now on starts after all that `other` holds now. */
   follow(other: Stream): void {
     const event = other.#mark();
+    if (!event) return this.context.call("cuStreamSynchronize", other.handle);
     this.context.call("cuStreamWaitEvent", this.handle, event, 0);
     other.#idleEvents.push(event);
   }
@@ -40,27 +42,30 @@ export class Stream {
     this.context.release("cuStreamDestroy_v2", this.handle);
   }
 
-  #mark(): bigint {
-    const event = this.#idleEvents.pop() ?? this.context.create("cuEventCreate", EVENT_FLAGS);
-    this.context.call("cuEventRecord", event, this.handle);
+  /** Nothing if the driver has no event to spare. The caller must still wait, and so waits for it all. */
+  #mark(): bigint | undefined {
+    const { context } = this;
+    const event =
+      this.#idleEvents.pop() ?? attempt(() => context.create("cuEventCreate", EVENT_FLAGS));
+    if (event) context.call("cuEventRecord", event, this.handle);
     return event;
   }
 
-  async #waitFor(event: bigint): Promise<void> {
-    const { cuEventQuery, cuEventSynchronize } = this.context.adapter.driver;
+  async #waitFor(event: bigint | undefined): Promise<void> {
+    const { cuEventQuery, cuEventSynchronize, cuStreamSynchronize } = this.context.adapter.driver;
     const deadline = performance.now() + POLLING_MS;
     const status = await new Promise<number>((resolve, reject) => {
+      const settle = (error: unknown, last: number): void =>
+        error ? reject(error) : resolve(last);
+      if (!event) return cuStreamSynchronize.async(this.handle, settle);
       (function poll(): void {
         const now = cuEventQuery(event);
         if (now !== STATUS.notReady) resolve(now);
         else if (performance.now() < deadline) setImmediate(poll);
-        else
-          cuEventSynchronize.async(event, (error: unknown, last: number) =>
-            error ? reject(error) : resolve(last),
-          );
+        else cuEventSynchronize.async(event, settle);
       })();
     });
-    this.#idleEvents.push(event);
+    if (event) this.#idleEvents.push(event);
     this.context.check(status);
   }
 }
