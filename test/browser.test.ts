@@ -34,12 +34,14 @@ describe("a browser bundle", () => {
   const EVERYTHING = ENTRIES.map((entry, i) => `export * as entry${i} from "${entry}";`).join("\n");
 
   for (const minify of [false, true]) {
-    it(`of every entry needs neither Node nor Dawn${minify ? ", minified" : ""}`, async () => {
+    it(`of every entry needs neither Node, Dawn nor koffi${minify ? ", minified" : ""}`, async () => {
       const { code, modules, imports } = await bundle(EVERYTHING, { minify });
       expect(imports).to.deep.equal([]);
-      expect(matching(modules, /node_modules\/webgpu\//)).to.deep.equal([]);
+      expect(matching(modules, /node_modules\/(webgpu|koffi|@koromix)\//)).to.deep.equal([]);
       // A bundler that takes this bundle as its input must not find them either.
-      expect(code.match(/(import|require)\([^)]*["'`](webgpu|node:\w+)["'`]/g)).to.equal(null);
+      expect(code.match(/(import|require)\([^)]*["'`](webgpu|koffi|node:\w+)["'`]/g)).to.equal(
+        null,
+      );
     });
   }
 

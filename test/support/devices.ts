@@ -66,6 +66,8 @@ export function describeOn(kinds, title, define) {
 
 /** Empty without a GPU or a stand-in for one, which the CUDA back end's own tests announce. */
 export const CUDA = (await listAdapters({ backend: "cuda" })).length > 0 ? ["cuda"] : [];
+// Under the stand-in, this throws the reason: its tests must not pass by being absent.
+if (process.env.FLOW_STAND_IN_LOG && CUDA.length === 0) await openDevice({ backend: "cuda" });
 export const WEBGPU = ["webgpu"];
 export const GPU = [...WEBGPU, ...CUDA];
 export const BOTH = ["host", ...GPU];
