@@ -80,11 +80,11 @@ export function requireAlike(caller: string, x: Tensor, y: Tensor): void {
   );
 }
 
-export function requireScalarResult(caller: string, out: Tensor): void {
-  requireTensor(caller, "out", out);
-  if (out.size === 1) return;
+export function requireOneElement(caller: string, name: string, value: Tensor): void {
+  requireTensor(caller, name, value);
+  if (value.size === 1) return;
   throw shapeMismatch(
     caller,
-    `out is ${formatShape(out.shape)} but must have one element. Make it with scalar(), or pick one with at().`,
+    `${name} is ${formatShape(value.shape)} but must have one element. Make it with scalar(), or pick one with at().`,
   );
 }

@@ -12,3 +12,6 @@ export { gemm } from "./level3/gemm.js";
 export { symm } from "./triangular/symm.js";
 export { syr2k, syrk } from "./triangular/syrk.js";
 export { trmm, trsm } from "./triangular/trsm.js";
+export { symv } from "./triangular/symv.js";
+export { trmv, trsv } from "./triangular/trsv.js";
+export { rot } from "./level1/rot.js";

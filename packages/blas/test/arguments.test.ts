@@ -5,6 +5,7 @@ import * as io from "@flow/blas/io";
 import { FlowError } from "@flow/core";
 import { openDevice, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
+import { SIGNATURES, smallCall } from "./classic/signatures.js";
 
 const ones = (...shape) => tensor(Array(shape.reduce((a, b) => a * b)).fill(1), { shape });
 const sparse = () => blas.fromTriplets({ shape: [2, 2], rows: [0], cols: [1], values: [3] });
@@ -62,6 +63,8 @@ const vectors = () => ({ x: ones(2), y: ones(2) });
 const position = () => scalar(0, { dtype: "i32" });
 const byVector = (A) => ({ alpha: 2, ...A, x: ones(2), beta: 2, y: ones(2) });
 const byMatrix = (A) => ({ alpha: 2, A, B: ones(2, 2), beta: 2, C: ones(2, 2) });
+const symmetric = () => ({ options: { upper: false, hermitian: false } });
+const triangular = () => ({ options: { upper: false, unit: false, conjA: false } });
 const noEntries = () => ({ shape: [1, 1], rowPtr: [0, 0], colInd: [], values: [], dtype: "f32" });
 
 const BLAS = {
@@ -76,7 +79,16 @@ const BLAS = {
   copy: vectors,
   swap: vectors,
   gemv: () => ({ ...byVector({ A: ones(2, 2) }), options: { conjA: false } }),
-  ger: () => ({ alpha: 2, ...vectors(), A: ones(2, 2) }),
+  rot: () => ({ ...vectors(), c: 2, s: 2 }),
+  ger: () => ({ alpha: 2, ...vectors(), A: ones(2, 2), options: { conjY: false } }),
+  symv: () => ({ ...byVector({ A: ones(2, 2) }), ...symmetric() }),
+  symm: () => ({ ...byMatrix(ones(2, 2)), ...symmetric() }),
+  syrk: () => ({ alpha: 2, A: ones(2, 2), beta: 2, C: ones(2, 2), ...symmetric() }),
+  syr2k: () => ({ ...byMatrix(ones(2, 2)), ...symmetric() }),
+  trmv: () => ({ A: ones(2, 2), x: ones(2), ...triangular() }),
+  trsv: () => ({ A: ones(2, 2), x: ones(2), ...triangular() }),
+  trmm: () => ({ alpha: 2, A: ones(2, 2), B: ones(2, 2), ...triangular() }),
+  trsm: () => ({ alpha: 2, A: ones(2, 2), B: ones(2, 2), ...triangular() }),
   gbmv: () => ({
     ...byVector({ band: ones(2, 2) }),
     options: { rows: 2, kl: 1, ku: 0, transpose: false, conjA: false },
@@ -111,6 +123,13 @@ const A = () => ({ A: ones(4), lda: 2 });
 const rest = () => ({ B: ones(4), ldb: 2, beta: 2, C: ones(4), ldc: 2 });
 
 const CLASSIC = {
+  ...Object.fromEntries(Object.keys(SIGNATURES).map((name) => [name, () => smallCall(name)])),
+  rotg: () => ({ a: ones(1), b: ones(1), c: ones(1), s: ones(1) }),
+  rotmg: () => ({ d1: ones(1), d2: ones(1), x1: ones(1), y1: ones(1), param: ones(5) }),
+  rotm: () => ({ n: 1, ...x(), ...y(), param: ones(5) }),
+  rot: () => ({ n: 1, ...x(), ...y(), c: 2, s: 2 }),
+  dsdot: () => ({ n: 2, ...x(), ...y(), out: scalar(0, { dtype: "f64" }) }),
+  sdsdot: () => ({ n: 2, sb: 2, ...x(), ...y(), out: scalar() }),
   amax: () => ({ n: 2, ...x(), out: position() }),
   amin: () => ({ n: 2, ...x(), out: position() }),
   asum: () => ({ n: 2, ...x(), out: scalar() }),

@@ -21,6 +21,7 @@ export * from "./kernels/traits.js";
 export { assignTogether } from "./operation/assign.js";
 export { failWhere } from "./operation/check.js";
 export { typeMismatch } from "./operation/expression.js";
+export { takeInRange } from "./operation/indexing.js";
 export { routineOnViews } from "./operation/on-views.js";
 export { named } from "./operation/operation.js";
 export { scaledProduct } from "./operation/product.js";

@@ -1,6 +1,12 @@
-import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { named, requireInteger, warnOfExtras } from "@flow/gpu/internal";
-import { requireSizes } from "../checks.js";
+import { assign, math, type Operand, type Operation, reduce, type Tensor } from "@flow/gpu";
+import {
+  checkedScalar,
+  named,
+  requireInteger,
+  warnOfExtras,
+  withWorkspace,
+} from "@flow/gpu/internal";
+import { requireSameType, requireOneElement, requireSizes } from "../checks.js";
 import * as reductions from "../level1/reductions.js";
 import * as updates from "../level1/updates.js";
 import { type Size, vector } from "./views.js";
@@ -76,6 +82,60 @@ export function dotc(
     vector("dotc", "y", y, ["n", n], incy),
     out,
   );
+}
+
+/** The products of two f32 vectors in f64, where they are exact. */
+function wideProducts(
+  caller: string,
+  n: number,
+  x: Tensor,
+  incx: number,
+  y: Tensor,
+  incy: number,
+): Operand {
+  const [left, right] = [
+    vector(caller, "x", x, ["n", n], incx),
+    vector(caller, "y", y, ["n", n], incy),
+  ];
+  requireSameType(caller, { x, y }, ["f32"]);
+  return math.mul(math.cast(left, "f64"), math.cast(right, "f64"));
+}
+
+/** out ← Σ x·y, for f32 vectors and an f64 out, summed in f64. */
+export function dsdot(
+  n: number,
+  x: Tensor,
+  incx: number,
+  y: Tensor,
+  incy: number,
+  out: Tensor,
+): Operation {
+  warnOfExtras("classic.dsdot", arguments, 6);
+  const products = wideProducts("dsdot", n, x, incx, y, incy);
+  requireOneElement("dsdot", "out", out);
+  requireSameType("dsdot", { out }, ["f64"]);
+  return named("dsdot", reduce(out.reshape([]), "sum", products));
+}
+
+/** out ← sb + Σ x·y, all in f32, but summed in f64. */
+export function sdsdot(
+  n: number,
+  sb: Operand,
+  x: Tensor,
+  incx: number,
+  y: Tensor,
+  incy: number,
+  out: Tensor,
+): Operation {
+  warnOfExtras("classic.sdsdot", arguments, 7);
+  const products = wideProducts("sdsdot", n, x, incx, y, incy);
+  requireOneElement("sdsdot", "out", out);
+  requireSameType("sdsdot", { out }, ["f32"]);
+  const first = math.cast(math.cast(checkedScalar("sdsdot", "sb", sb, "f32"), "f32"), "f64");
+  return withWorkspace("sdsdot", (workspace) => {
+    const sum = workspace("f64", []);
+    return [reduce(sum, "sum", products), assign(out, math.cast(math.add(first, sum), "f32"))];
+  });
 }
 
 /** y ← alpha·x + y. With incy 0, every term is added to the first element. */

@@ -43,6 +43,19 @@ function requireRoom(caller: string, name: string, has: number, needs: number, w
   );
 }
 
+/** The first `count` elements. `why` says what needs them. */
+export function elements(
+  caller: string,
+  name: string,
+  pointer: Tensor,
+  count: number,
+  why: string,
+): Tensor {
+  requirePointer(caller, name, pointer);
+  requireRoom(caller, name, pointer.size, count, why);
+  return pointer.slice([0, count]);
+}
+
 /** `length` elements, `increment` apart. A negative increment walks the same ones from the end. */
 export function vector(
   caller: string,

@@ -1,7 +1,7 @@
 // The level 1 routines that give one number. It stays on the device, in `out`, until it is read.
 import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import { isComplex, reduction, warnOfExtras } from "@flow/gpu/internal";
-import { FLOATS, requireAlike, requireSameType, requireScalarResult } from "../checks.js";
+import { FLOATS, requireAlike, requireSameType, requireOneElement } from "../checks.js";
 
 /** BLAS's measure of size: |re| + |im|. */
 function magnitude(caller: string, x: Tensor): Operand {
@@ -18,21 +18,21 @@ function comparableMagnitude(caller: string, x: Tensor): Operand {
 /** out ← the i32 position of the largest magnitude: the first NaN, else the first of equals; -1 if empty. */
 export function amax(x: Tensor, out: Tensor): Operation {
   warnOfExtras("amax", arguments, 2);
-  requireScalarResult("amax", out);
+  requireOneElement("amax", "out", out);
   return reduction("amax", out, "argmax", comparableMagnitude("amax", x));
 }
 
 /** Like `amax`, for the smallest magnitude. */
 export function amin(x: Tensor, out: Tensor): Operation {
   warnOfExtras("amin", arguments, 2);
-  requireScalarResult("amin", out);
+  requireOneElement("amin", "out", out);
   return reduction("amin", out, "argmin", comparableMagnitude("amin", x));
 }
 
 /** out ← Σ |re| + |im|, which is real. */
 export function asum(x: Tensor, out: Tensor): Operation {
   warnOfExtras("asum", arguments, 2);
-  requireScalarResult("asum", out);
+  requireOneElement("asum", "out", out);
   return reduction("asum", out, "sum", magnitude("asum", x));
 }
 
@@ -40,7 +40,7 @@ export function asum(x: Tensor, out: Tensor): Operation {
 export function nrm2(x: Tensor, out: Tensor): Operation {
   warnOfExtras("nrm2", arguments, 2);
   requireSameType("nrm2", { x }, FLOATS);
-  requireScalarResult("nrm2", out);
+  requireOneElement("nrm2", "out", out);
   return reduction("nrm2", out, "norm", x);
 }
 
@@ -48,7 +48,7 @@ export function nrm2(x: Tensor, out: Tensor): Operation {
 export function dot(x: Tensor, y: Tensor, out: Tensor): Operation {
   warnOfExtras("dot", arguments, 3);
   requireAlike("dot", x, y);
-  requireScalarResult("dot", out);
+  requireOneElement("dot", "out", out);
   return reduction("dot", out, "sum", math.mul(x, y));
 }
 
@@ -56,6 +56,6 @@ export function dot(x: Tensor, y: Tensor, out: Tensor): Operation {
 export function dotc(x: Tensor, y: Tensor, out: Tensor): Operation {
   warnOfExtras("dotc", arguments, 3);
   requireAlike("dotc", x, y);
-  requireScalarResult("dotc", out);
+  requireOneElement("dotc", "out", out);
   return reduction("dotc", out, "sum", math.mul(math.conj(x), y));
 }

@@ -26,17 +26,20 @@ export interface GbmvOptions {
 }
 
 /** A(i, j) is band[ku + i − j, j], so A is a strided view, of which only the band may be read. */
-function bandMultiplication([band, x]: readonly View[], options: GbmvOptions): Multiplication {
-  const { rows, kl, ku, transpose, conjA } = options;
+export function bandAsMatrix(band: View, { rows, kl, ku, transpose }: GbmvOptions): View {
   // A lone diagonal may have any stride, even one so large that it would swallow `across`.
   const [down, across] = [kl + ku > 0 ? band.strides[0] : 0, band.strides[1]];
   const [shape, strides] = [
     [rows, band.shape[1]],
     [down, across - down],
   ].map((pair) => (transpose ? pair.toReversed() : pair));
-  const A = { storage: band.storage, shape, strides, offset: band.offset + ku * down };
+  return { storage: band.storage, shape, strides, offset: band.offset + ku * down };
+}
+
+function bandMultiplication([band, x]: readonly View[], options: GbmvOptions): Multiplication {
+  const { kl, ku, transpose, conjA } = options;
   return {
-    ...multiplicationOf([A, x], [], { conjA }),
+    ...multiplicationOf([bandAsMatrix(band, options), x], [], { conjA }),
     band: transpose ? { below: ku, above: kl } : { below: kl, above: ku },
   };
 }

@@ -1,13 +1,9 @@
 // What the symmetric and triangular routines ask of their arguments.
-import type { DType, Operand, Tensor } from "@flow/gpu";
+import type { DType, Tensor } from "@flow/gpu";
 import {
   broadcastsTo,
-  checkedScalar,
   formatShape,
-  invalid,
   isComplex,
-  isComplexNumber,
-  realTypeOf,
   requireOptional,
   requireOptions,
   sameShape,
@@ -52,17 +48,6 @@ export function checkedSymmetry(
 ): Required<SymmetricOptions> {
   const { upper, hermitian } = checkedFlags(caller, options, ["upper", "hermitian"]);
   return { upper, hermitian: hermitian && isComplex(dtype) };
-}
-
-/** A factor that must be real, beside tensors of `dtype`, to keep a matrix Hermitian. */
-export function checkedReal(caller: string, name: string, value: Operand, dtype: DType): Operand {
-  const factor = checkedScalar(caller, name, value, dtype);
-  if (isComplexNumber(factor) && factor.im === 0) return factor.re;
-  if (isComplexNumber(factor) || isComplex((factor as Partial<Tensor>).dtype)) {
-    const wanted = `a real number or an ${realTypeOf(dtype)} scalar, so that the result is Hermitian`;
-    throw invalid(caller, name, wanted, value);
-  }
-  return factor;
 }
 
 /** Gives the order of the matrices. */
@@ -120,4 +105,9 @@ export function requireBatch(
     caller,
     `${clauseOf(input)} but ${clauseOf(out)}; the leading axes of ${input[0]} must broadcast to those of ${out[0]}.`,
   );
+}
+
+/** Checks a vector, or a batch of them, beside the square matrices of A. */
+export function requireVector(caller: string, A: Tensor, vector: Named): void {
+  requireEnding(caller, ["A", A], vector, [orderOf(caller, "A", A)]);
 }

@@ -3,7 +3,6 @@ import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import {
   checkedScalar,
   isComplexNumber,
-  isNumber,
   isZeroNumber,
   named,
   requireOutput,
@@ -11,10 +10,10 @@ import {
   withWorkspace,
 } from "@flow/gpu/internal";
 import { requireSameType } from "../checks.js";
+import { checkedReal, conjugateOf } from "../factors.js";
 import { apartFrom, heldScalar, transposeOf } from "./blocks.js";
 import {
   BLAS_TYPES,
-  checkedReal,
   checkedSymmetry,
   orderOf,
   requireBatch,
@@ -32,11 +31,6 @@ export interface RankUpdate {
   readonly C: Tensor;
   /** With `hermitian`, the conjugates of A and B stand in their places. */
   readonly conjugated?: boolean;
-}
-
-export function conjugateOf(factor: Operand): Operand {
-  if (isComplexNumber(factor)) return { re: factor.re, im: -factor.im };
-  return isNumber(factor) ? factor : math.conj(factor);
 }
 
 function isOne(factor: Operand): boolean {

@@ -151,7 +151,23 @@ export function take(t: Tensor, indices: Operand, options: { axis?: number } = {
   requireTensor("math.take", "t", t);
   requireOptions("math.take", options, ["axis"]);
   const axis = checkedAxis("math.take", options.axis === undefined ? 0 : options.axis, t.shape);
-  const checked = checkedIndices("math.take", indices, t, axis);
+  return gathered(t, checkedIndices("math.take", indices, t, axis), axis);
+}
+
+/**
+ * `take` along the first axis, for indices that cannot be out of range, so nothing watches them. `t`
+ * must not overlap the formula's output.
+ */
+export function takeInRange(t: Tensor, indices: Operand): Expression {
+  const given = integerFormula("takeInRange", indices);
+  return gathered(
+    t,
+    new Typed("i32", given.shape, [given], ([[index]]) => [convert(index, "i32")]),
+    0,
+  );
+}
+
+function gathered(t: Tensor, checked: Typed, axis: number): Expression {
   const view = viewOf(t);
   const rest: Layout = {
     shape: view.shape.toSpliced(axis, 1, ...checked.shape),

@@ -21,17 +21,18 @@ function launchSums(launch: Launch, multiplication: Multiplication, strategy: St
   });
 }
 
-/** Split-k: partial sums go to scratch memory, and are added in a fixed order. */
-function launchInParts(
+/** Split-k: `write` leaves `parts` sums of each result in scratch memory. They are added in a fixed order. */
+export function launchInParts(
   context: ProductContext,
   output: Launch,
   multiplication: Multiplication,
-  strategy: Strategy,
+  parts: number,
+  write: (launch: Launch) => void,
 ): void {
   const dtype = sumTypeOf(multiplication.dtype);
-  const { factor, launch } = allocateParts(context, multiplication, dtype, strategy.parts);
-  launchSums(launch, multiplication, strategy);
-  const lines: Lines = { dtype, batch: [], depth: strategy.parts, left: factor };
+  const { factor, launch } = allocateParts(context, multiplication, dtype, parts);
+  write(launch);
+  const lines: Lines = { dtype, batch: [], depth: parts, left: factor };
   output((builder, sink) => {
     const arithmetic = arithmeticOf(builder.dialect, dtype);
     const fold: Fold = { ...arithmetic, multiplyAdd: (a, _, sum) => arithmetic.add(a, sum) };
@@ -68,6 +69,7 @@ export function multiplyOnGpu(
   for (const side of strategy.packs ?? []) {
     ready[side] = pack(context, distinctOf(multiplication, side), plainEncoding(ready.dtype));
   }
-  if (strategy.parts > 1) launchInParts(context, output, ready, strategy);
-  else launchSums(output, ready, strategy);
+  const write = (launch: Launch): void => launchSums(launch, ready, strategy);
+  if (strategy.parts > 1) launchInParts(context, output, ready, strategy.parts, write);
+  else write(output);
 }
