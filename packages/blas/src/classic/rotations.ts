@@ -1,7 +1,7 @@
 // Givens rotations. Making one is a formula of scalars, so it runs on the device like any other.
 import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
 import { assignTogether, isComplex, realTypeOf, warnOfExtras } from "@flow/gpu/internal";
-import { requireOneElement, requireSameType } from "../checks.js";
+import { requireOneElement, requireSameType, requireSizes } from "../checks.js";
 import { requireApart, rot as rotOnViews } from "../level1/rot.js";
 import { BLAS_TYPES } from "../triangular/checks.js";
 import { outputVector, vector } from "./views.js";
@@ -15,6 +15,7 @@ export function rotated(
   y: Tensor,
   incy: number,
 ): Tensor[] {
+  requireSizes(caller, { n });
   const view = n > 1 ? outputVector : vector;
   return [view(caller, "x", x, ["n", n], incx), view(caller, "y", y, ["n", n], incy)];
 }

@@ -1,6 +1,12 @@
 // Views of the matrices in a tensor's last two axes. Whatever axes come before are a batch.
 import { assign, type DType, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { isNumber, overlapOf, viewOf, type Workspace } from "@flow/gpu/internal";
+import {
+  isNumber,
+  overlapOf,
+  type RoutineDefinition,
+  viewOf,
+  type Workspace,
+} from "@flow/gpu/internal";
 
 export type Span = readonly [start: number, end: number];
 type Pair = readonly [rows: number, columns: number];
@@ -41,6 +47,12 @@ export function depthBelowDiagonal(n: number): Operand {
 /** Drops the imaginary parts where `flag` is set, as on the diagonal of a Hermitian matrix. */
 export function realWhere(flag: Operand, value: Operand, dtype: DType): Operand {
   return math.where(flag, math.cast(math.re(value), dtype), value);
+}
+
+/** For a routine that reads `inputs` and updates `out`. */
+export function operandsOf(inputs: readonly Tensor[], out: Tensor): RoutineDefinition["operands"] {
+  const reads = inputs.map((input) => ({ view: viewOf(input), access: "read" as const }));
+  return [...reads, { view: viewOf(out), access: "update" }];
 }
 
 /** For work in several steps, of which an early one could overwrite what a later one reads. */

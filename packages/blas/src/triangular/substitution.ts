@@ -1,8 +1,9 @@
 // B ← A⁻¹·B or B ← A·B for a triangular A, row by row and in place. It is the whole of the work for a
 // small or a banded A, and the leaves of the recursion for a large one.
 import type { Operation, Tensor } from "@flow/gpu";
-import { isComplex, routineOnViews, type View, viewOf } from "@flow/gpu/internal";
+import { isComplex, routineOnViews, type View } from "@flow/gpu/internal";
 import { type Factor, multiplicationOf } from "../level3/multiplication.js";
+import { operandsOf } from "./blocks.js";
 import type { TriangularOptions } from "./checks.js";
 import { substituteOnGpu } from "./gpu/substitution.js";
 import { substituteOnHost } from "./host/substitution.js";
@@ -42,10 +43,7 @@ export function substitution(name: string, A: Tensor, B: Tensor, how: Substituti
   const termsInRow = Math.min(how.band?.reach ?? Infinity, B.shape.at(-2)! / 2) + 1;
   return routineOnViews(name, {
     kind: "substitution",
-    operands: [
-      { view: viewOf(A), access: "read" },
-      { view: viewOf(B), access: "update" },
-    ],
+    operands: operandsOf([A], B),
     flops: (isComplex(B.dtype) ? 8 : 2) * termsInRow * B.size,
     host: (views) => () => substituteOnHost(systemOf(views, how)),
     gpu: (views, context) => substituteOnGpu(context, systemOf(views, how)),

@@ -1,17 +1,20 @@
 // Updates of one triangle of a symmetric or Hermitian matrix, by products of its own shape.
-import { math, type Operand, type Operation, type Tensor } from "@flow/gpu";
+import { math, type Operand, type Operation, type Operations, type Tensor } from "@flow/gpu";
 import {
   checkedScalar,
+  factorsOf,
+  isComplex,
   isComplexNumber,
   isZeroNumber,
   named,
+  offered,
   requireOutput,
   warnOfExtras,
   withWorkspace,
 } from "@flow/gpu/internal";
 import { requireSameType } from "../checks.js";
 import { checkedReal, conjugateOf } from "../factors.js";
-import { apartFrom, heldScalar, transposeOf } from "./blocks.js";
+import { apartFrom, heldScalar, operandsOf, transposeOf } from "./blocks.js";
 import {
   BLAS_TYPES,
   checkedSymmetry,
@@ -58,11 +61,17 @@ function uncheckedUpdate(
       realDiagonal: hermitian ? math.or(math.ne(alpha, 0), math.ne(beta, 1)) : undefined,
     };
     const mirrored = hermitian ? conjugateOf(alpha) : alpha;
-    return [
-      [copyingA, copyingB, holdingAlpha, holdingBeta],
+    const steps = (): Operations => [
       triangleGemm(alpha, A, transposeOf(B), beta, C, how, workspace),
       update.B && hasTerms ? triangleGemm(mirrored, B, transposeOf(A), 1, C, how, workspace) : [],
     ];
+    const copying = [copyingA, copyingB, holdingAlpha, holdingBeta];
+    const factors = factorsOf(alpha, beta);
+    if (!factors || !hasTerms) return [copying, steps()];
+    const inputs = update.B ? [A, B] : [A];
+    const flops = (isComplex(C.dtype) ? 4 : 1) * inputs.length * C.size * A.shape.at(-1)!;
+    const work = { operands: operandsOf(inputs, C), flops, upper, hermitian, conjugated, factors };
+    return [copying, offered(name, { kind: "syrk", ...work }, steps)];
   });
 }
 

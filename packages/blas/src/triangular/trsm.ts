@@ -2,8 +2,10 @@
 import { assign, type Operand, type Operation, type Operations, type Tensor } from "@flow/gpu";
 import {
   checkedScalar,
+  isComplex,
   isZeroNumber,
   named,
+  offered,
   requireOutput,
   roundUp,
   warnOfExtras,
@@ -13,7 +15,7 @@ import {
 import { requireSameType } from "../checks.js";
 import { asColumn } from "../level2/vectors.js";
 import { uncheckedGemm } from "../level3/gemm.js";
-import { apartFrom, blockOf, heldScalar, type Span } from "./blocks.js";
+import { apartFrom, blockOf, heldScalar, operandsOf, type Span } from "./blocks.js";
 import {
   BLAS_TYPES,
   checkedFlags,
@@ -59,7 +61,13 @@ export function applyTriangle(name: string, A: Tensor, B: Tensor, how: Substitut
   if (B.size === 0) return named(name);
   return withWorkspace(name, (workspace) => {
     const [triangle, copying] = apartFrom(B, A, workspace);
-    return [copying, byHalves(name, triangle, B, how)];
+    const steps = (): Operations => byHalves(name, triangle, B, how);
+    const n = A.shape.at(-1)!;
+    if (!how.solves || n <= LEAF) return [copying, steps()];
+    const { upper = false, unit = false, conjA = false } = how;
+    const operands = operandsOf([triangle], B);
+    const flops = (isComplex(B.dtype) ? 4 : 1) * n * B.size;
+    return [copying, offered(name, { kind: "trsm", operands, flops, upper, unit, conjA }, steps)];
   });
 }
 

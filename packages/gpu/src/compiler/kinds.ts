@@ -1,5 +1,6 @@
 // The kinds of products and routines that a back end may recognise, and run in a way of its own.
 import { FlowError } from "@flow/core";
+import type { Complex } from "../tensor/dtype.js";
 import { sizeOf } from "../tensor/layout.js";
 import type { Product, Routine } from "./statement.js";
 
@@ -10,6 +11,24 @@ export interface Gemm extends Product {
   readonly conjB: boolean;
   /** Whether the user allows `math: "fast"`. */
   readonly fast: boolean;
+}
+
+/** B ← A⁻¹·B for the operands A and B, which do not overlap. */
+export interface TriangularSolve extends Routine {
+  readonly kind: "trsm";
+  readonly upper: boolean;
+  readonly unit: boolean;
+  readonly conjA: boolean;
+}
+
+/** syrk for the operands A and C, or syr2k for A, B and C. None overlaps C. */
+export interface RankUpdate extends Routine {
+  readonly kind: "syrk";
+  readonly upper: boolean;
+  readonly hermitian: boolean;
+  /** With `hermitian`, the conjugates of A and B stand in their places. */
+  readonly conjugated: boolean;
+  readonly factors: Record<"alpha" | "beta", Complex>;
 }
 
 export type Triple = readonly [number, number, number];
@@ -59,7 +78,10 @@ export interface BufferCopy extends Routine {
   readonly buffer: GPUBuffer;
 }
 
-type Kinds = { [Work in Gemm | UserKernel | BufferCopy as Work["kind"]]: Work };
+/** The routines that an operation may offer, before it does the work with others. */
+export type Offer = TriangularSolve | RankUpdate;
+
+type Kinds = { [Work in Gemm | Offer | UserKernel | BufferCopy as Work["kind"]]: Work };
 
 export function isKind<Kind extends keyof Kinds>(
   work: Product | Routine | undefined,

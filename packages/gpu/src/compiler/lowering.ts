@@ -48,8 +48,12 @@ export interface Finish {
   readonly factors?: Factors;
 }
 
-/** Lets a back end lower a product to a library of its own. False if it declines, and adds nothing. */
-export type TakeOver = (into: Lowering, product: Product, out: View, factors: Factors) => boolean;
+/** Lets a back end lower work to a library of its own. False if it declines, and changes no tensor. */
+export interface TakeOver {
+  product(into: Lowering, product: Product, out: View, factors: Factors): boolean;
+  /** For one that is `offered`. */
+  routine(into: Lowering, routine: Routine): boolean;
+}
 
 const UNSCALED: Factors = { alpha: { re: 1, im: 0 }, beta: { re: 0, im: 0 } };
 
@@ -121,10 +125,10 @@ export class Lowering extends ProgramBuilder {
       isScalar(view.storage) || mayOverlap(view, target) ? this.snapshot(view) : view,
     );
     const product = { ...given, inputs };
-    if (finish.factors && this.takeOver?.(this, product, target, finish.factors)) return;
+    if (finish.factors && this.takeOver?.product(this, product, target, finish.factors)) return;
     const { dtype } = target.storage;
     const values = this.temporary(dtype === "f16" ? "f32" : dtype, target.shape);
-    if (this.takeOver?.(this, product, values, UNSCALED)) {
+    if (this.takeOver?.product(this, product, values, UNSCALED)) {
       // Nothing fuses into a library's kernel, so the epilogue is a statement of its own.
       return this.assign([target], (loader) => [finish.compute(loader(values), loader)]);
     }

@@ -1,4 +1,4 @@
-import type { Finish, Lowering } from "../compiler/lowering.js";
+import type { Factors, Finish, Lowering } from "../compiler/lowering.js";
 import type { ProductDefinition } from "../kernels/definitions.js";
 import type { Complex } from "../tensor/dtype.js";
 import { type Tensor, viewOf } from "../tensor/tensor.js";
@@ -15,6 +15,12 @@ export interface Scaling {
 
 function complexOf(factor: number | Complex): Complex {
   return typeof factor === "number" ? { re: factor, im: 0 } : factor;
+}
+
+/** Both as data, if they are plain numbers. */
+export function factorsOf(alpha: Operand, beta: Operand): Factors | undefined {
+  if (!isNumber(alpha) || !isNumber(beta)) return undefined;
+  return { alpha: complexOf(alpha), beta: complexOf(beta) };
 }
 
 /** A product's epilogue has room for little code, so a formula is computed before it. */
@@ -35,10 +41,7 @@ export function scaledProduct(
   { alpha, beta, out }: Scaling,
 ): Operation {
   if (!product || isZeroNumber(alpha)) return assignTogether(name, [out, weightedSum([beta, out])]);
-  const factors =
-    isNumber(alpha) && isNumber(beta)
-      ? { alpha: complexOf(alpha), beta: complexOf(beta) }
-      : undefined;
+  const factors = factorsOf(alpha, beta);
   return operation(name, (into) => {
     const [a, b] = [alpha, beta].map((factor) => computedFirst(factor, into));
     const compute: Finish["compute"] = (parts, loader) => {

@@ -1,4 +1,4 @@
-// The stand-in cuBLAS: gemm as plain loops, queued through the stand-in driver.
+// The stand-in cuBLAS: gemm, solves and updates as plain loops, queued through the stand-in driver.
 #include <complex>
 
 #include "../driver/driver.h"
@@ -82,16 +82,70 @@ Work workFor(const Product& product, int compute, vector<Span> spans) {
   throw Misuse{NOT_SUPPORTED, "these types do not go together"};
 }
 
-void gemm(Handle handle, const Product& product, int compute, int algorithm) {
+template <class T> T conjugateIf(bool conjugates, T value) { return operated(value, conjugates ? CONJUGATED : PLAIN); }
+
+// `makeWork` takes the spans that the call touches besides its matrices.
+void enqueue(Handle handle, const std::function<Work(vector<Span>)>& makeWork) {
   auto blas = get<Blas>(handle);
-  require(algorithm == -1 || algorithm == 99, "only the default algorithms are supported", NOT_SUPPORTED);
-  require(product.alpha && product.beta, "alpha or beta is missing");
-  require(product.batches < 2 || product.c.stride || !product.c.rows || !product.c.columns, "the results overlap");
   // The real one would add allocation nodes, which child graphs and conditional bodies refuse.
   require(blas->hasWorkspace || !isCapturing(blas->stream), "a capture needs a workspace, set after the stream");
   vector<Span> spans;
   if (blas->workspace.bytes) spans.push_back(blas->workspace);
-  submit(blas->stream, workFor(product, compute, spans), spans.empty() ? 0 : blas->workspace.start);
+  submit(blas->stream, makeWork(spans), spans.empty() ? 0 : blas->workspace.start);
+}
+
+// b ← alpha·a⁻¹·b, or alpha·b·a⁻¹ on the right. `upper` is said of a as it is stored.
+template <class T> void solve(Handle handle, int right, int upper, int unit, T alpha, Matrix a, Matrix b) {
+  require(unsigned(right | upper | unit) <= 1, "a side, fill mode or diagonal type is wrong");
+  enqueue(handle, [&](vector<Span> spans) {
+    a.addSpan<T>(1, spans);
+    b.addSpan<T>(1, spans);
+    return touching(spans, [=] {
+      auto factor = [&](int64_t i, int64_t j) { return operated(right ? a.at<T>(0, j, i) : a.at<T>(0, i, j), a.operation); };
+      bool backwards = upper ^ (a.operation != PLAIN) ^ right;
+      for (int64_t line = 0, n = a.rows; line < (right ? b.rows : b.columns); line++) {
+        auto x = [&](int64_t i) -> T& { return right ? b.at<T>(0, line, i) : b.at<T>(0, i, line); };
+        for (int64_t turn = 0; turn < n; turn++) {
+          int64_t i = backwards ? n - 1 - turn : turn;
+          T rest = alpha * x(i);
+          for (int64_t j = backwards ? i + 1 : 0; j < (backwards ? n : i); j++) rest -= factor(i, j) * x(j);
+          x(i) = unit ? rest : rest / factor(i, i);
+        }
+      }
+    });
+  });
+}
+
+// syrk and herk, or with `twice` syr2k and her2k.
+template <class T> void update(Handle handle, bool hermitian, bool twice, int upper, T alpha, Matrix a, Matrix b, T beta, Matrix c) {
+  require(unsigned(upper) <= 1, "the fill mode is wrong");
+  require(std::is_floating_point_v<T> || a.operation != (hermitian ? TRANSPOSED : CONJUGATED), "the operation is wrong");
+  enqueue(handle, [&](vector<Span> spans) {
+    for (const Matrix& each : {a, b, c}) each.addSpan<T>(1, spans);
+    return touching(spans, [=] {
+      auto term = [&](int64_t i, int64_t j) {
+        T sum = 0;
+        for (int64_t k = 0; k < a.columns; k++) {
+          sum += operated(a.at<T>(0, i, k), a.operation) * conjugateIf(hermitian, operated(b.at<T>(0, j, k), b.operation));
+        }
+        return alpha * sum;
+      };
+      for (int64_t j = 0; j < c.columns; j++)
+        for (int64_t i = upper ? 0 : j; i < (upper ? j + 1 : c.rows); i++) {
+          auto fitting = [&](T value) { return hermitian && i == j ? T(std::real(value)) : value; };
+          T& out = c.at<T>(0, i, j);
+          T sum = twice ? term(i, j) + conjugateIf(hermitian, term(j, i)) : term(i, j);
+          out = fitting(beta == T(0) ? sum : sum + beta * fitting(out));
+        }
+    });
+  });
+}
+
+void gemm(Handle handle, const Product& product, int compute, int algorithm) {
+  require(algorithm == -1 || algorithm == 99, "only the default algorithms are supported", NOT_SUPPORTED);
+  require(product.alpha && product.beta, "alpha or beta is missing");
+  require(product.batches < 2 || product.c.stride || !product.c.rows || !product.c.columns, "the results overlap");
+  enqueue(handle, [&](vector<Span> spans) { return workFor(product, compute, spans); });
 }
 
 int blasCall(const char* name, const std::function<void()>& body) {
@@ -159,4 +213,39 @@ int cublasGemmStridedBatchedEx(Handle handle, int opA, int opB, int m, int n, in
                   {c, typeC, PLAIN, m, n, ldc, strideC}, batches, alpha, beta};
   return blasCall(__func__, [&] { gemm(handle, product, compute, algorithm); });
 }
+
+#define SOLVES(LETTER, T) \
+  int cublas##LETTER##trsm_v2(Handle handle, int side, int fill, int op, int diagonal, int m, int n, \
+                              const T* alpha, Address a, int lda, Address b, int ldb) { \
+    Matrix A{a, 0, op, side ? n : m, side ? n : m, lda, 0}, B{b, 0, PLAIN, m, n, ldb, 0}; \
+    return blasCall(__func__, [&] { solve<T>(handle, side, fill, diagonal, *alpha, A, B); }); \
+  } \
+  int cublas##LETTER##trsv_v2(Handle handle, int fill, int op, int diagonal, int n, Address a, int lda, \
+                              Address x, int incx) { \
+    Matrix A{a, 0, op, n, n, lda, 0}, X{x, 0, TRANSPOSED, n, 1, incx, 0}; \
+    return blasCall(__func__, [&] { solve<T>(handle, 0, fill, diagonal, T(1), A, X); }); \
+  }
+
+#define UPDATES(NAME, T, Factor, hermitian) \
+  int cublas##NAME##k_v2(Handle handle, int fill, int op, int n, int k, const Factor* alpha, Address a, \
+                         int lda, const Factor* beta, Address c, int ldc) { \
+    Matrix A{a, 0, op, n, k, lda, 0}, C{c, 0, PLAIN, n, n, ldc, 0}; \
+    return blasCall(__func__, [&] { update<T>(handle, hermitian, false, fill, *alpha, A, A, *beta, C); }); \
+  } \
+  int cublas##NAME##2k_v2(Handle handle, int fill, int op, int n, int k, const T* alpha, Address a, \
+                          int lda, Address b, int ldb, const Factor* beta, Address c, int ldc) { \
+    Matrix A{a, 0, op, n, k, lda, 0}, B{b, 0, op, n, k, ldb, 0}, C{c, 0, PLAIN, n, n, ldc, 0}; \
+    return blasCall(__func__, [&] { update<T>(handle, hermitian, true, fill, *alpha, A, B, *beta, C); }); \
+  }
+
+SOLVES(S, float)
+SOLVES(D, double)
+SOLVES(C, std::complex<float>)
+SOLVES(Z, std::complex<double>)
+UPDATES(Ssyr, float, float, false)
+UPDATES(Dsyr, double, double, false)
+UPDATES(Csyr, std::complex<float>, std::complex<float>, false)
+UPDATES(Zsyr, std::complex<double>, std::complex<double>, false)
+UPDATES(Cher, std::complex<float>, float, true)
+UPDATES(Zher, std::complex<double>, double, true)
 }

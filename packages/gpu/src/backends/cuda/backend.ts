@@ -5,7 +5,7 @@ import type { Limits } from "../../compiler/step.js";
 import { type Traits, WORKGROUP_SIZE } from "../../kernels/traits.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import type { Backend, DeviceInfo, DeviceStats, Program, SubmissionReport } from "../backend.js";
-import { Cublas } from "./cublas.js";
+import { Cublas } from "./cublas/cublas.js";
 import { CudaProgram, type Runtime } from "./program.js";
 import { type Adapter, Context } from "./runtime/context.js";
 import { Memory } from "./runtime/memory.js";
@@ -13,6 +13,7 @@ import { Modules } from "./runtime/modules.js";
 import { type Log, LOG_BYTES, Profiler, STAMP } from "./runtime/profiler.js";
 import { Steering } from "./runtime/steering.js";
 import { Streams } from "./runtime/streams.js";
+import { Workspaces } from "./runtime/workspaces.js";
 
 /** What a kernel may declare without asking the driver for more. */
 const WORKGROUP_BYTES = 48 * 1024;
@@ -46,7 +47,8 @@ export class CudaBackend implements Backend, Runtime {
   readonly traits: Traits;
   readonly memory: Memory;
   readonly modules: Modules;
-  readonly cublas: Cublas;
+  readonly #workspaces: Workspaces;
+  readonly #cublas: Cublas;
   readonly steering: Steering;
   profiler: Profiler | undefined;
   #log: Log | undefined;
@@ -62,8 +64,9 @@ export class CudaBackend implements Backend, Runtime {
     this.memory = new Memory(context, new Streams(context));
     this.modules = new Modules(context);
     this.steering = new Steering(context);
-    this.cublas = new Cublas(context, this.traits.matrixUnits !== undefined);
-    this.takeOver = this.cublas.takeOver;
+    this.#workspaces = new Workspaces(context);
+    this.#cublas = new Cublas(context, this.#workspaces, this.traits.matrixUnits !== undefined);
+    this.takeOver = this.#cublas;
   }
 
   compile(plan: Plan): Program {
@@ -114,7 +117,8 @@ export class CudaBackend implements Backend, Runtime {
     const { context, streams } = this.memory;
     await this.memory.close();
     for (const list of this.#executables) this.#destroy(list);
-    for (const part of [this.cublas, this.modules, this.steering, streams]) part.destroy();
+    for (const part of [this.#workspaces, this.#cublas, this.modules, this.steering, streams])
+      part.destroy();
     context.close();
   }
 

@@ -1,9 +1,8 @@
 // Writes commands into CUDA graphs, once their memory has addresses. Loops become WHILE nodes, and
-// cuBLAS, which cannot read a guard, goes into IF nodes.
+// a library's call, which cannot read a guard, goes into IF nodes.
 import { type Block, isLoop, itemsOf, type Loop, Scratch } from "../../compiler/statement.js";
 import type { Storage } from "../../tensor/storage.js";
 import type { Effort } from "../spans.js";
-import type { Cublas } from "./cublas.js";
 import type { Access, Graph } from "./runtime/graph.js";
 import type { LoadedKernel } from "./runtime/modules.js";
 import { type Log, stampFor } from "./runtime/profiler.js";
@@ -12,7 +11,6 @@ import { type Command, dispatchesOf, workspaceClaimsOf } from "./translate.js";
 
 /** What a program knows once it has compiled and allocated. */
 export interface Linkage {
-  readonly cublas: Cublas;
   readonly steering: Steering;
   /** The kernel of `steering`, if the program needs it. */
   readonly steer: LoadedKernel | undefined;
@@ -20,7 +18,7 @@ export interface Linkage {
   readonly addressOf: (storage: Storage) => bigint;
   /** Scratch storages that share memory are one resource. */
   readonly resourceOf: (storage: Storage) => object;
-  /** Eight bytes for each loop and each guarded product. */
+  /** Eight bytes for each loop and each guarded call of a library. */
   readonly counterOf: (item: Command | Loop<Command>) => bigint;
 }
 
@@ -47,7 +45,7 @@ function shapeOf({ body, max }: Loop<Command>): { lead: number; rounds: number; 
 }
 
 export function needsSteering(item: Command | Loop<Command>): boolean {
-  if (!isLoop(item)) return item.kind === "gemm" && item.guard !== undefined;
+  if (!isLoop(item)) return item.kind === "library" && item.guard !== undefined;
   return shapeOf(item).rounds > 0 || item.body.some(needsSteering);
 }
 
@@ -75,7 +73,7 @@ export class Linker {
       this.efforts.push(item.effort);
       graph.addKernel(accesses, stampFor(this.log, label));
     }
-    if (item.kind === "gemm") this.#addGemm(graph, item, accesses);
+    if (item.kind === "library") this.#addLibraryCall(graph, item, accesses);
     for (const launch of item.kind === "kernels" ? item.launches : []) {
       const pointers = launch.bindings.map(({ storage }) => this.linkage.addressOf(storage));
       const kernel = this.linkage.kernels.get(launch.loading)!;
@@ -117,8 +115,8 @@ export class Linker {
     return leading;
   }
 
-  #addGemm(graph: Graph, command: Command & { kind: "gemm" }, accesses: Access[]): void {
-    const { cublas, addressOf, counterOf } = this.linkage;
+  #addLibraryCall(graph: Graph, command: Command & { kind: "library" }, accesses: Access[]): void {
+    const { addressOf, counterOf } = this.linkage;
     let home = graph;
     if (command.guard) {
       const condition = graph.newCondition();
@@ -127,7 +125,7 @@ export class Linker {
       this.#decide(graph, accesses, { ...once, condition, counter: counterOf(command), flag });
       home = graph.addConditional(accesses, "if", condition);
     }
-    cublas.record(command.gemm, home, accesses, addressOf);
+    command.call.record(home, accesses, addressOf);
   }
 
   #decide(graph: Graph, accesses: readonly Access[], decision: Decision): void {

@@ -9,7 +9,6 @@ import { roundUp } from "../../tensor/layout.js";
 import type { Storage } from "../../tensor/storage.js";
 import type { Program, RunOptions } from "../backend.js";
 import { bytesOfRegion } from "../residency.js";
-import type { Cublas } from "./cublas.js";
 import { type Linkage, Linker, needsSteering } from "./linker.js";
 import { Player } from "./player.js";
 import type { Allocation, Memory } from "./runtime/memory.js";
@@ -24,7 +23,6 @@ export interface Runtime {
   readonly traits: Traits;
   readonly memory: Memory;
   readonly modules: Modules;
-  readonly cublas: Cublas;
   readonly steering: Steering;
   /** The open submission's, if it is profiled. */
   readonly profiler: Profiler | undefined;
@@ -122,7 +120,7 @@ export class CudaProgram implements Program {
 
   /** All of the program's scratch and counters lie in one allocation. */
   async #allocate(): Promise<Linkage> {
-    const { memory, cublas, steering } = this.#runtime;
+    const { memory, steering } = this.#runtime;
     const storagesOf = ({ bindings }: Command): Storage[] => bindings.map(({ storage }) => storage);
     const regions = shareScratch(this.#commands, storagesOf, restingFor);
     const offsets = new Map<object, number>();
@@ -140,7 +138,6 @@ export class CudaProgram implements Program {
     const inScratch = (tenant: object): bigint =>
       this.#scratch!.address + BigInt(offsets.get(tenant)!);
     return {
-      cublas,
       steering,
       steer: this.#steer,
       kernels: this.#kernels,

@@ -13,9 +13,9 @@ import { type Duration, estimate } from "../estimate.js";
 import { type Effort, effortOf } from "../spans.js";
 import { type Binding, CudaBuilder, type CudaSource } from "./cpp/builder.js";
 import { userKernel } from "./cpp/user-kernel.js";
-import type { CublasGemm } from "./cublas.js";
 import type { LoadedKernel, Modules } from "./runtime/modules.js";
 import type { Claim } from "./runtime/streams.js";
+import type { LibraryCall } from "./vendor-library.js";
 
 export interface UnlinkedLaunch extends Omit<CudaSource, "header" | "code" | "options"> {
   readonly loading: Promise<LoadedKernel>;
@@ -23,7 +23,7 @@ export interface UnlinkedLaunch extends Omit<CudaSource, "header" | "code" | "op
 
 type Action =
   | { readonly kind: "kernels"; readonly launches: readonly UnlinkedLaunch[] }
-  | { readonly kind: "gemm"; readonly gemm: CublasGemm }
+  | { readonly kind: "library"; readonly call: LibraryCall }
   /** A routine with no code for the GPU. `run` works on its operands' host arrays. */
   | { readonly kind: "host"; readonly routine: Routine; readonly run: () => void };
 
@@ -43,7 +43,7 @@ export function dispatchesOf(command: Command): number {
 /** What the commands hold while they run, besides storages. */
 export function workspaceClaimsOf(commands: readonly Command[]): Claim[] {
   const used = commands.flatMap((command) =>
-    command.kind === "gemm" ? command.gemm.workspace : [],
+    command.kind === "library" ? command.call.workspace : [],
   );
   return Array.from(new Set(used), (resource) => ({ resource, writes: true }));
 }
@@ -73,7 +73,7 @@ export function translate(
     if (isKind(routine, "user kernel") && routine.cuda !== undefined) {
       return launching([userKernel(routine, guard, traits)]);
     }
-    if (routine.kind === "cuBLAS gemm") return { kind: "gemm", gemm: routine as CublasGemm };
+    if (routine.kind === "library call") return { kind: "library", call: routine as LibraryCall };
     const views = routine.operands.map(({ view }) => view);
     return { kind: "host", routine, run: definitionOf(routine).host(views) };
   }

@@ -1,0 +1,115 @@
+// One of NVIDIA's libraries that work through a handle and a stream, and calls that graphs can hold.
+import { FlowError } from "@flow/core";
+import type { Routine } from "../../compiler/statement.js";
+import { BYTES } from "../../tensor/dtype.js";
+import type { Storage, View } from "../../tensor/storage.js";
+import type { LibraryName, NativeFunction } from "./libraries.js";
+import { usableVersion } from "./nvrtc.js";
+import type { Context } from "./runtime/context.js";
+import { resultOf } from "./runtime/driver.js";
+import type { Access, Graph } from "./runtime/graph.js";
+import { Stream } from "./runtime/stream.js";
+import type { Workspace } from "./runtime/workspaces.js";
+import { attempt } from "./system.js";
+
+export type AddressOf = (storage: Storage) => bigint;
+
+export interface LibraryCall extends Routine {
+  readonly kind: "library call";
+  /** It holds this while it runs. */
+  readonly workspace: Workspace;
+  record(graph: Graph, accesses: readonly Access[], addressOf: AddressOf): void;
+}
+
+/** A number is an int, a bigint has 64 bits, an array is a pointer to the host, and a view one to the device. */
+export type Argument = number | bigint | ArrayBufferView | View;
+
+export type NativeArgument = Exclude<Argument, View>;
+
+export function resolved(argument: Argument, addressOf: AddressOf): NativeArgument {
+  if (typeof argument !== "object" || ArrayBuffer.isView(argument)) return argument;
+  const { storage, offset } = argument;
+  return addressOf(storage) + BigInt(offset * BYTES[storage.dtype]);
+}
+
+/** The functions that every such library has, by their names in it. */
+export interface Names extends Record<"create" | "destroy" | "setStream", string> {
+  readonly file: LibraryName;
+  /** For messages. */
+  readonly title: string;
+}
+
+interface Session {
+  readonly handle: bigint;
+  readonly stream: Stream;
+}
+
+export class VendorLibrary {
+  /** Null once it has turned out to be missing. */
+  #session: Session | null | undefined;
+  #declare: ((prototype: string) => NativeFunction) | undefined;
+  readonly #functions = new Map<string, NativeFunction>();
+
+  constructor(
+    readonly context: Context,
+    readonly names: Names,
+  ) {}
+
+  /** A library that is missing or does not start only costs speed. */
+  open(): boolean {
+    if (this.#session === undefined) this.#session = attempt(() => this.#start()) ?? null;
+    return this.#session !== null;
+  }
+
+  /** Calls a function that takes the handle first. It must be open. */
+  call(name: string, ...rest: NativeArgument[]): void {
+    this.#check(name, this.#invoke(name, [this.#session!.handle, ...rest]));
+  }
+
+  /** Adds what the call launches to `graph`. */
+  record(
+    graph: Graph,
+    accesses: readonly Access[],
+    name: string,
+    args: readonly NativeArgument[],
+  ): void {
+    graph.addCaptured(accesses, this.#session!.stream, () => this.call(name, ...args));
+  }
+
+  destroy(): void {
+    if (!this.#session) return;
+    this.#session.stream.destroy();
+    this.#invoke(this.names.destroy, [this.#session.handle]);
+  }
+
+  #start(): Session {
+    const { context, names } = this;
+    const { libraries, version, computeCapability } = context.adapter;
+    const library = libraries.load(names.file, usableVersion(version, computeCapability));
+    this.#declare = (prototype) => library.func(prototype);
+    context.call("cuCtxSetCurrent", context.handle);
+    const handle = resultOf((result) =>
+      this.#check(names.create, this.#invoke(names.create, [result])),
+    );
+    const stream = new Stream(context);
+    this.#check(names.setStream, this.#invoke(names.setStream, [handle, stream.handle]));
+    return { handle, stream };
+  }
+
+  /** The first call's arguments give a function its prototype. */
+  #invoke(name: string, args: readonly NativeArgument[]): number {
+    if (!this.#functions.has(name)) {
+      const types = args.map((each) =>
+        typeof each === "number" ? "int" : typeof each === "bigint" ? "uint64_t" : "void *",
+      );
+      this.#functions.set(name, this.#declare!(`int ${name}(${types.join(", ")})`));
+    }
+    return this.#functions.get(name)!(...args);
+  }
+
+  #check(name: string, status: number): void {
+    if (status === 0) return;
+    this.context.requireNotLost();
+    throw new FlowError("GPU_ERROR", `${this.names.title} refused ${name}, with status ${status}.`);
+  }
+}
