@@ -17,13 +17,14 @@ import {
   triangleView,
   triangularOf,
   TYPES,
+  typesOn,
 } from "./reference.js";
 
 const asVectors = ({ view }) => view.at(...view.shape.slice(1).map(() => null), 0);
 
 describeOn(BOTH, "level 2 on triangles", (on) => {
   function property(title, check) {
-    for (const dtype of TYPES) {
+    for (const dtype of typesOn(on)) {
       it(`${title}, in ${dtype}`, async () => {
         for (let run = 0; run < runsOn(on, 1, 6); run++) {
           const random = seeded(100 * run + TYPES.indexOf(dtype));
@@ -79,8 +80,8 @@ describeOn(BOTH, "level 2 on triangles", (on) => {
   });
 
   it("solves with a long band in the room that the band takes", async () => {
-    // As a matrix, it would have more elements than a tensor can.
-    const n = 47_000;
+    // As a matrix, the longer would have more elements than a tensor can. Both take several dispatches.
+    const n = on.kind === "host" || !on.device.info.software ? 47_000 : 8200;
     const [band, x] = [zeros([n, 2]), zeros([n])];
     await on.device.run([
       assign(band, tensor([1, -1])),

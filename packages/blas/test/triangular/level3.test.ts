@@ -26,6 +26,7 @@ import {
   triangleView,
   triangularOf,
   TYPES,
+  typesOn,
 } from "./reference.js";
 
 /** Mostly small, with one beyond the first halving. */
@@ -41,7 +42,7 @@ const anyScalar = (random, dtype, run) =>
 
 describeOn(BOTH, "level 3 on triangles", (on) => {
   function property(title, check) {
-    for (const dtype of TYPES) {
+    for (const dtype of typesOn(on)) {
       it(`${title}, in ${dtype}`, async () => {
         for (let run = 0; run < runsOn(on, 1, on.kind === "host" ? 9 : 4); run++) {
           const random = seeded(100 * run + TYPES.indexOf(dtype));

@@ -12,6 +12,10 @@ import { dotOf } from "../level3/reference.js";
 
 export const TYPES = ["f32", "f64", "c64", "c128"];
 
+/** Where f64 is emulated it is slow to compile, and comes only with FLOW_EFFORT. */
+export const typesOn = ({ kind }) =>
+  kind === "webgpu" && !process.env.FLOW_EFFORT ? ["f32", "c64"] : TYPES;
+
 export const rangeOf = (count) => Array.from({ length: count }, (_, i) => i);
 
 export const isStored = (i, j, upper) => (upper ? i <= j : i >= j);

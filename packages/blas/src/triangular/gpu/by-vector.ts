@@ -45,10 +45,13 @@ function exchangeLengthOf(tiling: Tiling): number {
 }
 
 function tilingFor({ dtype }: TriangleByVector, traits: Traits): Tiling {
-  const small = { threadRows: 2, threadColumns: 2 };
-  if (traits.software) return { lanes: 4, teams: 2, ...small };
-  const threads = { lanes: 32, teams: 8 };
-  if (traits.emulatesF64 && isDouble(dtype)) return { ...threads, ...small };
+  const threads = traits.software ? { lanes: 4, teams: 4 } : { lanes: 32, teams: 8 };
+  // Much code is slow to compile there.
+  const isEmulated = traits.emulatesF64 && isDouble(dtype);
+  if (traits.software || isEmulated) {
+    const edge = traits.software && isEmulated ? 1 : 2;
+    return { ...threads, threadRows: edge, threadColumns: edge };
+  }
   const tiling = {
     ...threads,
     threadRows: MOST_THREAD_ROWS,
