@@ -2,6 +2,7 @@
 import * as blas from "@flow/blas";
 import * as classic from "@flow/blas/classic";
 import * as io from "@flow/blas/io";
+import * as lapack from "@flow/blas/lapack";
 import { FlowError } from "@flow/core";
 import * as gpu from "@flow/gpu";
 import { expect } from "chai";
@@ -43,6 +44,13 @@ const COUNTS = {
   trsv: 3,
   trmm: 4,
   trsm: 4,
+  potrf: 2,
+  potrs: 3,
+  getrf: 3,
+  getrs: 4,
+  ormqr: 4,
+  gels: 4,
+  syev: 3,
   gebsrmv: 6,
   gebsrmm: 6,
   parseMatrixMarket: 2,
@@ -69,6 +77,7 @@ const HOLDERS = {
   "@flow/blas": ["", () => ({ ...blas })],
   "@flow/blas/classic": ["classic.", () => ({ ...classic })],
   "@flow/blas/io": ["", () => ({ ...io })],
+  "@flow/blas/lapack": ["", () => ({ ...lapack })],
   "a tensor": ["tensor.", () => zeros([2])],
   "a sparse matrix": ["matrix.", sparse],
   "a device": ["device.", host],

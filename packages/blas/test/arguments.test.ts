@@ -2,6 +2,7 @@
 import * as blas from "@flow/blas";
 import * as classic from "@flow/blas/classic";
 import * as io from "@flow/blas/io";
+import * as lapack from "@flow/blas/lapack";
 import { FlowError } from "@flow/core";
 import { openDevice, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
@@ -146,6 +147,31 @@ const CLASSIC = {
   gebsrmm: () => ({ transB: "N", n: 1, alpha: 2, A: sparse(), ...rest() }),
 };
 
+// Failures on data go to `info`, so whatever is made can run.
+const reporting = () => ({ info: position() });
+const square = () => tensor([2, 1, 1, 2], { shape: [2, 2] });
+const pivots = () => ({ pivots: zeros([2], { dtype: "i32" }) });
+
+const LAPACK = {
+  potrf: () => ({ A: square(), options: { upper: true, ...reporting() } }),
+  potrs: () => ({ L: square(), B: ones(2), options: { upper: true } }),
+  getrf: () => ({ A: square(), ...pivots(), options: reporting() }),
+  getrs: () => ({
+    LU: square(),
+    ...pivots(),
+    B: ones(2),
+    options: { transpose: true, conjA: true },
+  }),
+  geqrf: () => ({ A: square(), tau: ones(2) }),
+  ormqr: () => ({ QR: square(), tau: ones(2), B: ones(2), options: { adjoint: true } }),
+  gels: () => ({ A: square(), B: ones(2), X: ones(2), options: reporting() }),
+  syev: () => ({
+    A: square(),
+    values: ones(2),
+    options: { vectors: square(), upper: true, ...reporting() },
+  }),
+};
+
 const IO = {
   parseMatrixMarket: () => ({
     source: "%%MatrixMarket matrix array real general\n1 1\n5",
@@ -170,6 +196,7 @@ for (const [entry, exported, calls] of [
   ["@flow/blas", blas, BLAS],
   ["@flow/blas/classic", classic, CLASSIC],
   ["@flow/blas/io", io, IO],
+  ["@flow/blas/lapack", lapack, LAPACK],
 ] as const) {
   describe(`stray arguments to ${entry}`, () => {
     let host;

@@ -5,8 +5,10 @@ export { narrowHalves, widenHalves } from "./backends/halves.js";
 export { Derived } from "./compiler/derived.js";
 export type { Gemm } from "./compiler/kinds.js";
 export { disposeSymbol } from "@flow/core/internal";
+export { Accumulator } from "./kernels/accumulators.js";
 export { type Arithmetic, arithmeticOf } from "./kernels/arithmetic.js";
 export type { Fragments, KernelBody, KernelBuilder } from "./kernels/builder.js";
+export { combineInWorkgroup } from "./kernels/combine.js";
 export type {
   Epilogue,
   ProductContext,

@@ -44,7 +44,7 @@ export interface Conjugation {
   readonly conjB?: boolean;
 }
 
-function factorOf(view: View, side: Side, batch: Shape, conjugate = false): Factor {
+export function factorOf(view: View, side: Side, batch: Shape, conjugate = false): Factor {
   const matrix = view.shape.slice(-2);
   const { strides, offset } = broadcast(view, [...batch, ...matrix]);
   const [lineAxis, depthAxis] = side === "left" ? [0, 1] : [1, 0];

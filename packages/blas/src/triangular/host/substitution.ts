@@ -20,7 +20,7 @@ const onReals: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
 };
 
 /** x[at] ← x[at] / (c + d·i), by Smith's method. */
-function divide(x: Float64Array, at: number, c: number, d: number): void {
+export function divide(x: Float64Array, at: number, c: number, d: number): void {
   const turns = Math.abs(c) < Math.abs(d);
   const [re, im, larger, smaller] = turns ? [x[at + 1], -x[at], d, -c] : [x[at], x[at + 1], c, d];
   const slope = smaller / larger;
