@@ -11,6 +11,7 @@ const ON_DEVICE = [
   "latency",
   "level1",
   "dense",
+  "triangular",
   "sparse",
   "algorithms",
   "indexing",

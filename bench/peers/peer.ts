@@ -144,3 +144,4 @@ export const cupy = python("python/cupy_peer.py", "cupy");
 export const jax = python("python/jax_peer.py", "jax");
 export const handWritten = cuda("cuda/kernels.cu");
 export const cusparse = cuda("cuda/cusparse.cu", "-lcusparse");
+export const cublas = cuda("cuda/cublas.cu", "-lcublas");

@@ -1,21 +1,21 @@
 // Packed triangles, whose columns follow one another with no gaps. Read backwards, a lower one is an
 // upper one, in which (i, j) lies at i + j·(j + 1)/2.
 import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { takeInRange, withWorkspace } from "@flow/gpu/internal";
+import { range, takeInRange, withWorkspace } from "@flow/gpu/internal";
+import { gemv } from "../level2/gemv.js";
 import { asColumn } from "../level2/vectors.js";
 import type { StoredOptions } from "./banded.js";
+import { apartFrom } from "./blocks.js";
 import { triangleByVector } from "./by-vector.js";
 import { turned } from "./system.js";
 import { applyTriangle } from "./trsm.js";
 import { usesOf } from "./trsv.js";
 
-/** With every axis backwards. */
-export function reversed(t: Tensor): Tensor {
-  const last = t.shape.reduce(
-    (sum, length, axis) => sum + (length - 1) * t.strides[axis],
-    t.offset,
-  );
-  return t.view({ shape: t.shape, strides: t.strides.map((stride) => -stride), offset: last });
+const PANEL_WIDTH = 512;
+
+export function reversed(x: Tensor): Tensor {
+  const [stride] = x.strides;
+  return x.view({ shape: x.shape, strides: [-stride], offset: x.offset + (x.size - 1) * stride });
 }
 
 const unsignedIota = (shape: number[], axis?: number): Operand =>
@@ -39,17 +39,34 @@ export function packedTrmv(name: string, A: Tensor, x: Tensor, options: StoredOp
   return triangleByVector(name, [1, 0], [A, x, x], form);
 }
 
-/** The triangle is written out, so that its blocks are views, and the whole device can work on them. */
+/** Writes out a panel of columns at a time, whose blocks are views that the whole device can work on. */
 export function packedTrsv(name: string, A: Tensor, x: Tensor, options: StoredOptions): Operation {
-  const [n, { upper, transpose }] = [x.size, options];
+  const { upper, transpose, unit, conjA } = options;
+  const [n, width] = [x.size, Math.min(x.size, PANEL_WIDTH)];
   return withWorkspace(name, (workspace) => {
-    const whole = workspace(A.dtype, [n, n]).T;
-    const [packed, square] = upper ? [A, whole] : [reversed(A), reversed(whole)];
-    const [row, column] = [unsignedIota([n, 1], 0), unsignedIota([n])];
-    const how = { ...options, upper: upper !== transpose, solves: true };
-    return [
-      assign(square, takeInRange(packed, math.add(startOf(column), math.min(row, column)))),
-      applyTriangle(name, transpose ? whole.T : whole, asColumn(x), how),
-    ];
+    const [apart, copying] = apartFrom(x, A, workspace);
+    const [packed, vector] = upper ? [apart, x] : [reversed(apart), reversed(x)];
+    const room = workspace(A.dtype, [width, n]).T;
+    const panels = range(Math.ceil(n / width)).map((index) => {
+      const [start, end] = [index * width, Math.min(n, (index + 1) * width)];
+      const panel = room.slice([0, end], [0, end - start]);
+      const [row, column] = [
+        unsignedIota([end, 1], 0),
+        math.add(unsignedIota([end - start]), start),
+      ];
+      const unpacking = assign(
+        panel,
+        takeInRange(packed, math.add(startOf(column), math.min(row, column))),
+      );
+      const [above, corner] = [panel.slice([0, start]), panel.slice([start, end])];
+      const [early, own] = [vector.slice([0, start]), vector.slice([start, end])];
+      const how = { upper: !transpose, unit, conjA, solves: true };
+      const solving = applyTriangle(name, transpose ? corner.T : corner, asColumn(own), how);
+      if (start === 0) return [unpacking, solving];
+      return transpose
+        ? [unpacking, gemv(-1, above.T, early, 1, own, { conjA }), solving]
+        : [unpacking, solving, gemv(-1, above, own, 1, early, { conjA })];
+    });
+    return [copying, transpose ? panels : panels.toReversed()];
   });
 }

@@ -162,6 +162,17 @@ describeOn(BOTH, "levels 2 and 3 against reference BLAS", (on) => {
       }
     });
   }
+
+  if (on.kind !== "host" && EFFORT === 1) return;
+  it("tpsv, over several panels", async () => {
+    for (const [seed, [uplo, trans]] of ["UN", "UC", "LN", "LT"].entries()) {
+      const random = seeded(seed);
+      const given = { uplo, trans, diag: "N", n: 520 };
+      for (const parameter of ["AP", "x"])
+        given[parameter] = arrayFor(random, "tpsv", "c64", parameter, given);
+      await compare(on.device, "tpsv", "c64", given);
+    }
+  });
 });
 
 describe("what reference BLAS passes to xerbla", () => {
