@@ -88,6 +88,9 @@ repeat(step, { until: flag });
 repeat(step, { times: 2, until: flag, max: 9 });
 // @ts-expect-error: only a loop with a flag has a count
 repeat(step, { times: 2, count: flag });
+assign(x, math.where(math.isNaN(x), math.atan2(x, 1), math.mod(math.round(x), 3)));
+// @ts-expect-error: a shift needs its count
+math.shiftLeft(counts);
 // @ts-expect-error: a formula is no operation
 device.capture([math.add(x, 1)]);
 // @ts-expect-error: a formula is no tensor

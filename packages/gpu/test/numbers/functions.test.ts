@@ -57,6 +57,9 @@ async function evaluate(device, name, dtype, columns) {
   return out.read();
 }
 
+/** Not every engine keeps the sign of an angle that underflows. */
+const ROUGH = { atan2: (y, x) => (y < 0 ? -Math.atan2(-y, x) : Math.atan2(y, x)) };
+
 const casesByName = new Map();
 
 /** The back ends share these. Special cases are JavaScript's, and have no `exact`. */
@@ -64,7 +67,7 @@ function casesOf(name, type) {
   if (casesByName.has(name + type)) return casesByName.get(name + type);
   const isOrdinary = (x) => Number.isFinite(x) && x !== 0;
   const cases = operandsOf(name, type).map((operands) => {
-    const rough = ROUNDINGS[type](Math[name](...operands));
+    const rough = ROUNDINGS[type]((ROUGH[name] ?? Math[name])(...operands));
     const exact = [rough, ...operands].every(isOrdinary) && PRECISE[name](...operands.map(precise));
     return { operands, rough, exact };
   });

@@ -1,4 +1,4 @@
-// The two functions that JavaScript engines compute with more than 2 ulp of error.
+// The functions that JavaScript engines get wrong, or compute with more than 2 ulp of error.
 
 /** Two parts of 26 bits each, so that products of parts are exact. */
 function split(x: number): [high: number, low: number] {
@@ -32,4 +32,10 @@ export function tanh(x: number): number {
   const above = 675_675 + z * (45_045 + z * (594 + z));
   const below = 2_027_025 + z * (945_945 + z * (51_975 + z * (630 + z)));
   return x - x * z * (above / below);
+}
+
+/** Deno's loses the sign of an angle that underflows. */
+export function atan2(y: number, x: number): number {
+  const angle = Math.atan2(y, x);
+  return angle === 0 && y < 0 ? -0 : angle;
 }

@@ -2,7 +2,7 @@
 import { f16round } from "@petamoriken/float16";
 import type { NumberType, Operator } from "../../compiler/operators.js";
 import { type Apply, operandTypeOf } from "../../compiler/value.js";
-import { pow, tanh } from "./functions.js";
+import { atan2, pow, tanh } from "./functions.js";
 
 export type Implementation = (a: number, b: number, c: number) => number;
 
@@ -33,7 +33,7 @@ const ON_FLOATS: Record<Operator, Implementation> = {
   log: (a) => Math.log(a),
   expm1: (a) => Math.expm1(a),
   log1p: (a) => Math.log1p(a),
-  atan2: (a, b) => Math.atan2(a, b),
+  atan2,
   tanh,
   sin: (a) => Math.sin(a),
   cos: (a) => Math.cos(a),
