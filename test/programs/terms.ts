@@ -112,6 +112,7 @@ export function indices(places, shape, length, depth) {
 
 /** From a vector by indices of the whole shape, or along one axis of a matrix. */
 function taken(places, shape, depth) {
+  if (places.random() < 0.25) return padded(places, shape, depth);
   const axis = shape.length === 2 ? places.random.pick([0, 1, undefined]) : undefined;
   const source = axis === undefined ? places.vector() : places.shaped(...shape);
   const length = source.view.shape[axis ?? 0];
@@ -125,6 +126,22 @@ function taken(places, shape, depth) {
         const [coordinate, step] = coordinateOf(i, shape, axis);
         return values[i + (pick(coordinate) - coordinate) * step];
       };
+    },
+  };
+}
+
+/** Takes at indices that run past an end, which a `where` excuses. */
+function padded(places, shape, depth) {
+  const { length, random } = places;
+  const [source, shift] = [places.vector(), random.pick([length, -length])];
+  const shifted = (x) => math.add(math.cast(x, "i32"), shift);
+  const index = combined([real(places, shape, depth)], shifted, (x) => x + shift);
+  const fits = math.and(math.ge(index.view, -length), math.lt(index.view, length));
+  return {
+    view: math.where(fits, math.take(source.view, index.view), 1),
+    read() {
+      const [values, at] = [source.get(), index.read()];
+      return (i) => values.at(at(i)[0]) ?? [1, 0];
     },
   };
 }
@@ -149,17 +166,19 @@ const ON_ANY = [
   bitwise("shiftRight", (a, b) => a >> b),
 ];
 
-/** The offsets keep these defined, and far from ties. */
-const rounded = (name, offset) => () => [
-  (a) => clamped(round(mul(3, math[name](add(math.abs(clamped(a)), offset))))),
+/** The offsets keep these defined, and far from ties. In software f64 they would be slow to compile. */
+const rounded = (name, offset) => (type) => [
+  (a) =>
+    cast(clamped(round(mul(3, math[name](add(math.abs(clamped(cast(a, "f32"))), offset))))), type),
   (a) => clamp(Math.round(3 * Math[name](Math.abs(clamp(a)) + offset))),
 ];
+const signPlus = (a, offset) => add(cast(math.sign(a), "f32"), offset);
 const ON_FLOATS = [
   () => [(a) => round(div(a, 2)), (a) => nearestEven(a / 2)],
   () => [(a) => math.ceil(div(a, 4)), (a) => Math.ceil(a / 4)],
   (type) => [(a, b) => cast(math.isNaN(div(a, b)), type), (a, b) => Number(a === 0 && b === 0)],
-  () => [
-    (a, b) => round(math.atan2(add(math.sign(a), 0.25), add(math.sign(b), 0.5))),
+  (type) => [
+    (a, b) => cast(round(math.atan2(signPlus(a, 0.25), signPlus(b, 0.5))), type),
     (a, b) => Math.round(Math.atan2(Math.sign(a) + 0.25, Math.sign(b) + 0.5)),
   ],
   ...["exp", "expm1", "tanh"].map((name) => rounded(name, -3)),
