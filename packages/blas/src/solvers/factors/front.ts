@@ -12,8 +12,8 @@ import {
   imaginary,
   isZero,
   magnitude,
+  multiplyBy,
   type Parts,
-  setProduct,
 } from "../setup/elements.js";
 import { type Paced, worked } from "../setup/pacing.js";
 import type { Factors } from "./triangles.js";
@@ -89,9 +89,11 @@ export class Front implements Dense {
         [rows[k], rows[row]] = [rows[row], rows[k]];
       }
       const inverse = this.factors.setPivot(k - first, values, k * size + k);
-      for (let at = k * size + k + 1; at < (k + 1) * size; at++) {
-        setProduct(parts, values, at, values, at, this.factors.inversePivots, inverse);
-      }
+      const { inversePivots } = this.factors;
+      const re = inversePivots[parts * inverse];
+      const im = imaginary(parts, inversePivots, inverse);
+      for (let at = k * size + k + 1, end = (k + 1) * size; at < end; at++)
+        multiplyBy(parts, values, at, re, im);
       for (let column = k + 1; column < end; column++) this.#subtractMultipliers(k, column, size);
       this.done++;
     }
@@ -143,13 +145,9 @@ export class Front implements Dense {
   }
 
   #record(pivot: number): void {
-    const { parts, size, values, rows, columns, factors } = this;
-    for (let i = pivot + 1; i < size; i++) {
-      const below = pivot * size + i;
-      const beside = i * size + pivot;
-      if (!isZero(parts, values, below)) factors.lower.push(rows[i], values, below);
-      if (!isZero(parts, values, beside)) factors.upper.push(columns[i], values, beside);
-    }
+    const { size, values, rows, columns, factors } = this;
+    factors.lower.pushNonzeros(rows, pivot + 1, size, values, pivot * size, 1);
+    factors.upper.pushNonzeros(columns, pivot + 1, size, values, pivot, size);
     factors.endStep(rows[pivot], columns[pivot]);
   }
 }

@@ -1,7 +1,7 @@
 // The exact factors, by the multifrontal method (Duff and Reid, 1983). A front is the sum of A's entries
 // in its pivots' rows and columns, and of what its children left. Its rows and columns are found as it
 // is built, so a delayed pivot needs no new plan.
-import { addScaled, isZero, setScaled } from "../setup/elements.js";
+import { addScaled, setScaled } from "../setup/elements.js";
 import { copied, filled, type Paced, worked } from "../setup/pacing.js";
 import { allocateElements, type Rows, type RowWriter } from "../setup/rows.js";
 import { Front } from "./front.js";
@@ -161,10 +161,8 @@ class Assembly {
   }
 }
 
-function pushRow({ parts, rowPtr, colInd, values }: Rows, row: number, into: RowWriter): void {
-  for (let at = rowPtr[row]; at < rowPtr[row + 1]; at++) {
-    if (!isZero(parts, values, at)) into.push(colInd[at], values, at);
-  }
+function pushRow({ rowPtr, colInd, values }: Rows, row: number, into: RowWriter): void {
+  into.pushNonzeros(colInd, rowPtr[row], rowPtr[row + 1], values);
 }
 
 /** Undefined if the factors, or the fronts that are needed at one time, pass their bounds. */

@@ -5,7 +5,7 @@
 //
 // and the steps are sorted into levels, within which none needs another.
 import { allocateHost } from "@flow/gpu/internal";
-import { type Parts, setProduct, setReal, setScaled } from "../setup/elements.js";
+import { imaginary, multiplyBy, type Parts, setReal, setScaled } from "../setup/elements.js";
 import { inPieces, inRows, type Paced } from "../setup/pacing.js";
 import { allocateElements, countsToStarts } from "../setup/rows.js";
 import type { Matching } from "./matching.js";
@@ -61,8 +61,68 @@ function* levelsOf({ upper, lower, pivotRows, pivotColumns }: Factors) {
   return { count, levelOf, lengths };
 }
 
+/** While a sweep is filled, `starts[step + 1]` is where that step's next term goes. */
+interface Filling {
+  readonly sweep: Sweep;
+  /** For each row, and then for each column, by position. */
+  readonly stepOf: Int32Array;
+  readonly factors: Factors;
+  readonly matching: Matching;
+  readonly ordering: Ordering;
+}
+
+/** A row's step scales its element of r, and takes away multiples of earlier pivots' rows. */
+function placeLower(
+  { sweep, stepOf, factors, matching, ordering }: Filling,
+  from: number,
+  to: number,
+): void {
+  const { parts, starts, sources, values } = sweep;
+  const { rowPtr, colInd, values: multipliers } = factors.lower;
+  for (let k = from; k < to; k++) {
+    const row = ordering.order[factors.pivotRows[k]];
+    const own = starts[stepOf[factors.pivotRows[k]] + 1]++;
+    sources[own] = row;
+    setReal(parts, values, own, matching.rowScales[row]);
+    for (let at = rowPtr[k], end = rowPtr[k + 1]; at < end; at++) {
+      const term = starts[stepOf[colInd[at]] + 1]++;
+      sources[term] = row;
+      setScaled(parts, values, term, multipliers, at, -1);
+    }
+  }
+}
+
+/** A column's step is its pivot's row of U, solved for that unknown, which is no longer scaled. */
+function placeUpper(
+  { sweep, stepOf, factors, matching, ordering }: Filling,
+  from: number,
+  to: number,
+): void {
+  const { parts, starts, sources, values } = sweep;
+  const { pivotRows, pivotColumns, inversePivots } = factors;
+  const { rowPtr, colInd, values: entries } = factors.upper;
+  const [{ columnScales }, { order, columnOrder }] = [matching, ordering];
+  const size = order.length;
+  for (let k = from; k < to; k++) {
+    const step = stepOf[size + pivotColumns[k]];
+    const scale = columnScales[columnOrder[pivotColumns[k]]];
+    const re = -inversePivots[parts * k];
+    const im = -imaginary(parts, inversePivots, k);
+    let term = starts[step + 1];
+    sources[term] = order[pivotRows[k]];
+    setScaled(parts, values, term++, inversePivots, k, scale);
+    for (let at = rowPtr[k], end = rowPtr[k + 1]; at < end; at++, term++) {
+      const column = columnOrder[colInd[at]];
+      sources[term] = size + column;
+      setScaled(parts, values, term, entries, at, scale / columnScales[column]);
+      multiplyBy(parts, values, term, re, im);
+    }
+    starts[step + 1] = term;
+  }
+}
+
 export function* sweepOf(factors: Factors, matching: Matching, ordering: Ordering): Paced<Sweep> {
-  const { parts, upper, lower, pivotRows, pivotColumns, inversePivots } = factors;
+  const { parts } = factors;
   const { order, columnOrder } = ordering;
   const size = order.length;
   const { count, levelOf, lengths } = yield* levelsOf(factors);
@@ -87,47 +147,11 @@ export function* sweepOf(factors: Factors, matching: Matching, ordering: Orderin
   const terms = yield* countsToStarts(starts);
   const [sources, values] = [allocateHost("u32", terms), allocateElements(parts, terms)];
 
-  yield* inRows(
-    lower.rowPtr,
-    (from, to) => {
-      const { rowPtr, colInd, values: multipliers } = lower;
-      for (let k = from; k < to; k++) {
-        const row = order[pivotRows[k]];
-        const own = starts[stepOf[pivotRows[k]] + 1]++;
-        sources[own] = row;
-        setReal(parts, values, own, matching.rowScales[row]);
-        for (let at = rowPtr[k], end = rowPtr[k + 1]; at < end; at++) {
-          const term = starts[stepOf[colInd[at]] + 1]++;
-          sources[term] = row;
-          setScaled(parts, values, term, multipliers, at, -1);
-        }
-      }
-    },
-    2,
-  );
-  yield* inRows(
-    upper.rowPtr,
-    (from, to) => {
-      const { rowPtr, colInd, values: entries } = upper;
-      const { columnScales } = matching;
-      for (let k = from; k < to; k++) {
-        const step = stepOf[size + pivotColumns[k]];
-        const scale = columnScales[columnOrder[pivotColumns[k]]];
-        let term = starts[step + 1];
-        sources[term] = order[pivotRows[k]];
-        setScaled(parts, values, term++, inversePivots, k, scale);
-        for (let at = rowPtr[k], end = rowPtr[k + 1]; at < end; at++, term++) {
-          const column = columnOrder[colInd[at]];
-          sources[term] = size + column;
-          setProduct(parts, values, term, entries, at, inversePivots, k);
-          setScaled(parts, values, term, values, term, -scale / columnScales[column]);
-        }
-        starts[step + 1] = term;
-      }
-    },
-    2,
-  );
-  return { parts, levels, targets, starts, sources, values };
+  const sweep = { parts, levels, targets, starts, sources, values };
+  const filling = { sweep, stepOf, factors, matching, ordering };
+  yield* inRows(factors.lower.rowPtr, (from, to) => placeLower(filling, from, to), 2);
+  yield* inRows(factors.upper.rowPtr, (from, to) => placeUpper(filling, from, to), 2);
+  return sweep;
 }
 
 type Floats = Float32Array | Float64Array;

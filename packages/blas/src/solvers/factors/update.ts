@@ -5,7 +5,7 @@
 import type { Parts } from "../setup/elements.js";
 
 /** The most pivots in one update, and the most real rows and columns in its block. */
-export const PANEL = 32;
+export const PANEL = 16;
 export const BLOCK = 256;
 
 // Four lines at a time lie interleaved. As constants, the engine knows these arrays' bounds.
@@ -73,7 +73,7 @@ function subtractTile(values: Float64Array, row: number, column: number, depth: 
   let s30 = 0, s31 = 0, s32 = 0, s33 = 0;
   for (let k = 0; k < depth; k++) {
     // The masks change nothing, but they prove to the engine that the indices are in range.
-    const i = (row * depth + 4 * k) & 0x3ffc, j = (column * depth + 4 * k) & 0x3ffc;
+    const i = (row * depth + 4 * k) & 0x1ffc, j = (column * depth + 4 * k) & 0x1ffc;
     const b0 = right[j], b1 = right[j + 1], b2 = right[j + 2], b3 = right[j + 3];
     let a = left[i]; s00 += a * b0; s01 += a * b1; s02 += a * b2; s03 += a * b3;
     a = left[i + 1]; s10 += a * b0; s11 += a * b1; s12 += a * b2; s13 += a * b3;

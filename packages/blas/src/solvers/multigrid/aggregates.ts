@@ -1,14 +1,14 @@
 // Gathers the nodes of a level into small patches that are strongly coupled. Each is a node of the next.
 import { magnitude } from "../setup/elements.js";
-import { inRows, type Paced, worked } from "../setup/pacing.js";
+import { filled, inRows, type Paced, worked } from "../setup/pacing.js";
 import { rowCountOf, type Rows, RowWriter } from "../setup/rows.js";
 
 export interface Aggregates {
   readonly count: number;
   /** For each node, its aggregate counted from 1, or 0 if the smoother alone does for it. */
   readonly ofNode: Int32Array;
-  /** For each entry between nodes, 1 unless it is weak. */
-  readonly strong: Uint8Array;
+  /** For each entry between nodes, 1 if it is weak. */
+  readonly weak: Uint8Array;
 }
 
 /** A coupling is strong if it has this share of its row's strongest. */
@@ -47,55 +47,49 @@ function* blockNorms(A: Rows, scales: Float64Array, block: number): Paced<Rows> 
   return norms.finish();
 }
 
-/** Marks the strong entries, and as `FREE` the nodes that need an aggregate. */
-function* findStrong(
+/** Marks the weak entries, and as `FREE` the nodes that need an aggregate. */
+function findWeak(
   A: Rows,
-  scales: Float64Array | undefined,
-  { ofNode, strong }: Omit<Aggregates, "count">,
-): Paced {
+  scales: Float64Array,
+  { ofNode, weak }: Omit<Aggregates, "count">,
+  from: number,
+  to: number,
+): void {
   const { parts, rowPtr, colInd, values } = A;
-  yield* inRows(
-    rowPtr,
-    (from, to) => {
-      for (let row = from; row < to; row++) {
-        const start = rowPtr[row];
-        const end = rowPtr[row + 1];
-        let strongest = 0;
-        let coupling = 0;
-        let own = 0;
-        for (let at = start; at < end; at++) {
-          const size = magnitude(parts, values, at);
-          if (colInd[at] === row) {
-            own = size;
-          } else {
-            const scaled = scales ? size * scales[colInd[at]] : size;
-            if (scaled > strongest) strongest = scaled;
-            coupling += size;
-          }
-        }
-        const scaledOwn = scales ? own * scales[row] : own;
-        if (
-          scaledOwn === 0 ||
-          (coupling < LEAST_COUPLING * own && strongest < LEAST_COUPLING * scaledOwn)
-        )
-          continue;
-        ofNode[row] = FREE;
-        for (let at = start; at < end; at++) {
-          const size = magnitude(parts, values, at);
-          strong[at] = +((scales ? size * scales[colInd[at]] : size) >= STRENGTH * strongest);
-        }
+  for (let row = from; row < to; row++) {
+    const end = rowPtr[row + 1];
+    let weakest = Infinity;
+    let strongest = 0;
+    let coupling = 0;
+    let own = 0;
+    for (let at = rowPtr[row]; at < end; at++) {
+      const size = magnitude(parts, values, at);
+      const scaled = size * scales[colInd[at]];
+      if (colInd[at] === row) {
+        own = size;
+      } else {
+        if (scaled > strongest) strongest = scaled;
+        if (scaled < weakest) weakest = scaled;
+        coupling += size;
       }
-    },
-    2,
-  );
+    }
+    const least = LEAST_COUPLING * own;
+    if (own * scales[row] === 0 || (coupling < least && strongest < least * scales[row])) continue;
+    ofNode[row] = FREE;
+    if (weakest >= STRENGTH * strongest) continue;
+    for (let at = rowPtr[row]; at < end; at++) {
+      if (magnitude(parts, values, at) * scales[colInd[at]] < STRENGTH * strongest) weak[at] = 1;
+    }
+  }
 }
 
 /** `scales` has 1 / √|diagonal|, and a node is `block` neighbouring rows. */
 export function* aggregatesOf(A: Rows, scales: Float64Array, block: number): Paced<Aggregates> {
   const couplings = block === 1 ? A : yield* blockNorms(A, scales, block);
   const { rowPtr, colInd } = couplings;
-  const [ofNode, strong] = [new Int32Array(rowCountOf(couplings)), new Uint8Array(colInd.length)];
-  yield* findStrong(couplings, block === 1 ? scales : undefined, { ofNode, strong });
+  const [ofNode, weak] = [new Int32Array(rowCountOf(couplings)), new Uint8Array(colInd.length)];
+  const remaining = block === 1 ? scales : yield* filled(new Float64Array(ofNode.length), 1);
+  yield* inRows(rowPtr, (from, to) => findWeak(couplings, remaining, { ofNode, weak }, from, to));
   let count = 0;
   // A node none of whose strong neighbours is taken starts an aggregate with them.
   yield* inRows(rowPtr, (from, to) => {
@@ -103,11 +97,11 @@ export function* aggregatesOf(A: Rows, scales: Float64Array, block: number): Pac
       if (ofNode[node] !== FREE) continue;
       const end = rowPtr[node + 1];
       let at = rowPtr[node];
-      while (at < end && (strong[at] === 0 || ofNode[colInd[at]] <= 0)) at++;
+      while (at < end && (weak[at] === 1 || ofNode[colInd[at]] <= 0)) at++;
       if (at < end) continue;
       ofNode[node] = ++count;
       for (at = rowPtr[node]; at < end; at++) {
-        if (strong[at] === 1 && ofNode[colInd[at]] === FREE) ofNode[colInd[at]] = count;
+        if (weak[at] === 0 && ofNode[colInd[at]] === FREE) ofNode[colInd[at]] = count;
       }
     }
   });
@@ -116,7 +110,7 @@ export function* aggregatesOf(A: Rows, scales: Float64Array, block: number): Pac
     for (let node = from; node < to; node++) {
       if (ofNode[node] !== FREE) continue;
       let at = rowPtr[node];
-      while (strong[at] === 0 || ofNode[colInd[at]] <= 0) at++;
+      while (weak[at] === 1 || ofNode[colInd[at]] <= 0) at++;
       ofNode[node] = -ofNode[colInd[at]] - 1;
     }
   });
@@ -128,5 +122,5 @@ export function* aggregatesOf(A: Rows, scales: Float64Array, block: number): Pac
     },
     0,
   );
-  return { count, ofNode, strong };
+  return { count, ofNode, weak };
 }

@@ -3,9 +3,9 @@ import {
   addMultiple,
   imaginary,
   magnitude,
+  multiplyBy,
   setInverse,
   setProduct,
-  setScaled,
 } from "../setup/elements.js";
 import { inPieces, inRows, type Paced } from "../setup/pacing.js";
 import { allocateElements, diagonalOf, rowCountOf, type Rows } from "../setup/rows.js";
@@ -17,35 +17,38 @@ export interface Smoother {
   readonly scales: Float64Array;
 }
 
-export function* smootherOf(A: Rows, floors: Float64Array | undefined): Paced<Smoother> {
+/** Turns the diagonal, which `weights` has, into the weights. */
+function weigh(A: Rows, { weights, scales }: Smoother, from: number, to: number): void {
   const { parts, rowPtr, colInd, values } = A;
+  for (let row = from; row < to; row++) {
+    let sum = 0;
+    for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
+      sum += magnitude(parts, values, at) * scales[colInd[at]];
+    }
+    if (scales[row] === 0) {
+      multiplyBy(parts, weights, row, 0, 0);
+    } else {
+      multiplyBy(parts, weights, row, sum * scales[row], 0);
+      setInverse(parts, weights, row, weights, row);
+    }
+  }
+}
+
+export function* smootherOf(A: Rows, floors: Float64Array | undefined): Paced<Smoother> {
   const weights = yield* diagonalOf(A);
   const scales = new Float64Array(rowCountOf(A));
-  yield* inPieces(
-    scales.length,
-    (from, to) => {
-      for (let row = from; row < to; row++) {
-        const size = magnitude(parts, weights, row);
-        if (size > (floors ? floors[row] : 0)) scales[row] = 1 / Math.sqrt(size);
-      }
-    },
-    2,
-  );
-  yield* inRows(rowPtr, (from, to) => {
+  yield* inPieces(scales.length, (from, to) => {
     for (let row = from; row < to; row++) {
-      let sum = 0;
-      for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
-        sum += magnitude(parts, values, at) * scales[colInd[at]];
-      }
-      if (scales[row] > 0) setInverse(parts, weights, row, weights, row);
-      setScaled(parts, weights, row, weights, row, scales[row] > 0 ? 1 / (sum * scales[row]) : 0);
+      const size = magnitude(A.parts, weights, row);
+      if (size > (floors ? floors[row] : 0)) scales[row] = 1 / Math.sqrt(size);
     }
   });
+  yield* inRows(A.rowPtr, (from, to) => weigh(A, { weights, scales }, from, to));
   return { weights, scales };
 }
 
 /** The estimate looks at so many entries, around the middle row, so many times. */
-const SAMPLED_ENTRIES = 2 ** 15;
+const SAMPLED_ENTRIES = 2 ** 13;
 const POWERS = 12;
 const LEAST_RADIUS = 0.25;
 

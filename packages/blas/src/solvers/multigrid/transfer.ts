@@ -3,8 +3,7 @@ import {
   addMultiple,
   addScaled,
   imaginary,
-  type Parts,
-  setProduct,
+  multiplyBy,
   setReal,
   setScaled,
 } from "../setup/elements.js";
@@ -19,89 +18,125 @@ export interface Coarsening {
   readonly basis: Modes;
 }
 
+/** What the rows of P are made from. */
+interface Smoothing extends Coarsening {
+  readonly A: Rows;
+  readonly weights: Float64Array;
+  readonly damping: number;
+  readonly P: RowWriter;
+  /** For each aggregate, the place in P after its latest entries. */
+  readonly after: Int32Array;
+}
+
 /**
- * P = (I − damping·W·A)·T, for the diagonal W of `weights`. With one mode, a weak entry counts towards
- * its own row's aggregate: P then stays narrow across a weak direction, and still gives that mode.
+ * Rows of A·T, where the one mode is a constant. A weak entry counts towards its own row's aggregate:
+ * P then stays narrow across a weak direction, and still gives the constant.
  */
+function sumByAggregate({ A, aggregates, P, after }: Smoothing, from: number, to: number): void {
+  const { parts, rowPtr, colInd, values } = A;
+  const { ofNode, weak } = aggregates;
+  const { rowPtr: ends, colInd: columns, values: sums } = P;
+  let { count } = P;
+  for (let row = from; row < to; ends[++row] = count) {
+    const own = ofNode[row];
+    if (own === 0) continue;
+    const first = count;
+    columns[count] = own - 1;
+    after[own] = ++count;
+    for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
+      let aggregate = ofNode[colInd[at]];
+      if (aggregate === 0) continue;
+      if (weak[at] === 1) aggregate = own;
+      if (after[aggregate] > first) {
+        addScaled(parts, sums, after[aggregate] - 1, values, at);
+      } else {
+        columns[count] = aggregate - 1;
+        setScaled(parts, sums, count, values, at);
+        after[aggregate] = ++count;
+      }
+    }
+  }
+}
+
+/** The same for any modes. With several, a weak entry stays where it is. */
+function sumModes({ A, aggregates, basis, P, after }: Smoothing, from: number, to: number): void {
+  const { parts, rowPtr, colInd, values } = A;
+  const { ofNode, weak } = aggregates;
+  const { block, count: width } = basis;
+  const { rowPtr: ends, colInd: columns, values: sums } = P;
+  let { count } = P;
+  for (let row = from; row < to; ends[++row] = count) {
+    const own = ofNode[(row / block) | 0];
+    if (own === 0) continue;
+    const first = count;
+    for (let mode = 0; mode < width; mode++) columns[count++] = (own - 1) * width + mode;
+    after[own] = count;
+    for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
+      let aggregate = ofNode[(colInd[at] / block) | 0];
+      if (aggregate === 0) continue;
+      if (block * width === 1 && weak[at] === 1) aggregate = own;
+      if (after[aggregate] <= first) {
+        for (let mode = 0; mode < width; mode++) columns[count++] = (aggregate - 1) * width + mode;
+        after[aggregate] = count;
+      }
+      const re = values[parts * at];
+      const im = imaginary(parts, values, at);
+      for (let mode = 0, place = after[aggregate] - width; mode < width; mode++) {
+        addMultiple(parts, sums, place + mode, basis.values!, colInd[at] * width + mode, re, im);
+      }
+    }
+  }
+}
+
+/** Turns rows of A·T, each with its own aggregate first, into P's. */
+function subtractFromTentative(
+  { weights, damping, basis, P }: Smoothing,
+  from: number,
+  to: number,
+): void {
+  const { parts, rowPtr, values: sums } = P;
+  const { count: width, values: T } = basis;
+  for (let row = from; row < to; row++) {
+    const first = rowPtr[row];
+    const end = rowPtr[row + 1];
+    if (first === end) continue;
+    const re = -damping * weights[parts * row];
+    const im = -damping * imaginary(parts, weights, row);
+    for (let at = first; at < end; at++) multiplyBy(parts, sums, at, re, im);
+    if (!T) sums[parts * first] += 1;
+    else
+      for (let mode = 0; mode < width; mode++)
+        addScaled(parts, sums, first + mode, T, row * width + mode);
+  }
+}
+
+/** P = (I − damping·W·A)·T, for the diagonal W of `weights`. */
 export function* prolongatorOf(
   A: Rows,
   weights: Float64Array,
   damping: number,
-  coarsening: Coarsening,
+  { aggregates, basis }: Coarsening,
 ): Paced<Rows> {
-  const { parts, rowPtr, colInd, values } = A;
-  const { ofNode, strong, count: aggregates } = coarsening.aggregates;
-  const { block, count: width, values: T } = coarsening.basis;
-  const filters = block * width === 1;
-  const size = rowCountOf(A);
+  const { parts, rowPtr, colInd } = A;
+  const [size, width] = [rowCountOf(A), basis.count];
   const P = new RowWriter(
     parts,
     size,
-    aggregates * width,
-    Math.min(colInd.length, 8 * size) * width + size,
+    aggregates.count * width,
+    (Math.min(colInd.length, 8 * size) + size) * width,
   );
-  // For each aggregate, the place after its latest entries.
-  const after = new Int32Array(aggregates + 1);
-  const one = Float64Array.of(1, 0);
-
-  function fillRows(from: number, to: number): void {
-    const { colInd: columns, values: sums } = P;
-    let { count } = P;
-    for (let row = from; row < to; row++) {
-      const first = count;
-      const own = ofNode[block === 1 ? row : (row / block) | 0];
-      if (own > 0) {
-        for (let mode = 0; mode < width; mode++) columns[count++] = (own - 1) * width + mode;
-        after[own] = count;
-        for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
-          const column = colInd[at];
-          let aggregate = ofNode[block === 1 ? column : (column / block) | 0];
-          if (aggregate === 0) continue;
-          if (filters && strong[at] === 0) aggregate = own;
-          if (after[aggregate] <= first) {
-            for (let mode = 0; mode < width; mode++)
-              columns[count++] = (aggregate - 1) * width + mode;
-            after[aggregate] = count;
-          }
-          const place = after[aggregate] - width;
-          if (!T) addScaled(parts, sums, place, values, at);
-          else addRow(parts, sums, place, T, column * width, width, values, at);
-        }
-        for (let at = first; at < count; at++) {
-          setProduct(parts, sums, at, sums, at, weights, row);
-          setScaled(parts, sums, at, sums, at, -damping);
-        }
-        addRow(parts, sums, first, T ?? one, T ? row * width : 0, width, one, 0);
-      }
-      P.rowPtr[row + 1] = count;
-    }
-    P.count = count;
-  }
-
+  const after = new Int32Array(aggregates.count + 1);
+  const smoothing = { aggregates, basis, A, weights, damping, P, after };
   for (let from = 0, to = 0; from < size; from = to) {
     to = endOfPiece(rowPtr, from, 2 * width);
     const most = (rowPtr[to] - rowPtr[from] + to - from) * width;
     if (P.lacksRoomFor(most)) yield* P.growBy(most);
-    fillRows(from, to);
+    (basis.values ? sumModes : sumByAggregate)(smoothing, from, to);
+    P.count = P.rowPtr[to];
+    subtractFromTentative(smoothing, from, to);
     if (worked(2 * most)) yield;
   }
   return P.finish();
-}
-
-/** Adds factors[at] times `count` elements of `source`. */
-function addRow(
-  parts: Parts,
-  target: Float64Array,
-  to: number,
-  source: Float64Array,
-  from: number,
-  count: number,
-  factors: Float64Array,
-  at: number,
-): void {
-  const re = factors[parts * at];
-  const im = imaginary(parts, factors, at);
-  for (let i = 0; i < count; i++) addMultiple(parts, target, to + i, source, from + i, re, im);
 }
 
 /** Adds to `into` the product of B and the entries of `left` from `from` up to `to`. Gives the work. */

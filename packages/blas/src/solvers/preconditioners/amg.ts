@@ -59,7 +59,9 @@ function* install(piece: Piece, dtype: SparseType): Paced<SparseMatrix | Tensor>
     block: [1, 1],
     direction: "row",
   } as const;
-  const values = yield* rounded("amg", dtype, piece.values);
+  // Whatever overflows in a matrix shows in some level's weights, which are quicker to check.
+  const values =
+    realTypeOf(dtype) === "f64" ? piece.values : yield* rounded("amg", dtype, piece.values);
   return matrixFrom(dtype, { structure: { ...form, rowPtr, colInd }, values });
 }
 

@@ -19,8 +19,12 @@ export function isZero(parts: Parts, a: Values, i: number): boolean {
 
 /** to[k] ← a real number */
 export function setReal(parts: Parts, to: Values, k: number, value: number): void {
-  to[parts * k] = value;
-  if (parts === 2) to[2 * k + 1] = 0;
+  if (parts === 1) {
+    to[k] = value;
+  } else {
+    to[2 * k] = value;
+    to[2 * k + 1] = 0;
+  }
 }
 
 /** to[k] ← factor·a[i] */
@@ -32,8 +36,12 @@ export function setScaled(
   i: number,
   factor = 1,
 ): void {
-  to[parts * k] = factor * a[parts * i];
-  if (parts === 2) to[2 * k + 1] = factor * a[2 * i + 1];
+  if (parts === 1) {
+    to[k] = factor * a[i];
+  } else {
+    to[2 * k] = factor * a[2 * i];
+    to[2 * k + 1] = factor * a[2 * i + 1];
+  }
 }
 
 /** to[k] += factor·a[i] */
@@ -45,8 +53,12 @@ export function addScaled(
   i: number,
   factor = 1,
 ): void {
-  to[parts * k] += factor * a[parts * i];
-  if (parts === 2) to[2 * k + 1] += factor * a[2 * i + 1];
+  if (parts === 1) {
+    to[k] += factor * a[i];
+  } else {
+    to[2 * k] += factor * a[2 * i];
+    to[2 * k + 1] += factor * a[2 * i + 1];
+  }
 }
 
 /** to[k] ← a[i]·b[j] */
@@ -83,6 +95,17 @@ export function addMultiple(
   } else {
     to[2 * k] += re * a[2 * i] - im * a[2 * i + 1];
     to[2 * k + 1] += re * a[2 * i + 1] + im * a[2 * i];
+  }
+}
+
+/** to[k] *= re + im·i, likewise. */
+export function multiplyBy(parts: Parts, to: Values, k: number, re: number, im: number): void {
+  if (parts === 1) {
+    to[k] *= re;
+  } else {
+    const real = re * to[2 * k] - im * to[2 * k + 1];
+    to[2 * k + 1] = re * to[2 * k + 1] + im * to[2 * k];
+    to[2 * k] = real;
   }
 }
 

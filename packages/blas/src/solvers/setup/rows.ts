@@ -1,6 +1,6 @@
 // Sparse matrices as set-up works on them: plain compressed rows in double precision.
 import { allocateHost } from "@flow/gpu/internal";
-import { type Parts, setScaled } from "./elements.js";
+import { isZero, type Parts, setScaled } from "./elements.js";
 import { copied, inPieces, inRows, type Paced } from "./pacing.js";
 
 /** No position occurs twice, but a row's columns may come in any order. */
@@ -50,10 +50,29 @@ export class RowWriter implements Rows {
     this.values = yield* copied(allocateElements(parts, room), this.values, parts * count);
   }
 
-  /** Adds factor·values[at] to the end of the open row. */
-  push(column: number, values: Float64Array, at: number, factor = 1): void {
+  /** Adds values[at] to the end of the open row. */
+  push(column: number, values: Float64Array, at: number): void {
     this.colInd[this.count] = column;
-    setScaled(this.parts, this.values, this.count++, values, at, factor);
+    setScaled(this.parts, this.values, this.count++, values, at);
+  }
+
+  /** For each i from `from` up to `to`, adds source[offset + i·step] in columns[i], unless it is zero. */
+  pushNonzeros(
+    columns: Int32Array | Uint32Array,
+    from: number,
+    to: number,
+    source: Float64Array,
+    offset = 0,
+    step = 1,
+  ): void {
+    const { parts, colInd, values } = this;
+    let { count } = this;
+    for (let i = from, at = offset + from * step; i < to; i++, at += step) {
+      if (isZero(parts, source, at)) continue;
+      colInd[count] = columns[i];
+      setScaled(parts, values, count++, source, at);
+    }
+    this.count = count;
   }
 
   endRow(row: number): void {
@@ -88,26 +107,32 @@ export function* countsToStarts(ends: Uint32Array): Paced<number> {
   return total;
 }
 
+function countColumns(colInd: Uint32Array, ends: Uint32Array, from: number, to: number): void {
+  for (let at = from; at < to; at++) ends[colInd[at] + 1]++;
+}
+
+function placeInColumns(A: Rows, transpose: Rows, sign: number, from: number, to: number): void {
+  const { parts, rowPtr, colInd, values } = A;
+  const { rowPtr: ends, colInd: rows, values: moved } = transpose;
+  for (let row = from; row < to; row++) {
+    for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
+      const place = ends[colInd[at] + 1]++;
+      rows[place] = row;
+      setScaled(parts, moved, place, values, at);
+      if (parts === 2) moved[2 * place + 1] *= sign;
+    }
+  }
+}
+
 /** Its rows have rising columns. */
 export function* transposed(A: Rows, { conjugate = false } = {}): Paced<Rows> {
-  const { parts, rowPtr, colInd, values } = A;
-  const ends = allocateHost("u32", A.columns + 1);
-  yield* inPieces(colInd.length, (from, to) => {
-    for (let at = from; at < to; at++) ends[colInd[at] + 1]++;
-  });
-  const count = yield* countsToStarts(ends);
-  const [rows, moved] = [allocateHost("u32", count), allocateElements(parts, count)];
-  yield* inRows(rowPtr, (from, to) => {
-    for (let row = from; row < to; row++) {
-      for (let at = rowPtr[row], end = rowPtr[row + 1]; at < end; at++) {
-        const place = ends[colInd[at] + 1]++;
-        rows[place] = row;
-        setScaled(parts, moved, place, values, at);
-        if (conjugate && parts === 2) moved[2 * place + 1] *= -1;
-      }
-    }
-  });
-  return { parts, columns: rowCountOf(A), rowPtr: ends, colInd: rows, values: moved };
+  const rowPtr = allocateHost("u32", A.columns + 1);
+  yield* inPieces(A.colInd.length, (from, to) => countColumns(A.colInd, rowPtr, from, to));
+  const count = yield* countsToStarts(rowPtr);
+  const [colInd, values] = [allocateHost("u32", count), allocateElements(A.parts, count)];
+  const transpose = { parts: A.parts, columns: rowCountOf(A), rowPtr, colInd, values };
+  yield* inRows(A.rowPtr, (from, to) => placeInColumns(A, transpose, conjugate ? -1 : 1, from, to));
+  return transpose;
 }
 
 /** The diagonal's elements, which are 0 where nothing is stored. */

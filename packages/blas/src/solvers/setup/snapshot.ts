@@ -44,16 +44,13 @@ export function blockSizeOf(A: Matrix): number {
   return isTensor(A) || A.block[0] !== A.block[1] ? 1 : A.block[0];
 }
 
-function* hasRisingColumns({ rowPtr, colInd }: Structure): Paced<boolean> {
-  let rises = true;
-  yield* inRows(rowPtr, (from, to) => {
-    for (let row = from; row < to; row++) {
-      for (let at = rowPtr[row] + 1, end = rowPtr[row + 1]; at < end; at++) {
-        if (colInd[at] <= colInd[at - 1]) rises = false;
-      }
+function haveRisingColumns({ rowPtr, colInd }: Structure, from: number, to: number): boolean {
+  for (let row = from; row < to; row++) {
+    for (let at = rowPtr[row] + 1, end = rowPtr[row + 1]; at < end; at++) {
+      if (colInd[at] <= colInd[at - 1]) return false;
     }
-  });
-  return rises;
+  }
+  return true;
 }
 
 /** Opens the blocks, and adds up repeated entries. */
@@ -83,10 +80,15 @@ function* expanded(structure: Structure, parts: Parts, values: Float64Array): Pa
   return rows.finish();
 }
 
+function indexOfNotFinite(values: HostArray, from: number, to: number): number {
+  for (let at = from; at < to; at++) if (values[at] * 0 !== 0) return at;
+  return -1;
+}
+
 function* firstNotFinite(values: HostArray): Paced<number> {
   let first = -1;
   yield* inPieces(values.length, (from, to) => {
-    for (let at = from; at < to; at++) if (!Number.isFinite(values[at]) && first < 0) first = at;
+    if (first < 0) first = indexOfNotFinite(values, from, to);
   });
   return first;
 }
@@ -98,7 +100,8 @@ function* rowsFrom(
   values: Float64Array,
 ): Paced<Rows> {
   const { shape, block, rowPtr, colInd } = structure;
-  const isPlain = block[0] * block[1] === 1 && (yield* hasRisingColumns(structure));
+  let isPlain = block[0] * block[1] === 1;
+  yield* inRows(rowPtr, (from, to) => (isPlain &&= haveRisingColumns(structure, from, to)));
   const rows = isPlain
     ? { parts, columns: shape[1], rowPtr, colInd, values }
     : yield* expanded(structure, parts, values);
