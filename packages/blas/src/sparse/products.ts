@@ -21,6 +21,7 @@ import { type SparseMatrix, storedOf } from "./matrix.js";
 import type { SparseProductOptions, Stored } from "./stored.js";
 import { type Size, slotCountOf } from "./structure.js";
 import { multiplyOnGpu, type Operands } from "./gpu/multiply.js";
+import { narrowIndicesOf } from "./gpu/narrow.js";
 
 /** A copy, so that the operation does not follow later changes to the options. */
 function checkedOptions(caller: string, options: SparseProductOptions): SparseProductOptions {
@@ -60,9 +61,12 @@ function productOf(
   if (structure.colInd.length === 0) return undefined;
   const columns = dense.shape[1] ?? 1;
   const { cuts } = rowPlanOf(structure);
+  // The pieces of long rows do not know their row.
+  const narrow = columns === 1 && !cuts ? narrowIndicesOf(structure) : undefined;
+  const isNarrow = narrow !== undefined;
   const indices = [
     structure.rowPtr,
-    structure.colInd,
+    narrow ?? structure.colInd,
     ...(cuts ? [cuts.firstPieces, cuts.bounds] : []),
   ].map((array) => stored.viewOf(array));
   const valuesAt = 1 + indices.length;
@@ -82,6 +86,7 @@ function productOf(
         structure,
         rowPtr,
         colInd,
+        isNarrow,
         values: inputs[valuesAt],
         rows,
         cuts: cuts && { ...cuts, firstPieces, bounds },

@@ -3,6 +3,8 @@ import { dot, gebsr, gebsrmm, gebsrmv } from "@flow/blas";
 import { scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { CUDA, describeOn, PLAIN_GPU } from "../../../../test/support/devices.js";
+import { narrowIndicesOf } from "../../src/sparse/gpu/narrow.js";
+import { storedOf } from "../../src/sparse/matrix.js";
 
 const smallIntegers = (length, period) =>
   new Float32Array(length).map((_, i) => (i % period) - (period >> 1));
@@ -42,6 +44,29 @@ describeOn([...PLAIN_GPU, ...CUDA], "large sparse products", (on) => {
       expect(on.device.stats.dispatches - before).to.equal(2);
       expect(firstDifference(await output.read(), y)).to.equal(-1);
       expect(await total.item()).to.equal(y.reduce((sum, yi, i) => sum + yi * x[i], 0));
+    });
+  }
+
+  for (const reach of [2 ** 15 - 1, 2 ** 15]) {
+    it(`take a strided vector, with entries up to ${reach} right of the diagonal`, async () => {
+      const size = 70_001;
+      const rows = Array.from({ length: size }, (_, row) =>
+        [-(2 ** 15), -1, 0, 1, 2, reach]
+          .map((step) => row + step)
+          .filter((column) => column >= 0 && column < size),
+      );
+      const rowPtr = [0];
+      for (const { length } of rows) rowPtr.push(rowPtr.at(-1) + length);
+      const colInd = rows.flat();
+      const [values, both] = [smallIntegers(colInd.length, 7), smallIntegers(2 * size, 101)];
+      const A = gebsr({ shape: [size, size], block: [1, 1], rowPtr, colInd, values });
+      expect(!!narrowIndicesOf(storedOf("test", A).structure)).to.equal(reach < 2 ** 15);
+      const y = zeros([size]);
+      await on.device.run(gebsrmv(1, A, tensor(both).slice([1, null, 2]), 0, y));
+      const wanted = rows.map((columns, row) =>
+        columns.reduce((sum, column, i) => sum + values[rowPtr[row] + i] * both[2 * column + 1], 0),
+      );
+      expect(firstDifference(await y.read(), wanted)).to.equal(-1);
     });
   }
 

@@ -3,7 +3,7 @@
 import { type KernelBuilder, type ProductContext, type View, each } from "@flow/gpu/internal";
 import type { Cuts, RowLengths } from "../long-rows.js";
 import type { Structure } from "../structure.js";
-import { fitsScratch, isInQuads, scratchMatrix, withPackedRows } from "./pack.js";
+import { fitsScratch, isInRuns, scratchMatrix, vectorWidthOf, withPackedRows } from "./pack.js";
 import { type Blocks, type Factors, rowReader, type Strip, sumArithmetic } from "./strip.js";
 import { multiplyTiles, type Rows } from "./tiles.js";
 import { type Problem, THREADS_TO_FILL, type Tiling, tilingFor } from "./tiling.js";
@@ -18,6 +18,7 @@ export interface Operands {
   readonly structure: Structure;
   readonly rowPtr: View;
   readonly colInd: View;
+  readonly isNarrow: boolean;
   readonly values: View;
   readonly rows: RowLengths;
   readonly cuts: CutInputs | undefined;
@@ -94,9 +95,15 @@ function takePieces(
 }
 
 export function multiplyOnGpu(context: ProductContext, operands: Operands): void {
-  const { structure, colInd, values, output } = operands;
-  const B = withPackedRows(context, operands.B, structure.colInd.length * structure.block[1]);
-  const factors = { structure, colInd, values, B };
+  const { structure, colInd, isNarrow, values, output } = operands;
+  const width = vectorWidthOf(context, values.storage.dtype, structure.block);
+  const B = withPackedRows(
+    context,
+    operands.B,
+    structure.colInd.length * structure.block[1],
+    width,
+  );
+  const factors = { structure, colInd, isNarrow, values, B };
   const cuts = operands.cuts && cuttingPays(context, operands, operands.cuts) && operands.cuts;
   const columns = B.shape[1];
   const problem: Problem = {
@@ -104,7 +111,7 @@ export function multiplyOnGpu(context: ProductContext, operands: Operands): void
     dtype: B.storage.dtype,
     rows: cuts ? cuts.rest : operands.rows,
     columns,
-    vector: columns > 1 && isInQuads(B) ? 4 : 1,
+    vector: columns > 1 && isInRuns(B, width) ? width : 1,
     columnMajorResult: output === "column-major",
     reduces: false,
     traits: context.traits,

@@ -1,9 +1,29 @@
 // A block's column picks a row of B at random, so that row should lie together in memory.
-import { BYTES, type ProductContext, type View, WORKGROUP_SIZE } from "@flow/gpu/internal";
+import {
+  BYTES,
+  type DType,
+  type ProductContext,
+  type View,
+  WORKGROUP_SIZE,
+} from "@flow/gpu/internal";
+import type { Size } from "../structure.js";
 
-/** Whether four f32 elements of a row can be loaded as one. */
-export function isInQuads({ storage, offset, strides: [down, across] }: View): boolean {
-  return storage.dtype === "f32" && across === 1 && down % 4 === 0 && offset % 4 === 0;
+/** How many neighbouring columns a thread takes at once, where B's layout allows. */
+export function vectorWidthOf({ traits }: ProductContext, dtype: DType, [height]: Size): number {
+  if (dtype === "f32") return 4;
+  if (traits.emulatesF64 || dtype === "c64") return 1;
+  return dtype === "c128" && height <= 4 ? 2 : 4;
+}
+
+/** Whether `width` elements of a row can be loaded as one, up to its end. */
+export function isInRuns(
+  { storage, shape, offset, strides: [down, across] }: View,
+  width: number,
+): boolean {
+  const last = offset + Math.max(0, (shape[0] - 1) * down) + Math.ceil(shape[1] / width) * width;
+  // A storage is padded to 16 bytes.
+  const fits = last * BYTES[storage.dtype] < storage.bytes + 16;
+  return across === 1 && down % width === 0 && offset % width === 0 && fits;
 }
 
 /** Whether the device could bind a `scratchMatrix` of so many rows. */
@@ -66,11 +86,14 @@ ${eachElement(false, `if (top + i <= ${lastRow} && left + j <= ${lastColumn}) { 
 }
 
 /** B, or a copy with packed rows where that pays. `rowsRead` is how many the product will read. */
-export function withPackedRows(context: ProductContext, B: View, rowsRead: number): View {
-  const { dtype } = B.storage;
+export function withPackedRows(
+  context: ProductContext,
+  B: View,
+  rowsRead: number,
+  alignment: number,
+): View {
   const [rows, columns] = B.shape;
-  const alignment = dtype === "f32" ? 4 : 1;
-  const isPacked = alignment === 4 ? isInQuads(B) : B.strides[1] === 1;
+  const isPacked = isInRuns(B, alignment);
   if (columns === 1 || isPacked || rowsRead < rows || !fitsScratch(context, B, rows)) return B;
   const copy = scratchMatrix(context, B, rows, alignment);
   copyByTiles(context, B, copy);

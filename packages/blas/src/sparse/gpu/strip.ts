@@ -8,15 +8,18 @@ import {
   range,
 } from "@flow/gpu/internal";
 import { stepsOf, type Structure } from "../structure.js";
+import { widened } from "./narrow.js";
 import type { Tiling } from "./tiling.js";
 import { vectorReader } from "./values.js";
 
 export interface Factors {
   readonly structure: Structure;
   readonly colInd: View;
+  /** Whether `colInd` is in the form of narrow.ts. */
+  readonly isNarrow: boolean;
   /** A vector, in the structure's order. */
   readonly values: View;
-  /** A matrix. With a `vector` of 4, its rows are packed and start at multiples of 4. */
+  /** A matrix. Its rows are packed and start at multiples of `vector`, unless that is 1. */
   readonly B: View;
 }
 
@@ -37,22 +40,36 @@ export interface Blocks {
   readonly end: string;
 }
 
-const FOUR_COLUMNS: Arithmetic = {
+type SumArithmetic = Pick<Arithmetic, "type" | "zero" | "add" | "multiplyAdd">;
+
+const FOUR_COLUMNS: SumArithmetic = {
   type: "vec4f",
   zero: "vec4f()",
   add: (a, b) => `${a} + ${b}`,
   multiplyAdd: (a, b, sum) => `fma(vec4f(${a}), ${b}, ${sum})`,
-  negate: (a) => `vec4f(-${a}.x, -${a}.y, -${a}.z, -${a}.w)`,
-  conjugate: (a) => a,
 };
+
+function severalColumns(one: Arithmetic, width: number): SumArithmetic {
+  const type = `array<${one.type}, ${width}>`;
+  const gather = (at: (j: number) => string): string =>
+    `${type}(${range(width).map(at).join(", ")})`;
+  return {
+    type,
+    zero: `${type}()`,
+    add: (a, b) => gather((j) => one.add(`${a}[${j}]`, `${b}[${j}]`)),
+    multiplyAdd: (a, b, sum) => gather((j) => one.multiplyAdd(a, `${b}[${j}]`, `${sum}[${j}]`)),
+  };
+}
 
 /** The arithmetic of a thread's sums, and of the elements of B that go into them. */
 export function sumArithmetic(
   builder: KernelBuilder,
   { B }: Factors,
   { vector }: Tiling,
-): Arithmetic {
-  return vector === 4 ? FOUR_COLUMNS : arithmeticOf(builder.dialect, B.storage.dtype);
+): SumArithmetic {
+  const one = arithmeticOf(builder.dialect, B.storage.dtype);
+  if (vector === 1) return one;
+  return B.storage.dtype === "f32" ? FOUR_COLUMNS : severalColumns(one, vector);
 }
 
 /** Gives a function from a row and a column of a matrix to a thread's elements there. */
@@ -64,27 +81,32 @@ export function rowReader(
 ): (row: string, column: string) => string {
   const first = builder.parameter("offset", offset / vector);
   const pitch = builder.parameter("pitch", down / vector);
-  if (vector === 4) {
-    const quads = builder.runs(hint, storage, 4);
-    return (row, column) => quads.load(`${first} + ${column} / 4u + (${row}) * ${pitch}`);
+  if (vector > 1) {
+    const runs = builder.runs(hint, storage, vector);
+    return (row, column) => runs.load(`${first} + ${column} / ${vector}u + (${row}) * ${pitch}`);
   }
   const [elements, step] = [builder.elements(hint, storage), builder.parameter("step", across)];
   return (row, column) => elements.load(`${first} + ${column} * ${step} + (${row}) * ${pitch}`);
 }
 
-/** How many f32 values one load can bring, as every step's first value is a multiple of it. */
-function valuesPerLoad({ structure, values }: Factors, { stripRows, stepWidth }: Tiling): number {
+/** How many values one load can bring, as every step's first value is a multiple of it. */
+function valuesPerLoad(
+  { traits }: KernelBuilder,
+  { structure, values }: Factors,
+  { stripRows, stepWidth }: Tiling,
+): number {
   const [height, width] = structure.block;
   const [rowStep, columnStep] = stepsOf(structure);
-  if (values.storage.dtype !== "f32" || values.strides[0] !== 1 || height % stripRows !== 0)
-    return 1;
+  const { dtype } = values.storage;
+  const counts = dtype === "f32" ? [4, 2] : dtype === "f64" && !traits.emulatesF64 ? [2] : [];
+  if (values.strides[0] !== 1 || height % stripRows !== 0) return 1;
   const distances = [
     values.offset,
     height * width,
     stripRows < height ? stripRows * rowStep : 0,
     stepWidth < width ? stepWidth * columnStep : 0,
   ];
-  return [4, 2].find((count) => distances.every((distance) => distance % count === 0)) ?? 1;
+  return counts.find((count) => distances.every((distance) => distance % count === 0)) ?? 1;
 }
 
 /** The statements that load a step's part of a block, and the name of each of its values. */
@@ -104,7 +126,7 @@ function valueLoader(
   const { stripRows, stepWidth } = tiling;
   const [height] = structure.block;
   const [rowStep, columnStep] = stepsOf(structure);
-  const perLoad = valuesPerLoad(factors, tiling);
+  const perLoad = valuesPerLoad(builder, factors, tiling);
   if (perLoad === 1) {
     const read = vectorReader(builder, "values", values);
     // The last strip may reach past its block, and then repeats the block's last row.
@@ -125,7 +147,7 @@ function valueLoader(
   const loadOf = (i: number, j: number): number => Math.floor(distance(i, j) / perLoad);
   const loads = new Set(range(stripRows).flatMap((i) => range(stepWidth).map((j) => loadOf(i, j))));
   return (name, slot) => ({
-    at: (i, j) => `${name}_${loadOf(i, j)}.${"xyzw"[distance(i, j) % perLoad]}`,
+    at: (i, j) => `${name}_${loadOf(i, j)}[${distance(i, j) % perLoad}]`,
     statements: Array.from(
       loads,
       (load) =>
@@ -141,7 +163,7 @@ export function accumulateStrip(
   tiling: Tiling,
   strip: Strip & Blocks,
 ): string {
-  const { start, end, top, lane, column, sums } = strip;
+  const { blockRow, start, end, top, lane, column, sums } = strip;
   const { structure, B } = factors;
   const { stripRows, stepWidth, stepsAtOnce, rowLanes } = tiling;
   const [height, width] = structure.block;
@@ -149,6 +171,8 @@ export function accumulateStrip(
   const stepsPerBlock = width / stepWidth;
   const arithmetic = sumArithmetic(builder, factors, tiling);
   const colInd = builder.input("colInd", factors.colInd.storage, "u32");
+  const columnOf = (block: string): string =>
+    factors.isNarrow ? widened(colInd, blockRow, block) : `${colInd}[${block}]`;
   const loadValues = valueLoader(builder, factors, tiling, strip);
   const readRow = rowReader(builder, "dense", B, tiling);
   const lastRow =
@@ -159,7 +183,7 @@ export function accumulateStrip(
 let step${s} = ${s === 0 ? "step" : `select(step, step + ${s * rowLanes}u, live${s})`};
 let block${s} = step${s} / ${stepsPerBlock}u;
 let left${s} = step${s} % ${stepsPerBlock}u * ${stepWidth}u;
-let inner${s} = ${colInd}[block${s}] * ${width}u + left${s};
+let inner${s} = ${columnOf(`block${s}`)} * ${width}u + left${s};
 let slot${s} = block${s} * ${height * width}u + ${top} * ${rowStep}u + left${s} * ${columnStep}u;`;
   const values = range(stepsAtOnce).map((s) => loadValues(`a${s}`, `slot${s}`));
 

@@ -34,15 +34,22 @@ interface Pass extends Strip {
 }
 
 function componentOf({ vector }: Tiling, sum: string, j: number): string {
-  return vector === 1 ? sum : `${sum}.${"xyzw"[j]}`;
+  return vector === 1 ? sum : `${sum}[${j}]`;
 }
 
 /** Runs `statements` for each pass, with that pass's column rotated to the front of the sums. */
-function eachPass({ passes, staged }: Tiling, { pass, sums }: Pass, statements: string): string {
+function eachPass(
+  type: string,
+  { passes, staged }: Tiling,
+  { pass, sums }: Pass,
+  statements: string,
+): string {
   if (passes === 1) return `let ${pass} = 0u;\n${statements}`;
-  return `for (var ${pass} = 0u; ${pass} < 4u; ${pass}++) {
+  const rotated = (sum: string): string[] =>
+    range(passes).map((j) => `${sum}[${(j + 1) % passes}]`);
+  return `for (var ${pass} = 0u; ${pass} < ${passes}u; ${pass}++) {
 ${statements}
-${sums.map((sum) => `${sum} = vec4f(${sum}.y, ${sum}.z, ${sum}.w, ${sum}.x);`).join("\n")}
+${sums.map((sum) => `${sum} = ${type}(${rotated(sum).join(", ")});`).join("\n")}
 ${staged ? "workgroupBarrier();" : ""}
 }`;
 }
@@ -126,6 +133,7 @@ export function multiplyTiles(
     column: "column",
     sums: range(stripRows).map((i) => `sum${i}`),
   };
+  const { type, zero } = sumArithmetic(builder, factors, tiling);
   const blocks = rows.locate(names);
   const storing = staged
     ? storeThroughStage(builder, factors, tiling, names, { store, columnMajor: result.columnMajor })
@@ -139,14 +147,14 @@ export function multiplyTiles(
 let own = local / ${columnLanes * rowLanes}u;
 let lane = local / ${columnLanes}u % ${rowLanes}u;
 let column = firstColumn + local % ${columnLanes}u * ${vector}u;
-${each(stripRows, (i) => `var ${names.sums[i]} = ${sumArithmetic(builder, factors, tiling).zero};`)}
+${each(stripRows, (i) => `var ${names.sums[i]} = ${zero};`)}
 if (firstStrip + own < ${builder.parameter("strips", strips)} && column < ${columnCount}) {
 let blockRow = (firstStrip + own) / ${stripsPerBlock}u;
 let top = (firstStrip + own) % ${stripsPerBlock}u * ${stripRows}u;
 ${blocks.code}
 ${accumulateStrip(builder, factors, tiling, { ...names, ...blocks })}
 }
-${eachPass(tiling, names, storing)}`;
+${eachPass(type, tiling, names, storing)}`;
 
   if (result.maxGroups === Infinity) {
     return { workgroupSize, groups: tiles, body: `let tile = group;\n${work}` };

@@ -5,6 +5,7 @@
 //   many columns, blocks up to 4 high       each keeps a block's height by 4 columns, and loads
 //                                           several blocks at once
 //   many columns, higher blocks             each keeps a strip of up to 16 rows by 4 columns
+//   f64 and c128                            as above, by at most 8 rows; c128 in low blocks by 2 columns
 //   c64                                     as above, by one column and at most 4 rows
 //   f64 and c128 in software                a thread for each result, or several, as the arithmetic
 //                                           sets the pace
@@ -32,11 +33,11 @@ export interface Tiling {
   readonly stepsAtOnce: number;
   readonly rowLanes: number;
   readonly columnLanes: number;
-  readonly vector: 1 | 4;
+  readonly vector: number;
   /** Whether sums pass through workgroup memory, to add up row lanes or to store in a better order. */
   readonly staged: boolean;
-  /** 4 stores a vector's columns one after another, for a shorter kernel and a smaller stage. */
-  readonly passes: 1 | 4;
+  /** 1, or `vector` to store its columns one after another, for a shorter kernel and a smaller stage. */
+  readonly passes: number;
 }
 
 export interface Problem {
@@ -44,7 +45,7 @@ export interface Problem {
   readonly dtype: DType;
   readonly rows: RowLengths;
   readonly columns: number;
-  readonly vector: 1 | 4;
+  readonly vector: number;
   readonly columnMajorResult: boolean;
   /** Whether a reduction was fused into the kernel. */
   readonly reduces: boolean;
@@ -133,21 +134,29 @@ function matrixTiling(problem: Problem): Tiling {
   const { structure, dtype, rows, columns, vector, columnMajorResult } = problem;
   const [height, width] = structure.block;
   const rolled = isRolled(problem);
+  const isDouble = dtype === "f64" || dtype === "c128";
   const threadsAcross = Math.ceil(columns / vector);
   const isLarge = ((rows.count * height) / 16) * threadsAcross >= THREADS_TO_FILL / 4;
-  const stripRows = rolled ? 1 : evenPart(height, dtype === "c64" ? 4 : isLarge ? 16 : 8);
-  const stepWidth = rolled ? 1 : largestDivisor(width, 4);
+  const stripRows = rolled
+    ? 1
+    : evenPart(height, dtype === "c64" ? 4 : isLarge && !isDouble ? 16 : 8);
   // Tall strips are bound by arithmetic. Low ones wait for B, and narrow tiles keep more of it cached.
   const isTall = stripRows > 4;
-  const stepsAtOnce = rolled || isTall ? 1 : stepWidth > 2 || dtype === "c64" ? 2 : 4;
+  const stepWidth = rolled ? 1 : largestDivisor(width, isTall && stripRows <= 8 ? 2 : 4);
+  const rowsAtOnce = (isTall ? 4 : 8) / (isDouble ? 2 : 1);
+  const stepsAtOnce = rolled
+    ? 1
+    : dtype === "c64"
+      ? 2
+      : Math.min(4, Math.floor(rowsAtOnce / stepWidth));
   const columnLanes = nearestPowerOfTwo(1.4 * threadsAcross, isTall || vector === 1 ? 16 : 8);
   const rounds = (rows.mean * width) / (stepWidth * stepsAtOnce);
   const threads = rows.count * Math.ceil(height / stripRows) * threadsAcross;
   const lanesWanted = Math.max(8 / columnLanes, THREADS_TO_FILL / threads);
   const rowLanes = nearestPowerOfTwo(Math.min(lanesWanted, rounds / 2), 32 / columnLanes);
-  const staged = rowLanes > 1 || columnMajorResult || (vector === 4 && !isTall);
+  const staged = rowLanes > 1 || columnMajorResult || (vector > 1 && !isTall);
   // A large stage would leave room for few workgroups.
-  const passes = vector === 4 && stripRows > (staged ? 4 : 8) ? 4 : 1;
+  const passes = stripRows > (staged ? 4 : 8) ? vector : 1;
   const work = { stripRows, stepWidth, stepsAtOnce };
   return { workgroupSize: 128, ...work, rowLanes, columnLanes, vector, staged, passes };
 }
