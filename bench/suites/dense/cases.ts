@@ -79,7 +79,7 @@ function onCuda(quick: boolean): Case[] {
   });
   const batched = (dtype: Shape["dtype"]): Case => {
     const shape = { ...cube(dtype, 64), batch };
-    return { work: `${dtype} gemm, ${batch} of 64³`, shape, copies: 300, target };
+    return { work: `${dtype} gemm, ${batch} of 64³`, shape, copies: 600, target };
   };
   const square = (dtype: Shape["dtype"], edge: number, copies: number): Case => {
     return { work: `${dtype} gemm ${edge}³`, shape: cube(dtype, edge), copies, target };
@@ -87,7 +87,7 @@ function onCuda(quick: boolean): Case[] {
   return [
     ...common,
     square("c128", middle, 8),
-    ...(["f16", "f32", "f64", "c64", "c128"] as const).map((dtype) => square(dtype, tiny, 1000)),
+    ...(["f16", "f32", "f64", "c64", "c128"] as const).map((dtype) => square(dtype, tiny, 2000)),
     ...(["f16", "f64", "c64", "c128"] as const).map(batched),
   ];
 }

@@ -23,6 +23,8 @@ export interface Traits {
   /** In a workgroup. */
   readonly mostThreads: number;
   readonly workgroupBytes: number;
+  /** The workgroup memory that all the workgroups on one core are sure to have together. */
+  readonly coreBytes: number;
   /** The most bytes that a kernel can bind as one storage. */
   readonly largestStorage: number;
   readonly matrixUnits?: MatrixUnits;

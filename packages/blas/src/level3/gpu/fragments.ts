@@ -26,6 +26,7 @@ export const RUN = 8;
 export interface Blocking extends TileShape {
   readonly blockRows: number;
   readonly blockColumns: number;
+  readonly together?: number;
 }
 
 /**

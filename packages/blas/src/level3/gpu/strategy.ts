@@ -88,14 +88,12 @@ export function tilingFits(tiling: Tiling, dtype: DType, traits: Traits): boolea
 
 export function blockingFits(blocking: Blocking, traits: Traits): boolean {
   const units = traits.matrixUnits;
-  const { rows, columns, depth, blockRows, blockColumns } = blocking;
+  const { rows, columns, depth, blockRows, blockColumns, together = 1 } = blocking;
   if (!units || Math.min(blockRows, blockColumns, depth) < units.edge) return false;
   if (blockRows > rows || blockColumns > columns) return false;
-  return fitsWorkgroup(
-    traits,
-    threadsOfBlocking(blocking, units),
-    workgroupBytesOfBlocking(blocking, units),
-  );
+  const bytes = workgroupBytesOfBlocking(blocking, units);
+  if (together * bytes > traits.coreBytes) return false;
+  return fitsWorkgroup(traits, threadsOfBlocking(blocking, units), bytes);
 }
 
 function dotsStrategy(multiplication: Multiplication, traits: Traits): Strategy {

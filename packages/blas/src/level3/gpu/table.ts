@@ -8,6 +8,7 @@
 //   layers                      sets of threads that share out each page's depth
 //   pages                       2 saves a barrier in each step, and takes twice the memory
 //   ahead                       pages on their way from memory, in registers
+//   together                    workgroups that a core must have room for, as it has under CUDA
 //   rolled                      keeps the inner loop, for code that is slow to compile
 //
 // To retune, set `cores` to the GPU's count of multiprocessors, and run
@@ -59,6 +60,7 @@ export const HARDWARE: Table = {
     ],
   },
   blockings: [
+    { rows: 128, columns: 128, depth: 64, blockRows: 64, blockColumns: 64, pages: 1, together: 2, speed: 285 },
     { rows: 128, columns: 256, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, ahead: 2, speed: 264 },
     { rows: 128, columns: 128, depth: 32, blockRows: 64, blockColumns: 64, pages: 1, speed: 244 },
     { rows: 64, columns: 64, depth: 32, blockRows: 32, blockColumns: 32, pages: 1, speed: 121 },

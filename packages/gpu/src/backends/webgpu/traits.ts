@@ -49,6 +49,7 @@ export function traitsOf(support: Support): WebGpuTraits {
     costs,
     mostThreads: mostThreads(support),
     workgroupBytes: support.limits.maxComputeWorkgroupStorageSize,
+    coreBytes: support.limits.maxComputeWorkgroupStorageSize,
     largestStorage: largestStorage(support),
     matrixUnits: matrixUnitsOf(support),
   };

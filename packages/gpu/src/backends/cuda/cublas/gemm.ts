@@ -14,6 +14,9 @@ import {
   withOneBatchAxis,
 } from "./matrices.js";
 
+/** In f32, our own kernels are quicker at small products, and at deep ones with few results. */
+const LEAST_SINGLE_FLOPS = 2 ** 26;
+const MOST_DEPTH_FOR_EDGE = 512;
 /** From this size on, `math: "fast"` on our own kernels beats cuBLAS's f32. */
 const LEAST_FAST_EDGE = 2048;
 
@@ -21,14 +24,17 @@ const DATA_TYPES: Partial<Record<DType, number>> = { f32: 0, f64: 1, f16: 2, c64
 const [COMPUTE_F32, COMPUTE_F64, DEFAULT_ALGORITHM] = [68, 70, -1];
 
 export function suitsCublas(
-  { inputs: [A], fast }: Gemm,
+  { inputs: [A], fast, flops }: Gemm,
   out: View,
   hasMatrixUnits: boolean,
 ): boolean {
   const edge = Math.min(...out.shape.slice(-2));
   if (edge === 1 || isTooDeep(A)) return false;
-  const isLarge = Math.min(edge, A.shape.at(-1)!) >= LEAST_FAST_EDGE;
-  return !(fast && A.storage.dtype === "f32" && hasMatrixUnits && isLarge);
+  if (A.storage.dtype !== "f32") return true;
+  const depth = A.shape.at(-1)!;
+  if (flops < LEAST_SINGLE_FLOPS || depth >= MOST_DEPTH_FOR_EDGE * Math.max(...out.shape.slice(-2)))
+    return false;
+  return !(fast && hasMatrixUnits && Math.min(edge, depth) >= LEAST_FAST_EDGE);
 }
 
 /** Undefined if cuBLAS cannot take the views. */
