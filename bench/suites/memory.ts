@@ -60,15 +60,16 @@ function transfers({ backend }: Setup, length: number, data: () => Float32Array)
     async measure(device) {
       const { write, upload, download } = await timeTransfers(device, data());
       const both = upload.map((time, i) => time + write[i]);
-      const targets =
-        backend === "webgpu"
-          ? [{ bound: 5 }, undefined, { bound: 5 }]
-          : [undefined, { ratio: 1 }, { ratio: 1 }];
-      return [
-        row(`upload ${size}`, upload),
-        { ...row("the same, with write's copy of the data", both), peer: await peerOf("up") },
-        { ...row(`download ${size}, with read({ into })`, download), peer: await peerOf("down") },
-      ].map((each, index) => ({ ...each, target: targets[index] }));
+      const up = { ...row(`write and upload ${size}`, both), peer: await peerOf("up") };
+      const down = {
+        ...row(`download ${size}, with read({ into })`, download),
+        peer: await peerOf("down"),
+      };
+      // On CUDA, `write` itself uploads.
+      if (backend !== "webgpu")
+        return [up, down].map((each) => ({ ...each, target: { ratio: 1 } }));
+      const target = { bound: 5 };
+      return [{ ...row(`upload ${size}`, upload), target }, up, { ...down, target }];
     },
   };
 }

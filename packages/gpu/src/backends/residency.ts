@@ -71,6 +71,9 @@ export abstract class Residency<
     isUnderWay: boolean,
   ): Promise<void>;
 
+  /** Writes all of `to` before it returns, if that takes no longer than a copy on the host. */
+  protected uploadAtOnce?(to: Allocation, dtype: DType, values: HostArray): boolean;
+
   replicaOf(storage: Storage): DeviceReplica<Allocation> | undefined {
     return storage.replicas.get(this) as DeviceReplica<Allocation> | undefined;
   }
@@ -170,6 +173,11 @@ export abstract class Residency<
       download: ({ start }, into) => {
         this.#stats.downloads++;
         return this.download(allocation, dtype, start, into, storage instanceof VerdictWord);
+      },
+      overwrite: (values) => {
+        if (!this.uploadAtOnce?.(allocation, dtype, values)) return false;
+        this.#stats.uploads++;
+        return true;
       },
       release: () => this.free(allocation),
     };

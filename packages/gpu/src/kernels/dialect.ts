@@ -48,7 +48,7 @@ export interface Dialect {
   /** a·b + sum, rounded once or twice. */
   multiplyAdd(type: NumberType, a: string, b: string, sum: string): string;
   /** The high word of the product of two u32s. */
-  highProduct(a: string, b: string): string;
+  highProduct(a: string, constant: number): string;
   /** value·2^power, for an i32 power of any size. */
   scale(type: "f32" | "f64", value: string, power: string): string;
   reduction(reducer: Reducer, type: NumberType): Reduction;

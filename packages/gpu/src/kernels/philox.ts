@@ -38,8 +38,8 @@ function philoxRounds({ dialect }: KernelBuilder): string {
   return each(
     PHILOX.rounds,
     (round) => `{
-  let next0 = ${dialect.highProduct(m1, "w2")} ^ w1 ^ ${keyAt(round, 0)};
-  let next2 = ${dialect.highProduct(m0, "w0")} ^ w3 ^ ${keyAt(round, 1)};
+  let next0 = ${dialect.highProduct("w2", PHILOX.multipliers[1])} ^ w1 ^ ${keyAt(round, 0)};
+  let next2 = ${dialect.highProduct("w0", PHILOX.multipliers[0])} ^ w3 ^ ${keyAt(round, 1)};
   w1 = ${m1} * w2; w3 = ${m0} * w0; w0 = next0; w2 = next2;
 }`,
   );

@@ -9,7 +9,10 @@ import { flatten, lowerAll, type Operation, operation, type Operations } from ".
 export type Workspace = (dtype: DType, shape: Shape) => Tensor;
 
 /** `build` is called for each place where the operation is captured, so check its arguments before. */
-export function withWorkspace(name: string, build: (workspace: Workspace) => Operations): Operation {
+export function withWorkspace(
+  name: string,
+  build: (workspace: Workspace) => Operations,
+): Operation {
   return operation(name, (into) => {
     const workspace: Workspace = (dtype, shape) => {
       const view = shape.length === 0 ? into.scalar(dtype) : into.array(dtype, shape);

@@ -7,6 +7,8 @@ import { inTurn, Turn } from "./turns.js";
 import { ViewAccess } from "./view-access.js";
 
 const MIB = 2 ** 20;
+/** From this size on, data goes straight between a device and the user's array. */
+const LARGE = 16 * MIB;
 
 function copyElements(view: View, user: HostArray, direction: "gather" | "scatter"): void {
   const parts = partsOf(view.storage.dtype);
@@ -34,7 +36,7 @@ function skipsHostCopy(view: View): boolean {
   const { storage } = view;
   const bytes = sizeOf(view.shape) * BYTES[storage.dtype];
   const isPartOfLarge = bytes < storage.bytes && storage.bytes > MIB;
-  return !storage.hostIsCurrent && isPacked(view) && (bytes >= 16 * MIB || isPartOfLarge);
+  return !storage.hostIsCurrent && isPacked(view) && (bytes >= LARGE || isPartOfLarge);
 }
 
 export function readView(view: View, into?: HostArray): Promise<HostArray> {
@@ -77,7 +79,11 @@ export async function writeView(view: View, values: HostArray): Promise<void> {
   const isImmediate = storage.turns.idle && !needsOldValue();
   const turn = isImmediate ? undefined : new Turn([{ turns: storage.turns, writes: true }]);
   try {
-    if (!turn) return scatter(values);
+    if (!turn) {
+      const isWhole = sizeOf(view.shape) === storage.length && isPacked(view);
+      if (!(isWhole && storage.bytes >= LARGE && storage.writeThrough(values))) scatter(values);
+      return;
+    }
     const snapshot = allocateHost(storage.dtype, sizeOf(view.shape));
     snapshot.set(values);
     await turn.wait();

@@ -22,6 +22,8 @@ export interface Replica {
   /** The elements that are out of date here, if any. */
   stale: Interval | undefined;
   download(interval: Interval, into: HostArray): Promise<void>;
+  /** Takes a whole new value before it returns, or gives false if that would not pay. */
+  overwrite(values: HostArray): boolean;
   release(): void;
 }
 
@@ -139,6 +141,15 @@ export class Storage {
       const old = replica.stale ?? { start, end };
       replica.stale = { start: Math.min(start, old.start), end: Math.max(end, old.end) };
     }
+  }
+
+  /** Gives the user's new value for every element to the one device that has a copy, if it takes it. */
+  writeThrough(values: HostArray): boolean {
+    if (this.replicas.size !== 1) return false;
+    const [[memory, replica]] = this.replicas;
+    if (!replica.overwrite(values)) return false;
+    this.wroteOn(memory, {});
+    return true;
   }
 
   wroteOn(memory: object, outcome: Outcome): void {

@@ -27,7 +27,7 @@ function scenario(device) {
   const captures = [
     device.capture([
       step,
-      assign(x, math.add(x, input.slice([-3, null]), C.at(0, 0))),
+      assign(x, math.add(x, input.slice([-3, null]), math.cast(C.at(0, 0), "f32"))),
       repeat(increment(x), { times: 100 }),
     ]),
     device.capture(assign(y, math.add(x, 1))),

@@ -21,8 +21,12 @@ const EDGE = 130;
 /** Large enough for cuBLAS. Each run of `step` adds 1 to every element of C. */
 export function largeProduct() {
   const filled = (value) =>
-    tensor(new Float32Array(EDGE ** 2).fill(value), { shape: [EDGE, EDGE] });
-  const [A, B, C] = [zeros([EDGE, EDGE]), filled(2), zeros([EDGE, EDGE])];
+    tensor(new Float64Array(EDGE ** 2).fill(value), { shape: [EDGE, EDGE] });
+  const [A, B, C] = [
+    zeros([EDGE, EDGE], { dtype: "f64" }),
+    filled(2),
+    zeros([EDGE, EDGE], { dtype: "f64" }),
+  ];
   void A.at(null, 7).write(new Float32Array(EDGE).fill(0.5));
   return { A, B, C, step: gemm(1, A, B, 1, C), values: async () => [...new Set(await C.read())] };
 }

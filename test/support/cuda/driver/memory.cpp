@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "driver.h"
 
@@ -24,6 +25,7 @@ struct Allocation {
 };
 
 auto& allocations = *new std::map<Address, Allocation>;
+auto& registered = *new std::set<char*>;
 size_t deviceBytes = 0;
 
 size_t roundUp(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
@@ -213,6 +215,12 @@ int cuMemHostAlloc(Address* start, size_t bytes, unsigned flags) {
     *start = allocation.start;
   });
 }
+
+int cuMemHostRegister_v2(char* host, size_t bytes, unsigned flags) {
+  CALL({ require(bytes > 0 && flags == 0 && registered.insert(host).second, "the range or the flags are wrong"); });
+}
+
+int cuMemHostUnregister(char* host) { CALL({ require(registered.erase(host), "this was not registered"); }); }
 
 int cuMemFreeHost(Address start) { CALL({ unmap(markFreed(start, true).start); }); }
 

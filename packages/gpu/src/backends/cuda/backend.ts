@@ -32,6 +32,7 @@ export function traitsOf(computeCapability: number): Traits {
     costs: nativeCosts,
     mostThreads: 1024,
     workgroupBytes: WORKGROUP_BYTES,
+    coreBytes: 2 * WORKGROUP_BYTES,
     // It bounds only the scratch that generators may ask for.
     largestStorage: 2 ** 32,
     matrixUnits:
@@ -83,6 +84,7 @@ export class CudaBackend implements Backend, Runtime {
 
   openSubmission(profile: boolean): void {
     this.stats.submits++;
+    this.memory.streams.open();
     this.profiler = profile ? new Profiler(this.memory) : undefined;
   }
 
@@ -101,7 +103,7 @@ export class CudaBackend implements Backend, Runtime {
   async openLog(): Promise<Log> {
     await this.#lastReport;
     if (this.#log) return this.#log;
-    const kernel = await this.modules.load(STAMP);
+    const kernel = await this.modules.compile(STAMP);
     const [{ address }] = await this.memory.allocate([{ owner: this, bytes: LOG_BYTES }]);
     return (this.#log = { address, kernel });
   }
@@ -116,10 +118,12 @@ export class CudaBackend implements Backend, Runtime {
   async close(): Promise<void> {
     const { context, streams } = this.memory;
     await this.memory.close();
-    for (const list of this.#executables) this.#destroy(list);
-    for (const part of [this.#workspaces, this.#cublas, this.modules, this.steering, streams])
-      part.destroy();
-    context.close();
+    await context.loops.between(() => {
+      for (const list of this.#executables) this.#destroy(list);
+      for (const part of [this.#workspaces, this.#cublas, this.modules, this.steering, streams])
+        part.destroy();
+      context.close();
+    });
   }
 
   #destroy(list: bigint[]): void {

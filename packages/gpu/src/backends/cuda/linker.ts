@@ -4,7 +4,7 @@ import { type Block, isLoop, itemsOf, type Loop, Scratch } from "../../compiler/
 import type { Storage } from "../../tensor/storage.js";
 import type { Effort } from "../spans.js";
 import type { Access, Graph } from "./runtime/graph.js";
-import type { LoadedKernel } from "./runtime/modules.js";
+import type { CompiledKernel } from "./runtime/modules.js";
 import { type Log, stampFor } from "./runtime/profiler.js";
 import type { Decision, Steering } from "./runtime/steering.js";
 import { type Command, dispatchesOf, workspaceClaimsOf } from "./translate.js";
@@ -13,8 +13,8 @@ import { type Command, dispatchesOf, workspaceClaimsOf } from "./translate.js";
 export interface Linkage {
   readonly steering: Steering;
   /** The kernel of `steering`, if the program needs it. */
-  readonly steer: LoadedKernel | undefined;
-  readonly kernels: ReadonlyMap<Promise<LoadedKernel>, LoadedKernel>;
+  readonly steer: CompiledKernel | undefined;
+  readonly kernels: ReadonlyMap<Promise<CompiledKernel>, CompiledKernel>;
   readonly addressOf: (storage: Storage) => bigint;
   /** Scratch storages that share memory are one resource. */
   readonly resourceOf: (storage: Storage) => object;
@@ -76,7 +76,7 @@ export class Linker {
     if (item.kind === "library") this.#addLibraryCall(graph, item, accesses);
     for (const launch of item.kind === "kernels" ? item.launches : []) {
       const pointers = launch.bindings.map(({ storage }) => this.linkage.addressOf(storage));
-      const kernel = this.linkage.kernels.get(launch.loading)!;
+      const kernel = this.linkage.kernels.get(launch.compiling)!;
       graph.addKernel(accesses, { ...launch, kernel, pointers });
     }
     if (this.log) graph.addKernel(accesses, stampFor(this.log, label + 1));

@@ -1,6 +1,6 @@
 // A plan on a CUDA device. Its first run allocates and builds graphs; a replay only launches them.
 import { FlowError } from "@flow/core";
-import type { Plan } from "../../compiler/plan.js";
+import type { Plan, Use } from "../../compiler/plan.js";
 import { type Region, shareScratch } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, itemsOf, type Loop, type Scratch } from "../../compiler/statement.js";
 import { PARTIALS_BYTES } from "../../kernels/frame.js";
@@ -12,10 +12,10 @@ import { bytesOfRegion } from "../residency.js";
 import { type Linkage, Linker, needsSteering } from "./linker.js";
 import { Player } from "./player.js";
 import type { Allocation, Memory } from "./runtime/memory.js";
-import type { LoadedKernel, Modules } from "./runtime/modules.js";
+import type { CompiledKernel, Modules } from "./runtime/modules.js";
 import type { Log, Profiler } from "./runtime/profiler.js";
 import { STEERING, type Steering } from "./runtime/steering.js";
-import type { Claim } from "./runtime/streams.js";
+import type { Ticket } from "./runtime/streams.js";
 import { type Command, translate, workspaceClaimsOf } from "./translate.js";
 
 /** What a device's programs share. */
@@ -48,9 +48,9 @@ export class CudaProgram implements Program {
   readonly #plan: Plan;
   readonly #runtime: Runtime;
   readonly #commands: Block<Command>;
-  readonly #claims: readonly Claim[];
-  readonly #kernels = new Map<Promise<LoadedKernel>, LoadedKernel>();
-  #steer: LoadedKernel | undefined;
+  readonly #tickets: readonly Ticket[];
+  readonly #kernels = new Map<Promise<CompiledKernel>, CompiledKernel>();
+  #steer: CompiledKernel | undefined;
   #scratch: Allocation | undefined;
   #linkage: Linkage | undefined;
   #executables: ReturnType<Runtime["executablesOf"]> | undefined;
@@ -61,31 +61,22 @@ export class CudaProgram implements Program {
     this.#runtime = runtime;
     this.#commands = translate(plan, runtime.traits, runtime.modules);
     const claims = plan.uses.map(({ storage, writes }) => ({ resource: storage, writes }));
-    this.#claims = [
+    this.#tickets = [
       ...claims,
       ...workspaceClaimsOf(itemsOf(this.#commands)),
       { resource: this, writes: true },
-    ];
+    ].map((claim) => runtime.memory.streams.ticketFor(claim));
     this.ready = this.#compile();
   }
 
-  async run({ signal, position }: RunOptions): Promise<number | undefined> {
+  async run(options: RunOptions): Promise<number | undefined> {
     const { memory, profiler } = this.#runtime;
-    const { uses } = this.#plan;
+    const { plain } = this.#players;
     memory.context.requireNotLost();
-    const lacking = uses.filter((use) => memory.lacks(use));
-    // An upload is a write, for the runs that follow.
-    const uploads = lacking.map(({ storage }) => ({ resource: storage, writes: true }));
-    if (!profiler) memory.streams.choose([...this.#claims, ...uploads]);
-    if (lacking.length > 0) {
-      await memory.stage(lacking, profiler && ((span) => profiler.uploaded(span, position)));
-    }
-    this.#linkage ??= await this.#allocate();
-    if (!profiler) return (this.#players.plain ??= this.#link(undefined)).play(signal);
-    const log = await this.#runtime.openLog();
-    const player = (this.#players.profiled ??= this.#link(log));
-    profiler.startRun(log, { position, efforts: player.linker.efforts });
-    return player.play(signal);
+    const lacking = this.#plan.uses.filter((use) => memory.lacks(use));
+    if (!plain || profiler || lacking.length > 0) return this.#prepareAndRun(lacking, options);
+    memory.streams.choose(this.#tickets);
+    return plain.play(options.signal);
   }
 
   dispose(): void {
@@ -95,23 +86,43 @@ export class CudaProgram implements Program {
     this.#kernels.clear();
   }
 
+  async #prepareAndRun(
+    lacking: readonly Use[],
+    { signal, position }: RunOptions,
+  ): Promise<number | undefined> {
+    const { memory, profiler } = this.#runtime;
+    const { streams } = memory;
+    // An upload is a write, for the runs that follow.
+    const uploads = lacking.map(({ storage }) =>
+      streams.ticketFor({ resource: storage, writes: true }),
+    );
+    if (!profiler) streams.choose([...this.#tickets, ...uploads]);
+    await memory.stage(lacking, profiler && ((span) => profiler.uploaded(span, position)));
+    this.#linkage ??= await this.#allocate();
+    if (!profiler) return (this.#players.plain ??= await this.#link(undefined)).play(signal);
+    const log = await this.#runtime.openLog();
+    const player = (this.#players.profiled ??= await this.#link(log));
+    profiler.startRun(log, { position, efforts: player.linker.efforts });
+    return player.play(signal);
+  }
+
   async #compile(): Promise<void> {
-    const names = new Map<Promise<LoadedKernel>, string>();
+    const names = new Map<Promise<CompiledKernel>, string>();
     for (const command of itemsOf(this.#commands)) {
       if (command.kind !== "kernels") continue;
-      for (const { loading } of command.launches) names.set(loading, command.effort.name);
+      for (const { compiling } of command.launches) names.set(compiling, command.effort.name);
     }
     const steer = this.#commands.some(needsSteering)
-      ? this.#runtime.modules.load(STEERING)
+      ? this.#runtime.modules.compile(STEERING)
       : undefined;
-    await Promise.all(Array.from(names, ([loading, name]) => this.#keep(loading, name)));
+    await Promise.all(Array.from(names, ([compiling, name]) => this.#keep(compiling, name)));
     this.#steer = await steer;
   }
 
   /** Captures share kernels, and their failures, so each adds its own name to those. */
-  async #keep(loading: Promise<LoadedKernel>, name: string): Promise<void> {
+  async #keep(compiling: Promise<CompiledKernel>, name: string): Promise<void> {
     try {
-      this.#kernels.set(loading, await loading);
+      this.#kernels.set(compiling, await compiling);
     } catch (error) {
       if (!(error instanceof FlowError && error.code === "SHADER_ERROR")) throw error;
       throw new FlowError(error.code, `${name}: ${error.message}`);
@@ -150,8 +161,14 @@ export class CudaProgram implements Program {
     };
   }
 
-  #link(log: Log | undefined): Player {
+  async #link(log: Log | undefined): Promise<Player> {
+    const { memory } = this.#runtime;
     const { list } = (this.#executables ??= this.#runtime.executablesOf(this));
-    return new Player(this.#runtime.memory, new Linker(this.#linkage!, log), this.#commands, list);
+    const kernels = [...this.#kernels.values(), this.#steer, log?.kernel];
+    // Loading a module would block this thread until the GPU is idle. Libraries load theirs too.
+    if (kernels.some((kernel) => kernel && !kernel.isLoaded)) await memory.streams.drain();
+    return memory.context.loops.between(
+      () => new Player(memory, new Linker(this.#linkage!, log), this.#commands, list),
+    );
   }
 }

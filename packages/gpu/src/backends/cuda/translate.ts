@@ -13,12 +13,12 @@ import { type Duration, estimate } from "../estimate.js";
 import { type Effort, effortOf } from "../spans.js";
 import { type Binding, CudaBuilder, type CudaSource } from "./cpp/builder.js";
 import { userKernel } from "./cpp/user-kernel.js";
-import type { LoadedKernel, Modules } from "./runtime/modules.js";
+import type { CompiledKernel, Modules } from "./runtime/modules.js";
 import type { Claim } from "./runtime/streams.js";
 import type { LibraryCall } from "./vendor-library.js";
 
 export interface UnlinkedLaunch extends Omit<CudaSource, "header" | "code" | "options"> {
-  readonly loading: Promise<LoadedKernel>;
+  readonly compiling: Promise<CompiledKernel>;
 }
 
 type Action =
@@ -56,14 +56,14 @@ export function sourcesFor(kernel: Kernel, traits: Traits, counts: PartialCounts
 export function translate(
   plan: Plan,
   traits: Traits,
-  modules: Pick<Modules, "load">,
+  modules: Pick<Modules, "compile">,
 ): Block<Command> {
   const counts: PartialCounts = new Map();
   const launching = (sources: readonly CudaSource[]): Action => ({
     kind: "kernels",
     launches: sources.map(({ header, code, options, ...launch }) => ({
       ...launch,
-      loading: modules.load({ header, code, options }),
+      compiling: modules.compile({ header, code, options }),
     })),
   });
 

@@ -3,7 +3,7 @@ import { FlowError } from "@flow/core";
 import type { Routine } from "../../compiler/statement.js";
 import { BYTES } from "../../tensor/dtype.js";
 import type { Storage, View } from "../../tensor/storage.js";
-import type { LibraryName, NativeFunction } from "./libraries.js";
+import type { LibraryName, NativeFunction, NativeLibrary } from "./libraries.js";
 import { usableVersion } from "./nvrtc.js";
 import type { Context } from "./runtime/context.js";
 import { resultOf } from "./runtime/driver.js";
@@ -46,8 +46,8 @@ interface Session {
 
 export class VendorLibrary {
   /** Null once it has turned out to be missing. */
-  #session: Session | null | undefined;
-  #declare: ((prototype: string) => NativeFunction) | undefined;
+  #library: NativeLibrary | null | undefined;
+  #session: Session | undefined;
   readonly #functions = new Map<string, NativeFunction>();
 
   constructor(
@@ -55,15 +55,17 @@ export class VendorLibrary {
     readonly names: Names,
   ) {}
 
-  /** A library that is missing or does not start only costs speed. */
+  /** A library that is missing only costs speed. */
   open(): boolean {
-    if (this.#session === undefined) this.#session = attempt(() => this.#start()) ?? null;
-    return this.#session !== null;
+    const { libraries, version, computeCapability } = this.context.adapter;
+    const load = () => libraries.load(this.names.file, usableVersion(version, computeCapability));
+    if (this.#library === undefined) this.#library = attempt(load) ?? null;
+    return this.#library !== null;
   }
 
-  /** Calls a function that takes the handle first. It must be open. */
+  /** Calls a function that takes the handle first. It must be open, and no loop may be running. */
   call(name: string, ...rest: NativeArgument[]): void {
-    this.#check(name, this.#invoke(name, [this.#session!.handle, ...rest]));
+    this.#check(name, this.#invoke(name, [(this.#session ??= this.#start()).handle, ...rest]));
   }
 
   /** Adds what the call launches to `graph`. */
@@ -73,7 +75,9 @@ export class VendorLibrary {
     name: string,
     args: readonly NativeArgument[],
   ): void {
-    graph.addCaptured(accesses, this.#session!.stream, () => this.call(name, ...args));
+    graph.addCaptured(accesses, (this.#session ??= this.#start()).stream, () =>
+      this.call(name, ...args),
+    );
   }
 
   destroy(): void {
@@ -84,9 +88,6 @@ export class VendorLibrary {
 
   #start(): Session {
     const { context, names } = this;
-    const { libraries, version, computeCapability } = context.adapter;
-    const library = libraries.load(names.file, usableVersion(version, computeCapability));
-    this.#declare = (prototype) => library.func(prototype);
     context.call("cuCtxSetCurrent", context.handle);
     const handle = resultOf((result) =>
       this.#check(names.create, this.#invoke(names.create, [result])),
@@ -102,7 +103,7 @@ export class VendorLibrary {
       const types = args.map((each) =>
         typeof each === "number" ? "int" : typeof each === "bigint" ? "uint64_t" : "void *",
       );
-      this.#functions.set(name, this.#declare!(`int ${name}(${types.join(", ")})`));
+      this.#functions.set(name, this.#library!.func(`int ${name}(${types.join(", ")})`));
     }
     return this.#functions.get(name)!(...args);
   }

@@ -25,7 +25,7 @@ export const cuda: Dialect = {
     type === "f32" || type === "f64"
       ? `fma${type === "f32" ? "f" : ""}(${a}, ${b}, ${sum})`
       : applyOperator("add", type, [applyOperator("mul", type, [a, b]), sum]),
-  highProduct: (a, b) => `__umulhi(${a}, ${b})`,
+  highProduct: (a, constant) => `__umulhi(${a}, ${constant}u)`,
   scale: (type, value, power) => `ldexp${type === "f32" ? "f" : ""}(${value}, ${power})`,
   reduction: reductionOf,
   // NVRTC rearranges no floating-point arithmetic.

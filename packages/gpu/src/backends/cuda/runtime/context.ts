@@ -3,6 +3,7 @@ import { FlowError } from "@flow/core";
 import { type DeviceInfo, emptyStats } from "../../backend.js";
 import type { Libraries } from "../libraries.js";
 import { describeStatus, type Driver, resultOf, STATUS } from "./driver.js";
+import { Loops } from "./loops.js";
 
 export interface Adapter {
   readonly info: DeviceInfo<"cuda">;
@@ -27,11 +28,13 @@ export interface Pinned {
 export class Context {
   readonly stats = emptyStats();
   readonly handle: bigint;
+  readonly loops: Loops;
   #loss: FlowError | undefined;
   #isClosed = false;
 
   constructor(readonly adapter: Adapter) {
     const { driver, device } = adapter;
+    this.loops = Loops.on(device);
     this.handle = resultOf((result) => this.check(driver.cuDevicePrimaryCtxRetain(result, device)));
   }
 
@@ -58,6 +61,11 @@ export class Context {
   /** Calls a function that frees something. That fails only in a lost context, where all is gone. */
   release(name: keyof Driver, ...args: unknown[]): void {
     if (!this.#isClosed) this.driver[name](...args);
+  }
+
+  /** The same, for a function that waits for the whole GPU. */
+  releaseAfterLoops(name: keyof Driver, handle: bigint): void {
+    this.loops.after(() => this.release(name, handle));
   }
 
   pin(bytes: number): Pinned {

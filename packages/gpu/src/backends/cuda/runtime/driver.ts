@@ -40,6 +40,8 @@ const SIGNATURES = {
   cuMemFreeAsync: [H, H],
   cuMemsetD8Async: [H, "uint8_t", H, H],
   cuMemHostAlloc: [P, H, I],
+  cuMemHostRegister_v2: [P, H, I],
+  cuMemHostUnregister: [P],
   cuMemFreeHost: [H],
   cuMemcpyHtoDAsync_v2: [H, P, H, H],
   cuMemcpyDtoHAsync_v2: [P, H, H, H],

@@ -2,7 +2,7 @@
 import { mayOverlap } from "../../../compiler/dependencies.js";
 import type { View } from "../../../tensor/storage.js";
 import type { Context } from "./context.js";
-import type { LoadedKernel } from "./modules.js";
+import type { CompiledKernel } from "./modules.js";
 import type { Stream } from "./stream.js";
 import type { Claim } from "./streams.js";
 
@@ -12,7 +12,7 @@ export interface Access extends Claim {
 }
 
 export interface Launch {
-  readonly kernel: LoadedKernel;
+  readonly kernel: CompiledKernel;
   readonly groups: number;
   readonly workgroupSize: number;
   readonly pointers: readonly bigint[];

@@ -1,7 +1,9 @@
 // A CUDA device's memory. It comes from a pool in stream order, since cuMemFree would wait for the GPU.
 import type { DType, HostArray } from "../../../tensor/dtype.js";
 import type { Storage } from "../../../tensor/storage.js";
+import { bytesOf } from "../../chunks.js";
 import { paddedBytes, Residency } from "../../residency.js";
+import { attempt } from "../system.js";
 import type { Context } from "./context.js";
 import type { Streams } from "./streams.js";
 import { Transfers } from "./transfers.js";
@@ -79,8 +81,7 @@ export class Memory extends Residency<Allocation, Request> {
   protected async reclaim(): Promise<void> {
     // Finalizers, which free dropped tensors, run in a turn of their own.
     await new Promise((resolve) => setTimeout(resolve));
-    this.streams.join();
-    await this.streams.first.finished();
+    await this.streams.drain();
   }
 
   protected upload(to: Allocation, dtype: DType, first: number, values: HostArray): Promise<void> {
@@ -89,6 +90,17 @@ export class Memory extends Residency<Allocation, Request> {
       values,
       this.streams.current,
     );
+  }
+
+  protected override uploadAtOnce(
+    { address }: Allocation,
+    dtype: DType,
+    values: HostArray,
+  ): boolean {
+    const { streams, transfers } = this;
+    if (dtype === "f16" || !streams.isIdle || this.context.loops.areRunning) return false;
+    // After a failure the host takes the values, and the next run finds what is wrong with the device.
+    return attempt(() => transfers.uploadAtOnce(address, bytesOf(values), streams.first)) ?? false;
   }
 
   protected download(

@@ -7,7 +7,7 @@ import { type Effort, MAX_SPANS } from "../../spans.js";
 import { EXACT } from "../cpp/builder.js";
 import { type Launch, withArguments } from "./graph.js";
 import type { Memory } from "./memory.js";
-import type { Compilable, LoadedKernel } from "./modules.js";
+import type { Compilable, CompiledKernel } from "./modules.js";
 
 /** Each entry is four words: its label, one unused, and the clock. The first word counts entries. */
 const ENTRIES = 3 * MAX_SPANS;
@@ -37,7 +37,7 @@ extern "C" __global__ void __launch_bounds__(1) flow_main(u64* log, const flow_G
 /** The device's log, and the kernel that writes to it. */
 export interface Log {
   readonly address: bigint;
-  readonly kernel: LoadedKernel;
+  readonly kernel: CompiledKernel;
 }
 
 export function stampFor({ address, kernel }: Log, label: number): Launch {

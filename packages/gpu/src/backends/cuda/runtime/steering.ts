@@ -3,7 +3,7 @@ import { nodeProcess } from "../../node.js";
 import { EXACT } from "../cpp/builder.js";
 import type { Context, Pinned } from "./context.js";
 import type { Launch } from "./graph.js";
-import type { Compilable, LoadedKernel } from "./modules.js";
+import type { Compilable, CompiledKernel } from "./modules.js";
 
 export const STEERING: Compilable = {
   header: "",
@@ -52,7 +52,7 @@ export class Steering {
     this.#signals = new Uint32Array(this.#pinned.buffer);
   }
 
-  launchFor(kernel: LoadedKernel, decision: Decision): Launch {
+  launchFor(kernel: CompiledKernel, decision: Decision): Launch {
     const { condition, counter, isEntry, rounds, flag, step, dispatches } = decision;
     const wide = new Uint32Array(BigUint64Array.of(condition, BigInt(rounds)).buffer);
     const switches = [isEntry, flag !== undefined, step !== undefined].map(Number);
@@ -77,7 +77,7 @@ export class Steering {
     // Node cannot exit while a thread waits for the loop.
     nodeProcess()!.on("exit", stop);
     try {
-      await run();
+      await this.context.loops.during(run);
     } finally {
       signal?.removeEventListener("abort", stop);
       nodeProcess()!.off("exit", stop);

@@ -7,8 +7,11 @@ const NON_BLOCKING = 1;
 /** A thread that waits for the event sleeps, and the event takes no time stamp. */
 const EVENT_FLAGS = 1 | 2;
 
-/** Polling between turns of the event loop answers soonest, but takes a core. After this, a thread sleeps. */
-const POLLING_MS = 0.25;
+/**
+ * Polling between turns of the event loop answers soonest, but takes a core. After this a thread
+ * sleeps, and waking it takes up to 0.3 ms.
+ */
+const POLLING_MS = 4;
 
 declare function setImmediate(callback: () => void): unknown;
 

@@ -15,6 +15,14 @@ export interface Claim {
 interface Users {
   writer: number;
   readers: number;
+  /** The sets mean nothing in any other. */
+  submission: number;
+}
+
+/** A claim with its resource looked up, which a replay has no time for. */
+export interface Ticket {
+  readonly users: Users;
+  readonly writes: boolean;
 }
 
 export class Streams {
@@ -23,7 +31,9 @@ export class Streams {
   readonly #all: Stream[];
   /** It follows each submission that is still under way when the next opens. */
   readonly #gate: Stream;
-  readonly #users = new Map<object, Users>();
+  readonly #users = new WeakMap<object, Users>();
+  #submission = 0;
+  #isOpen = false;
   #inUse = 0;
   #runs = 0;
   #unfinished = 0;
@@ -38,13 +48,28 @@ export class Streams {
     return this.#all[0];
   }
 
-  /** Makes `current` a stream that follows all earlier runs which conflict with these claims. */
-  choose(claims: readonly Claim[]): void {
+  get isIdle(): boolean {
+    return !this.#isOpen && this.#unfinished === 0;
+  }
+
+  open(): void {
+    this.#isOpen = true;
+  }
+
+  ticketFor({ resource, writes }: Claim): Ticket {
+    if (!this.#users.has(resource))
+      this.#users.set(resource, { writer: 0, readers: 0, submission: -1 });
+    return { users: this.#users.get(resource)!, writes };
+  }
+
+  /** Makes `current` a stream that follows all earlier runs which conflict with these. */
+  choose(tickets: readonly Ticket[]): void {
     if (this.#runs === 0 && this.#unfinished > 0) this.#gate.follow(this.first);
     let awaited = 0;
-    for (const { resource, writes } of claims) {
-      const users = this.#users.get(resource);
-      if (users) awaited |= writes ? users.writer | users.readers : users.writer;
+    for (const { users, writes } of tickets) {
+      if (users.submission !== this.#submission) users.writer = users.readers = 0;
+      users.submission = this.#submission;
+      awaited |= writes ? users.writer | users.readers : users.writer;
     }
     const index = awaited ? 31 - Math.clz32(awaited) : this.#runs++ % MOST_STREAMS;
     const bit = 1 << index;
@@ -52,10 +77,9 @@ export class Streams {
     if (index > 0 && !(this.#inUse & bit) && this.#unfinished > 0) this.current.follow(this.#gate);
     this.#follow(this.current, awaited & ~bit);
     this.#inUse |= bit;
-    for (const { resource, writes } of claims) {
-      const users = this.#users.get(resource);
-      if (users && !writes) users.readers |= bit;
-      else this.#users.set(resource, { writer: writes ? bit : 0, readers: writes ? 0 : bit });
+    for (const { users, writes } of tickets) {
+      if (writes) users.writer = bit;
+      users.readers = writes ? 0 : users.readers | bit;
     }
   }
 
@@ -65,20 +89,21 @@ export class Streams {
     else action();
   }
 
-  /** Makes the first stream follow all work so far. */
-  join(): void {
-    this.#follow(this.first, this.#inUse & ~1);
-    for (const action of this.#afterJoin.splice(0)) action();
+  /** Resolves when all work so far is done. */
+  drain(): Promise<void> {
+    this.#join();
+    return this.first.finished();
   }
 
   /** Ends the submission, and resolves when it is done. */
   async finish(): Promise<void> {
+    this.#isOpen = false;
     this.#unfinished++;
     try {
       try {
-        this.join();
+        this.#join();
       } finally {
-        this.#users.clear();
+        this.#submission++;
         this.#inUse = this.#runs = 0;
         this.current = this.first;
       }
@@ -90,6 +115,12 @@ export class Streams {
 
   destroy(): void {
     for (const stream of [...this.#all, this.#gate]) stream.destroy();
+  }
+
+  /** Makes the first stream follow all work so far. */
+  #join(): void {
+    this.#follow(this.first, this.#inUse & ~1);
+    for (const action of this.#afterJoin.splice(0)) action();
   }
 
   #follow(stream: Stream, others: number): void {

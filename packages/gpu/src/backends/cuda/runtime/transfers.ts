@@ -38,7 +38,7 @@ export class Transfers {
     this.#downloads = new Stream(context);
     this.#staging = new StagingPool({
       create: async (bytes) => context.pin(bytes),
-      destroy: ({ address }) => context.release("cuMemFreeHost", address),
+      destroy: ({ address }) => context.releaseAfterLoops("cuMemFreeHost", address),
       typed: (error) => error,
     });
   }
@@ -61,6 +61,19 @@ export class Transfers {
         await stream.finished();
       });
     });
+  }
+
+  /** Locks `data` where it is, which is quicker than any copy of it. `stream` must have no work. */
+  uploadAtOnce(address: bigint, data: Uint8Array, { handle }: Stream): true {
+    const { context } = this;
+    context.call("cuMemHostRegister_v2", data, data.length, 0);
+    try {
+      context.call("cuMemcpyHtoDAsync_v2", address, data, data.length, handle);
+      context.call("cuStreamSynchronize", handle);
+    } finally {
+      context.release("cuMemHostUnregister", data);
+    }
+    return true;
   }
 
   /** Without a `stream`, the work that wrote the elements must have finished. */

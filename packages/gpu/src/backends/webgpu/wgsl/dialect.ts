@@ -14,6 +14,22 @@ const TYPES: Record<DType, string> = {
   u32: "u32",
 };
 
+/**
+ * While a constant's halves add up to less than 2^16, the two middle products share a word, and the
+ * low word tells what the fourth product carries. Where they do not, those of its negative mostly do.
+ */
+function highProduct(a: string, constant: number): string {
+  const fits = (b: number): boolean => (b >>> 16) + (b & 0xffff) < 2 ** 16;
+  const high = (b: number, carry: string): string => {
+    const middle = `(${a} >> 16u) * ${b & 0xffff}u + (${a} & 0xffffu) * ${b >>> 16}u`;
+    return `((${a} >> 16u) * ${b >>> 16}u + ((${middle} + ${carry}) >> 16u))`;
+  };
+  const low = `((${a} * ${constant}u) >> 16u)`;
+  if (fits(constant)) return high(constant, `0xffffu - ${low}`);
+  if (fits(-constant)) return `(${a} - ${high(-constant, `0xffffu + ${low}`)})`;
+  return `flow_wide_product(${a}, ${constant}u).y`;
+}
+
 export const wgsl: Dialect = {
   typeOf: (dtype) => TYPES[dtype],
   partOf(dtype, element, part) {
@@ -28,7 +44,7 @@ export const wgsl: Dialect = {
     type === "f32"
       ? `fma(${a}, ${b}, ${sum})`
       : applyOperator("add", type, [applyOperator("mul", type, [a, b]), sum]),
-  highProduct: (a, b) => `flow_wide_product(${a}, ${b}).y`,
+  highProduct,
   scale: (type, value, power) =>
     type === "f32"
       ? `flow_f32_scale(${value}, ${power})`
