@@ -56,15 +56,19 @@ export function readRules(
   known: readonly string[],
 ): Rules {
   requireOptions(where, options, known, adviceOn);
-  const { priority = 0, acquire, release, reads, writes, retry, timeoutMs } = options;
   const isPlain =
-    acquire === undefined &&
-    release === undefined &&
-    reads === undefined &&
-    writes === undefined &&
-    retry === undefined &&
-    timeoutMs === undefined;
-  if (priority === 0 && isPlain) return NO_RULES;
+    (options.priority === undefined || options.priority === 0) &&
+    options.acquire === undefined &&
+    options.release === undefined &&
+    options.reads === undefined &&
+    options.writes === undefined &&
+    options.retry === undefined &&
+    options.timeoutMs === undefined;
+  return isPlain ? NO_RULES : readRareRules(where, name, options);
+}
+
+function readRareRules(where: string, name: string, options: FunctionOptions): Rules {
+  const { priority = 0, acquire, release, reads, writes, retry, timeoutMs } = options;
   if (typeof priority !== "number" || Number.isNaN(priority)) {
     throw invalid(where, "priority", "a number", priority);
   }

@@ -30,18 +30,21 @@ export interface Loops {
   readonly joins: readonly number[];
 }
 
+/** The first `count` items of each array, which may hold later edges too. */
+interface EdgeList {
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  readonly count: number;
+}
+
+type Links = Pick<Topology, "successors" | "strongCount" | "sources">;
+
 const AsyncFunction = (async () => {}).constructor;
 
 export class Topology {
   readonly graph: Graph;
   readonly size: number;
   readonly kinds: Int32Array;
-  /** In the order in which the edges were added. */
-  readonly successors: Adjacency;
-  /** How many strong edges lead to each task. */
-  readonly strongCount: Int32Array;
-  /** The tasks that no edge leads to, where each pass begins. */
-  readonly sources: Int32Array;
   /** Undefined when all are 0. */
   readonly priorities: Float64Array | undefined;
   /** 1 for each task that acquires or releases; undefined when none does. */
@@ -61,6 +64,8 @@ export class Topology {
   readonly isSequence: boolean;
   /** Set by the checks, if a join lies on a loop. */
   loops: Loops | undefined = undefined;
+  readonly #edges: EdgeList;
+  #links: Links | undefined = undefined;
   #incoming: Incoming | undefined = undefined;
 
   constructor(graph: Graph) {
@@ -69,38 +74,26 @@ export class Topology {
     const inferred = (this.inferred = graph.infers ? inferEdges(graph) : undefined);
     const from = inferred ? graph.edgeFrom.concat(inferred.from) : graph.edgeFrom.items;
     const to = inferred ? graph.edgeTo.concat(inferred.to) : graph.edgeTo.items;
-    const edges = inferred ? to.length : graph.edgeTo.length;
+    const count = inferred ? to.length : graph.edgeTo.length;
     this.graph = graph;
     this.size = size;
     this.kinds = kinds;
-    this.successors = groupBy(size, edges, from, to);
+    this.#edges = { from, to, count };
+    this.leadsForward = leadsForward(this.#edges, kinds);
 
-    const strongCount = new Int32Array(size);
-    const picked = new Uint8Array(size);
-    let leadsForward = true;
-    for (let edge = 0; edge < edges; edge++) {
-      if (isCondition(kinds[from[edge]])) picked[to[edge]] = 1;
-      else {
-        strongCount[to[edge]]++;
-        if (to[edge] <= from[edge]) leadsForward = false;
-      }
-    }
-    this.strongCount = strongCount;
-    this.leadsForward = leadsForward;
-
-    const sources = new IntList();
     const modules = new Set<Graph>();
     let hasConditions = false;
     let hasCaptures = false;
-    let isSequence = leadsForward && graph.rules.size === 0;
+    let isSequence = this.leadsForward && graph.rules.size === 0;
     for (let task = 0; task < size; task++) {
-      if (strongCount[task] === 0 && picked[task] === 0) sources.push(task);
-      isSequence &&= kinds[task] === FUNCTION && !(graph.works[task] instanceof AsyncFunction);
-      if (isCondition(kinds[task])) hasConditions = true;
-      else if (kinds[task] === CAPTURE) hasCaptures = true;
-      else if (kinds[task] === MODULE) modules.add((graph.works[task] as ModuleWork).graph);
+      const kind = kinds[task];
+      const work = graph.works[task];
+      isSequence &&= kind === FUNCTION && !(work instanceof AsyncFunction);
+      if (kind === FUNCTION) continue;
+      if (isCondition(kind)) hasConditions = true;
+      else if (kind === CAPTURE) hasCaptures = true;
+      else if (kind === MODULE) modules.add((work as ModuleWork).graph);
     }
-    this.sources = sources.items.slice(0, sources.length);
     this.modules = [...modules];
     this.hasConditions = hasConditions;
     this.hasCaptures = hasCaptures;
@@ -114,6 +107,25 @@ export class Topology {
     }
   }
 
+  /** In the order in which the edges were added. A pass in sequence never asks for these three. */
+  get successors(): Adjacency {
+    return this.#linked().successors;
+  }
+
+  /** How many strong edges lead to each task. */
+  get strongCount(): Int32Array {
+    return this.#linked().strongCount;
+  }
+
+  /** The tasks that no edge leads to, where each pass begins. */
+  get sources(): Int32Array {
+    return this.#linked().sources;
+  }
+
+  #linked(): Links {
+    return (this.#links ??= findLinks(this.#edges, this));
+  }
+
   /** Made on first use: a flow of plain functions never needs it. */
   get incoming(): Incoming {
     return (this.#incoming ??= findIncoming(this));
@@ -123,6 +135,28 @@ export class Topology {
 /** `graph` must have passed the checks since its last change. */
 export function topologyOf(graph: Graph): Topology {
   return graph.topology as Topology;
+}
+
+function leadsForward({ from, to, count }: EdgeList, kinds: Int32Array): boolean {
+  for (let edge = 0; edge < count; edge++) {
+    if (to[edge] <= from[edge] && !isCondition(kinds[from[edge]])) return false;
+  }
+  return true;
+}
+
+function findLinks({ from, to, count }: EdgeList, { size, kinds }: Topology): Links {
+  const strongCount = new Int32Array(size);
+  const picked = new Uint8Array(size);
+  for (let edge = 0; edge < count; edge++) {
+    if (isCondition(kinds[from[edge]])) picked[to[edge]] = 1;
+    else strongCount[to[edge]]++;
+  }
+  const sources = new IntList();
+  for (let task = 0; task < size; task++) {
+    if (strongCount[task] === 0 && picked[task] === 0) sources.push(task);
+  }
+  const successors = groupBy(size, count, from, to);
+  return { successors, strongCount, sources: sources.items.slice(0, sources.length) };
 }
 
 function findIncoming({ size, kinds, successors: { start, items } }: Topology): Incoming {

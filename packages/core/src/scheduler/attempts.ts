@@ -2,7 +2,7 @@
 
 import { invalid, isThenable } from "../arguments.js";
 import { obeys } from "../causes.js";
-import { FlowError } from "../errors.js";
+import { type Failure, FlowError } from "../errors.js";
 import type { FunctionWork, Rules } from "../graph/graph.js";
 import { LONGEST_TIMER_MS } from "../graph/task-options.js";
 import type { Calls } from "./calls.js";
@@ -28,12 +28,19 @@ export interface Ending {
   failed(error: unknown): void;
 }
 
+interface Attempt {
+  readonly cancellation: Cancellation;
+  readonly cleanups: Cleanups;
+}
+
 export class Attempts {
   readonly #site: Site;
   readonly #work: FunctionWork;
   readonly #item: number | undefined;
   readonly #ending: Ending;
   #number = 0;
+  /** Set while a failed attempt's cleanups run, whose errors must come after its own. */
+  #cleanupErrors: unknown[] | undefined = undefined;
 
   constructor(site: Site, work: FunctionWork, item: number | undefined, ending: Ending) {
     this.#site = site;
@@ -44,64 +51,81 @@ export class Attempts {
 
   /** Needs a slot. */
   start(): void {
-    const { run, calls, task, call, rules, cancellation: outer } = this.#site;
-    const { timeoutMs } = rules;
+    const { run, task, call, rules, cancellation: outer } = this.#site;
     const work = this.#work;
-    const number = ++this.#number;
-    const cancellation = timeoutMs === undefined ? outer : outer.branch();
-    const cleanupErrors: unknown[] = [];
-    let onCleanupError = (error: unknown): unknown => cleanupErrors.push(error);
-    const cleanups = new Cleanups((error) => onCleanupError(error));
-    let timer: ReturnType<typeof setTimeout> | undefined;
-
-    const end = (failure?: { error: unknown }): void => {
-      clearTimeout(timer);
-      if (cancellation !== outer) cancellation.detach();
-      run.report.attemptEnd(task, call, this.#item, number, failure);
-    };
-    const succeed = (value: unknown): void => {
-      end();
-      cleanups.leaveTo(run.cleanups);
-      this.#ending.succeeded(value);
-    };
-    const fail = (error: unknown): void => {
-      end({ error });
-      const errors = [error];
-      if (!this.#mayRetry(errors)) {
-        cleanups.leaveTo(run.cleanups);
-        return this.#giveUp(errors);
-      }
-      const letGo = calls.hold();
-      void Promise.resolve(cleanups.close()).then(async () => {
-        onCleanupError = (late) => run.cleanupFailed(late, task);
-        if (cleanupErrors.length > 0) this.#giveUp(errors, cleanupErrors);
-        else await this.#retry();
-        letGo();
-      });
-    };
-
-    run.report.attemptStart(task, call, this.#item, number);
+    const cancellation = rules.timeoutMs === undefined ? outer : outer.branch();
+    const cleanups = new Cleanups((error) => {
+      if (this.#cleanupErrors === undefined) run.cleanupFailed(error, task);
+      else this.#cleanupErrors.push(error);
+    });
+    const attempt = { cancellation, cleanups };
+    run.report.attemptStart(task, call, this.#item, ++this.#number);
     run.scheduler.callCount++;
-    const deadline = timeoutMs === undefined ? 0 : performance.now() + timeoutMs;
+    const started = performance.now();
     let value: unknown;
     try {
-      value = work(new RunContext(run.context, cancellation, cleanups, task, number));
-      if (isThenable(value)) {
-        const abandon = calls.awaitResult(task, value, succeed, fail);
-        if (timeoutMs === undefined) return;
-        const expire = (): void => {
-          const error = timedOut(timeoutMs);
-          abandon();
-          cancellation.cancel(error);
-          fail(error);
-        };
-        timer = setTimeout(expire, Math.max(0, Math.ceil(deadline - performance.now())));
-        return;
-      }
+      value = work(new RunContext(run.context, cancellation, cleanups, task, this.#number));
+      if (isThenable(value)) return this.#await(attempt, value, started);
     } catch (error) {
-      return fail(error);
+      return this.#fail(attempt, error);
     }
-    succeed(value);
+    this.#succeed(attempt, value);
+  }
+
+  #await(attempt: Attempt, promise: PromiseLike<unknown>, started: number): void {
+    const { calls, task, rules } = this.#site;
+    const { timeoutMs } = rules;
+    let isOver = false;
+    const endWith = (ending: () => void): void => {
+      if (isOver) return;
+      isOver = true;
+      clearTimeout(timer);
+      letGo();
+      ending();
+    };
+    const expire = (): void => {
+      const error = new FlowError("TIMEOUT", `It took longer than its timeoutMs of ${timeoutMs}.`);
+      attempt.cancellation.cancel(error);
+      this.#fail(attempt, error);
+    };
+    Promise.resolve(promise).then(
+      (value) => endWith(() => this.#succeed(attempt, value)),
+      (error: unknown) => endWith(() => this.#fail(attempt, error)),
+    );
+    const letGo = calls.holdFor(task, promise);
+    const leftMs = timeoutMs && Math.max(1, Math.ceil(started + timeoutMs - performance.now()));
+    const timer = leftMs && setTimeout(() => endWith(expire), leftMs);
+  }
+
+  #end({ cancellation }: Attempt, failure: Failure | undefined): void {
+    const { run, task, call, cancellation: outer } = this.#site;
+    if (cancellation !== outer) cancellation.detach();
+    run.report.attemptEnd(task, call, this.#item, this.#number, failure);
+  }
+
+  #succeed(attempt: Attempt, value: unknown): void {
+    this.#end(attempt, undefined);
+    attempt.cleanups.leaveTo(this.#site.run.cleanups);
+    this.#ending.succeeded(value);
+  }
+
+  #fail(attempt: Attempt, error: unknown): void {
+    this.#end(attempt, { error });
+    const errors = [error];
+    if (this.#mayRetry(errors)) {
+      void this.#cleanUpAndRetry(attempt, errors).then(this.#site.calls.hold());
+    } else {
+      attempt.cleanups.leaveTo(this.#site.run.cleanups);
+      this.#giveUp(errors);
+    }
+  }
+
+  async #cleanUpAndRetry({ cleanups }: Attempt, errors: readonly unknown[]): Promise<void> {
+    const cleanupErrors = (this.#cleanupErrors = []);
+    await cleanups.close();
+    this.#cleanupErrors = undefined;
+    if (cleanupErrors.length > 0) this.#giveUp(errors, cleanupErrors);
+    else await this.#retry();
   }
 
   /** `errors` holds the attempt's, and gains any that `when` throws. */
@@ -137,9 +161,7 @@ export class Attempts {
 
   #giveUp(errors: readonly unknown[], cleanupErrors: readonly unknown[] = []): void {
     const { run, task } = this.#site;
-    for (const error of errors) {
-      failAt(this.#site, error, this.#item, this.#number);
-    }
+    for (const error of errors) failAt(this.#site, error, this.#item, this.#number);
     for (const error of cleanupErrors) run.cleanupFailed(error, task);
     this.#ending.failed(errors[0]);
   }
@@ -151,10 +173,6 @@ export function failAt(site: Site, error: unknown, item?: number, attempts = 1):
   if (cancellation.reason !== undefined && obeys(error, cancellation.reason)) return;
   const onItem = item === undefined ? "" : ` on item ${item}`;
   run.fail([task], error, attempts > 1 ? `${onItem} after ${attempts} attempts` : onItem);
-}
-
-function timedOut(ms: number): FlowError {
-  return new FlowError("TIMEOUT", `It took longer than its timeoutMs of ${ms}.`);
 }
 
 function pause(ms: number, cancellation: Cancellation): Promise<void> {

@@ -75,43 +75,29 @@ export class Calls {
     this.#nextDue = 0;
   }
 
-  /**
-   * Waits for what a function of `task` has just returned, which keeps its slot meanwhile.
-   * The returned function abandons the wait.
-   */
-  awaitResult(
-    task: number,
-    promise: PromiseLike<unknown>,
-    onValue: (value: unknown) => void,
-    onError: (error: unknown) => void,
-  ): () => void {
-    const native = Promise.resolve(promise);
-    const stopWaiting = this.#run.noteReturned(task, promise);
-    const needsSlot = this.#scheduler.limited && stopWaiting === undefined;
-    const freeSlot = needsSlot ? this.#scheduler.holdSlot() : undefined;
-    let isOver = false;
-    const end = (): boolean => {
-      if (isOver) return false;
-      this.#promises--;
-      stopWaiting?.();
-      freeSlot?.();
-      this.#run.wake();
-      return (isOver = true);
-    };
-    this.#promises++;
-    native.then(
-      (value) => end() && onValue(value),
-      (error: unknown) => end() && onError(error),
-    );
-    return end;
-  }
-
-  /** Keeps the run from ending, with no slot, until the returned function is called. */
+  /** Keeps the run from ending until the returned function is called, once. */
   hold(): () => void {
     this.#promises++;
-    return () => {
-      this.#promises--;
-      this.#run.wake();
-    };
+    return this.#letGo;
   }
+
+  /** The same for what a function of `task` has just returned, which keeps its slot meanwhile. */
+  holdFor(task: number, promise: PromiseLike<unknown>): () => void {
+    const letGo = this.hold();
+    const stopWaiting = this.#run.noteReturned(task, promise);
+    if (stopWaiting === undefined && !this.#scheduler.limited) return letGo;
+    return both(stopWaiting ?? this.#scheduler.holdSlot(), letGo);
+  }
+
+  readonly #letGo = (): void => {
+    this.#promises--;
+    this.#run.wake();
+  };
+}
+
+function both(first: () => void, second: () => void): () => void {
+  return () => {
+    first();
+    second();
+  };
 }

@@ -220,16 +220,23 @@ export class Dispatcher implements BatchOwner {
     promise: PromiseLike<unknown>,
     child: AnyFlow | undefined,
   ): void {
-    const threw = (error: unknown): void => this.#threw(task, call, error);
-    const returned = (value: unknown): void => {
-      try {
-        this.#returned(task, call, this.#kinds[task], value, child);
-      } catch (error) {
-        threw(error);
-      }
-    };
+    const native = Promise.resolve(promise);
+    const letGo = this.#calls.holdFor(task, promise);
     (this.#awaited ??= new Uint8Array(this.#run.topology.size))[task] = 1;
-    this.#calls.awaitResult(task, promise, returned, threw);
+    native.then(
+      (value) => {
+        letGo();
+        try {
+          this.#returned(task, call, this.#kinds[task], value, child);
+        } catch (error) {
+          this.#threw(task, call, error);
+        }
+      },
+      (error: unknown) => {
+        letGo();
+        this.#threw(task, call, error);
+      },
+    );
   }
 
   /** A task whose function may be called many times: for its attempts, or its items. */

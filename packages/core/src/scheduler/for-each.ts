@@ -14,7 +14,8 @@ export class ForEach {
   readonly #context: RunContext;
   readonly #hasAttempts: boolean;
   readonly #stopListening: () => void;
-  readonly #results: unknown[] = [];
+  #results: unknown[] = [];
+  #started = 0;
   #iterator: SourceIterator | undefined = undefined;
   #source: "opening" | "idle" | "pulling" | "closing" | "done" = "opening";
   #stopPulling: (() => void) | undefined = undefined;
@@ -49,6 +50,8 @@ export class ForEach {
     const open = (items: unknown): void => {
       try {
         if (!isSource(items)) throw notItems(items);
+        // Growing a long list would cost as much as all the rest.
+        if (Array.isArray(items)) this.#results = new Array(items.length);
         this.#iterator = openSource(items);
         this.#source = "idle";
         this.#wake();
@@ -59,8 +62,8 @@ export class ForEach {
     run.scheduler.callCount++;
     try {
       const items = list(this.#context);
-      if (isThenable(items)) calls.awaitResult(task, items, open, fail);
-      else open(items);
+      if (!isThenable(items)) return open(items);
+      void Promise.resolve(items).then(open, fail).then(calls.holdFor(task, items));
     } catch (error) {
       fail(error);
     }
@@ -133,13 +136,13 @@ export class ForEach {
   #call(item: unknown): void {
     const { run, task, call } = this.#site;
     const { each } = this.#work;
-    const index = this.#results.length;
+    const index = this.#started++;
     run.report.attemptStart(task, call, index, 1);
     run.scheduler.callCount++;
     try {
       const value = each(item, this.#context, index);
       if (isThenable(value)) return this.#await(index, value);
-      this.#results.push(value);
+      this.#results[index] = value;
       run.report.attemptEnd(task, call, index, 1, undefined);
     } catch (error) {
       this.#threw(index, error);
@@ -149,20 +152,25 @@ export class ForEach {
   #await(index: number, promise: PromiseLike<unknown>): void {
     const { run, calls, task, call } = this.#site;
     const succeed = (value: unknown): void => {
+      letGo();
       run.report.attemptEnd(task, call, index, 1, undefined);
       this.#itemEnded(index, value);
     };
-    calls.awaitResult(task, promise, succeed, (error) => {
+    const fail = (error: unknown): void => {
+      letGo();
       this.#threw(index, error);
       this.#itemEnded(index, undefined);
-    });
-    this.#results.push(undefined);
+    };
+    Promise.resolve(promise).then(succeed, fail);
+    const letGo = calls.holdFor(task, promise);
+    this.#results[index] = undefined;
     this.#inFlight++;
   }
 
   #attempt(item: unknown): void {
     const { each } = this.#work;
-    const index = this.#results.push(undefined) - 1;
+    const index = this.#started++;
+    this.#results[index] = undefined;
     this.#inFlight++;
     new Attempts(this.#site, (context) => each(item, context, index), index, {
       succeeded: (value) => this.#itemEnded(index, value),
@@ -221,6 +229,7 @@ export class ForEach {
     this.#hasEnded = true;
     this.#stopListening();
     if (run.continues) cancellation.detach();
+    this.#results.length = this.#started;
     const failure = this.#failure ?? cancellation.reason;
     if (failure === undefined) this.#ending.succeeded(this.#results);
     else this.#ending.failed(failure.error);

@@ -10,33 +10,28 @@ import { ReadyQueue } from "./ready-queue.js";
 
 export const NONE = -1;
 
+const NOT_YET: Int32Array = new Int32Array(0);
+
 export class Frontier {
   readonly #ready = new ReadyQueue();
   readonly #topology: Topology;
-  readonly #start: Int32Array;
-  readonly #targets: Int32Array;
-  readonly #strongCount: Int32Array;
+  #start = NOT_YET;
+  #targets = NOT_YET;
+  #strongCount = NOT_YET;
   readonly #priorities: Float64Array | undefined;
   /** For each join, how many of its strong edges have a finish that it has not used yet. */
-  readonly #arrived: Int32Array;
+  #arrived = NOT_YET;
   /**
    * With loops, how many unused finishes each edge has. One counter for the whole join would let a
    * predecessor that finishes twice stand in for one that has not finished at all.
    */
-  readonly #unused: Float64Array | undefined;
+  #unused: Float64Array | undefined = undefined;
   readonly #loops: LoopWatch | undefined;
-  /** Whether the counts may be left over from a pass. */
-  #counted = false;
   #nextInSequence = NONE;
 
   constructor(topology: Topology) {
     this.#topology = topology;
-    this.#start = topology.successors.start;
-    this.#targets = topology.successors.items;
-    this.#strongCount = topology.strongCount;
     this.#priorities = topology.priorities;
-    this.#arrived = new Int32Array(topology.size);
-    this.#unused = topology.hasConditions ? new Float64Array(this.#targets.length) : undefined;
     this.#loops = topology.loops && new LoopWatch(topology, topology.loops);
   }
 
@@ -45,14 +40,11 @@ export class Frontier {
    * counts nothing, and reads memory in order, until `leaveSequence`.
    */
   beginPass(inSequence: boolean): void {
-    if (this.#counted) {
-      this.#arrived.fill(0);
-      this.#unused?.fill(0);
-    }
     this.#loops?.beginPass();
-    this.#counted = !inSequence;
     this.#nextInSequence = inSequence ? 0 : NONE;
-    if (!inSequence) for (const source of this.#topology.sources) this.makeReady(source);
+    if (inSequence) return;
+    this.#beginCounting();
+    for (const source of this.#topology.sources) this.makeReady(source);
   }
 
   /** The task last taken has failed, or has not finished at once. Catches up on the counts for all before it. */
@@ -60,7 +52,7 @@ export class Frontier {
     const next = this.#nextInSequence;
     if (next === NONE) return;
     this.#nextInSequence = NONE;
-    this.#counted = true;
+    this.#beginCounting();
     for (const source of this.#topology.sources) if (source >= next) this.makeReady(source);
     for (let edge = 0; edge < this.#start[next - 1]; edge++) {
       if (this.#targets[edge] >= next) this.#arrive(edge);
@@ -116,6 +108,20 @@ export class Frontier {
   /** At the end of a pass: the joins at which a loop stopped, though no condition ended it. */
   findStall(): Stall | undefined {
     return this.#loops?.findStall(this.#unused!);
+  }
+
+  #beginCounting(): void {
+    if (this.#arrived !== NOT_YET) {
+      this.#arrived.fill(0);
+      this.#unused?.fill(0);
+      return;
+    }
+    const { successors, strongCount, size, hasConditions } = this.#topology;
+    this.#start = successors.start;
+    this.#targets = successors.items;
+    this.#strongCount = strongCount;
+    this.#arrived = new Int32Array(size);
+    if (hasConditions) this.#unused = new Float64Array(this.#targets.length);
   }
 
   #arrive(edge: number): void {

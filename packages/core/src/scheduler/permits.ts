@@ -46,9 +46,9 @@ export class Permits {
   }
 
   releaseAll(): void {
-    const held = [...this.#held];
-    for (const [pool, count] of held) this.#giveBack(pool, count);
-    for (const [pool] of held) Permits.#serve(pool);
+    const pools = [...this.#held.keys()];
+    for (const pool of pools) this.#giveBack(pool, this.#held.get(pool)!);
+    for (const pool of pools) Permits.#serve(pool);
   }
 
   get held(): ReadonlyMap<Pool, number> {
@@ -91,6 +91,7 @@ export class Permits {
 
   /** A demand that still lacks something must not hold up those behind it that lack nothing. */
   static #serve(pool: Pool): void {
+    if (pool.waiting.size === 0) return;
     const unmet: [Demand, Pool][] = [];
     while (pool.free > 0 && pool.waiting.size > 0) {
       const place = pool.waiting.shift();
