@@ -27,7 +27,7 @@ function describeArray(array: readonly unknown[]): string {
 
 function describeObject(value: { then?: unknown; [Symbol.toStringTag]?: unknown }): string {
   if (typeof value.then === "function") return "a promise";
-  if (queuedWork in value) return "a Capture";
+  if (queuedWork in value && !(Symbol.toStringTag in value)) return "a Capture";
   const kind = value[Symbol.toStringTag] ?? Object.getPrototypeOf(value)?.constructor?.name;
   if (typeof kind !== "string" || kind === "" || kind === "Object") return "an object";
   return `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;

@@ -7,6 +7,7 @@ import { warnOnce } from "./warn.js";
 const HOW_TO_RUN = {
   "an operation": "Return device.run(operations), or make a task of device.capture(operations).",
   "a capture": "Return capture.run(), or give flow.task the capture in place of a function.",
+  "a perRun": "Give it to flow.task in place of a function.",
   "a pipeline": "Return pipeline(…).forEach(…), which runs it and waits for its end.",
   "a flow": "Return executor.run(flow), or add it with flow.module.",
 };

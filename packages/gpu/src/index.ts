@@ -20,3 +20,4 @@ export { scatter } from "./operation/scatter/scatter.js";
 export { eye, scalar, tensor, zeros, zerosLike } from "./tensor/create.js";
 export type { Complex, DType } from "./tensor/dtype.js";
 export type { Tensor } from "./tensor/tensor.js";
+export type { PerRun } from "@flow/core/internal";

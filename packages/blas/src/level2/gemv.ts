@@ -1,6 +1,7 @@
 import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   formatShape,
+  remember,
   requireOptional,
   requireOptions,
   requireOutput,
@@ -39,7 +40,7 @@ export function gemv(
   requireOptions("gemv", options, ["conjA"]);
   const { conjA } = options;
   requireOptional("gemv", "conjA", conjA, "boolean");
-  return denseProduct("gemv", {
+  const made = denseProduct("gemv", {
     alpha,
     inputs: [A, asColumn(x)],
     beta,
@@ -47,4 +48,5 @@ export function gemv(
     terms: columns,
     describe: (inputs) => multiplicationOf(inputs, [], { conjA }),
   });
+  return remember(made, gemv, arguments);
 }

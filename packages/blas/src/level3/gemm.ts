@@ -2,6 +2,7 @@ import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   broadcastsTo,
   formatShape,
+  remember,
   requireOneOf,
   requireOptional,
   requireOptions,
@@ -106,5 +107,6 @@ export function gemm(
   requireOptional("gemm", "conjA", conjA, "boolean");
   requireOptional("gemm", "conjB", conjB, "boolean");
   requireOneOf("gemm", "math", math, ["strict", "fast"]);
-  return uncheckedGemm(alpha, A, B, beta, C, { conjA, conjB, fast: math === "fast" });
+  const made = uncheckedGemm(alpha, A, B, beta, C, { conjA, conjB, fast: math === "fast" });
+  return remember(made, gemm, arguments);
 }

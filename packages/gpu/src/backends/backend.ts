@@ -46,6 +46,8 @@ export interface RunOptions {
 export interface Program {
   /** Rejects if it does not compile. */
   readonly ready: Promise<void>;
+  /** The memory that it holds for scratch, which `dispose` frees. */
+  readonly bytes: number;
   /**
    * Adds a run to the open submission. Every value that it needs is within the back end's reach.
    * If the signal stops it, it resolves to the index of the last of the plan's steps that it began.

@@ -8,6 +8,7 @@ import { VerdictWord } from "../compiler/verdict.js";
 import { allInOrder, oneByOne } from "../promises.js";
 import { BYTES, type DType, type HostArray, partsOf } from "../tensor/dtype.js";
 import { roundUp } from "../tensor/layout.js";
+import type { Slot } from "../tensor/slot.js";
 import type { Replica, Storage } from "../tensor/storage.js";
 import { inTurn } from "../tensor/turns.js";
 import type { DeviceStats } from "./backend.js";
@@ -39,6 +40,8 @@ export abstract class Residency<
   readonly #prompt = new CollectorPrompt();
   /** With the storage whose replica it holds, if any. */
   readonly #live = new Map<Allocation, WeakRef<Storage> | undefined>();
+  /** Those of `#live` that wait in slots, and do not count as live bytes. */
+  readonly #spares = new Set<Allocation>();
   readonly #collected = new FinalizationRegistry<Allocation>((allocation) => this.free(allocation));
 
   constructor(stats: DeviceStats) {
@@ -51,6 +54,8 @@ export abstract class Residency<
   protected abstract create(request: Request): Allocation;
   /** Work that has been recorded or submitted may still use it. */
   protected abstract destroy(allocation: Allocation): void;
+  /** Calls `action` once all new work would come after all that has been recorded so far. */
+  protected abstract afterEarlierWork(action: () => void): void;
   /** Calls `work` now, and rejects if it, or the device later, finds fault: with OUT_OF_MEMORY for that. */
   protected abstract checked(work: () => void): Promise<void>;
   /** Resolves once the driver has got back the memory of what was destroyed. */
@@ -94,10 +99,10 @@ export abstract class Residency<
    * @param onUpload asks for the uploads to be timed
    */
   async stage(uses: readonly Use[], onUpload?: (span: UploadSpan) => void): Promise<void> {
-    const homeless = uses.map(({ storage }) => storage).filter((s) => !this.replicaOf(s));
+    const homeless = uses.filter((use) => !this.replicaOf(use.storage) && !this.#takeSpare(use));
     if (homeless.length > 0) {
-      const allocations = await this.allocateReplicas(homeless);
-      for (const [i, storage] of homeless.entries()) this.#house(storage, allocations[i]);
+      const allocations = await this.allocateReplicas(homeless.map(({ storage }) => storage));
+      for (const [i, use] of homeless.entries()) this.#house(use, allocations[i]);
     }
     const outdated = uses.filter((use) => this.lacks(use)).map(({ storage }) => storage);
     if (!onUpload) return allInOrder(outdated.map((storage) => this.#refresh(storage)));
@@ -109,12 +114,25 @@ export abstract class Residency<
     });
   }
 
+  /** After `stage`: whether a slot's storage is elsewhere than at the last such call. */
+  haveMoved(uses: readonly Use[]): boolean {
+    let moved = false;
+    for (const { storage, slot } of uses) {
+      if (slot === undefined) continue;
+      const { allocation } = this.replicaOf(storage)!;
+      moved ||= slot.place !== allocation;
+      slot.place = allocation;
+    }
+    return moved;
+  }
+
   /** All or nothing. */
   async allocate(requests: readonly Request[]): Promise<Allocation[]> {
     try {
       return await this.#allocateAll(requests);
     } catch (error) {
       if (!(error instanceof FlowError && error.code === "OUT_OF_MEMORY")) throw error;
+      for (const spare of this.#spares) this.free(spare);
       promptCollector();
       await this.reclaim();
       return this.#allocateAll(requests);
@@ -124,7 +142,7 @@ export abstract class Residency<
   free(allocation: Allocation): void {
     if (!this.#live.delete(allocation)) return;
     this.#collected.unregister(allocation);
-    this.#prompt.fellTo((this.#stats.liveBytes -= allocation.bytes));
+    if (!this.#spares.delete(allocation)) this.#count(-allocation.bytes);
     this.destroy(allocation);
   }
 
@@ -155,7 +173,7 @@ export abstract class Residency<
           made.push(allocation);
           this.#live.set(allocation, undefined);
           this.#collected.register(request.owner, allocation, allocation);
-          this.#prompt.roseTo((this.#stats.liveBytes += allocation.bytes));
+          this.#count(allocation.bytes);
         }
       });
       return made;
@@ -165,7 +183,41 @@ export abstract class Residency<
     }
   }
 
-  #house(storage: Storage, allocation: Allocation): void {
+  #count(bytes: number): void {
+    this.#stats.liveBytes += bytes;
+    if (bytes > 0) this.#prompt.roseTo(this.#stats.liveBytes);
+    else this.#prompt.fellTo(this.#stats.liveBytes);
+  }
+
+  /** The slot's next tensor then lies where its program is already bound. */
+  #leaveAsSpare(allocation: Allocation, slot: Slot): void {
+    if (!this.#live.has(allocation)) return;
+    this.#collected.unregister(allocation);
+    this.#spares.add(allocation);
+    this.#count(-allocation.bytes);
+    this.afterEarlierWork(() => {
+      if (!slot.wantsSpare || (slot.spare && slot.place !== allocation))
+        return this.free(allocation);
+      slot.spare?.free();
+      slot.spare = { allocation, free: () => this.free(allocation) };
+    });
+  }
+
+  #takeSpare(use: Use): boolean {
+    const { storage, slot } = use;
+    if (slot?.spare === undefined) return false;
+    const allocation = slot.spare.allocation as Allocation;
+    slot.spare = undefined;
+    if (!this.#spares.delete(allocation)) return false;
+    this.#collected.register(storage, allocation, allocation);
+    this.#count(allocation.bytes);
+    this.#house(use, allocation);
+    // It holds another tensor's values, where new memory has zeros.
+    this.replicaOf(storage)!.stale = storage.whole;
+    return true;
+  }
+
+  #house({ storage, slot }: Use, allocation: Allocation): void {
     const { dtype } = storage;
     const replica: DeviceReplica<Allocation> = {
       allocation,
@@ -179,7 +231,7 @@ export abstract class Residency<
         this.#stats.uploads++;
         return true;
       },
-      release: () => this.free(allocation),
+      release: () => (slot ? this.#leaveAsSpare(allocation, slot) : this.free(allocation)),
     };
     storage.replicas.set(this, replica);
     this.#live.set(allocation, new WeakRef(storage));

@@ -1,6 +1,7 @@
 // Runs the passes: statements → steps, and what the whole does to each storage.
 import type { OutlineScope } from "@flow/core/internal";
 import { sizeOf } from "../tensor/layout.js";
+import type { Slot } from "../tensor/slot.js";
 import type { Storage } from "../tensor/storage.js";
 import { withRefills } from "./derived.js";
 import { groupStatements } from "./group-statements.js";
@@ -16,6 +17,8 @@ export interface Use {
   readonly writes: boolean;
   /** False when all of it is certainly overwritten before anything is read. */
   readonly needsOldValue: boolean;
+  /** What the statements name in its place, if the plan runs on other storages each time. */
+  readonly slot?: Slot;
 }
 
 export interface Plan {
@@ -78,5 +81,5 @@ export function unfinishedAt(plan: Plan, index: number): Set<Storage> {
   const stoppedMidPass = isLoop(stopped) && stopped.body.some(isLoop);
   const rest = itemsOf(plan.steps.slice(stoppedMidPass ? index : index + 1));
   const touches = rest.flatMap(statementsOf).flatMap((statement) => statement.touches);
-  return new Set(touches.filter(({ writes }) => writes).map(({ view }) => view.storage));
+  return new Set(touches.filter(({ writes }) => writes).map(({ view }) => view.storage.actual));
 }

@@ -15,6 +15,7 @@ import { requireOptions } from "../arguments.js";
 import type { Program } from "../backends/backend.js";
 import { accessesOf, outlineOf } from "../compiler/outline.js";
 import type { Plan } from "../compiler/plan.js";
+import type { Compiled } from "./compile.js";
 import type { CompiledWork, DeviceQueue } from "./queue.js";
 
 /** Operations bound to a device: compiled once, then replayed. It can be a flow's task. */
@@ -32,25 +33,27 @@ function refuseDisposed(): never {
   throw new FlowError("DISPOSED", "run: the capture has been disposed. Capture it again.");
 }
 
-const NO_OUTLINE: WorkOutline = { operations: [], edges: [], scopes: [] };
+export const NO_OUTLINE: WorkOutline = { operations: [], edges: [], scopes: [] };
 
-class Work implements CompiledWork {
+export class Work implements CompiledWork {
   /** Set once a flow has it, as that may be drawn after the capture is disposed. */
   isInFlow = false;
   /** Dropped with the last holder, so that a disposed capture keeps no tensor alive. */
-  #compiled: { readonly plan: Plan; readonly program: Program } | undefined;
+  #compiled: Compiled | undefined;
   #accesses: readonly Access[] | undefined;
   #lastOutline = NO_OUTLINE;
   #disposed = false;
-  /** The capture itself, and each job. */
-  #holders = 1;
+  /** Its owner, and each job. */
+  #holders: number;
 
+  /** @param hasOwner without one, it is disposed of when its first job ends */
   constructor(
     readonly queue: DeviceQueue,
-    plan: Plan,
-    program: Program,
+    compiled: Compiled,
+    hasOwner = true,
   ) {
-    this.#compiled = { plan, program };
+    this.#compiled = compiled;
+    this.#holders = hasOwner ? 1 : 0;
   }
 
   get plan(): Plan {
@@ -73,6 +76,18 @@ class Work implements CompiledWork {
     return this.#compiled ? outlineOf(this.plan) : this.#lastOutline;
   }
 
+  /** Runs it as a batch of its own. */
+  async run(options: { signal?: AbortSignal } = {}): Promise<void> {
+    requireOptions("run", options, ["signal"]);
+    requireSignal("run", options.signal);
+    options.signal?.throwIfAborted();
+    noteAccesses(() => this.accesses);
+    const batch = this.queue.openBatch(options);
+    batch.add(this);
+    const { failure } = await batch.submit();
+    if (failure) throw failure.error;
+  }
+
   retain(): void {
     if (this.#disposed) refuseDisposed();
     this.#holders++;
@@ -81,8 +96,7 @@ class Work implements CompiledWork {
   release(): void {
     if (--this.#holders > 0) return;
     if (this.isInFlow) this.#lastOutline = this.outline();
-    this.program.dispose();
-    for (const word of this.plan.verdict?.words ?? []) word.dispose();
+    this.#compiled!.dispose();
     this.#compiled = undefined;
     this.#accesses = [];
   }
@@ -97,12 +111,10 @@ export class DeviceCapture implements Capture {
   readonly #work: Work;
   readonly ready: Promise<void>;
 
-  constructor(queue: DeviceQueue, plan: Plan, program: Program) {
-    this.#work = new Work(queue, plan, program);
-    this.ready = program.ready;
+  constructor(queue: DeviceQueue, compiled: Compiled) {
+    this.#work = new Work(queue, compiled);
+    this.ready = compiled.program.ready;
     markAsWork(this, "a capture");
-    // Each run reports a failure to compile, so nobody has to look here.
-    this.ready.catch(() => {});
   }
 
   get [queuedWork](): Work {
@@ -110,17 +122,10 @@ export class DeviceCapture implements Capture {
     return this.#work;
   }
 
-  async run(options: { signal?: AbortSignal } = {}): Promise<void> {
+  run(options?: { signal?: AbortSignal }): Promise<void> {
     warnOfExtras("capture.run", arguments, 1);
-    requireOptions("run", options, ["signal"]);
-    requireSignal("run", options.signal);
     noteUse(this);
-    options.signal?.throwIfAborted();
-    noteAccesses(() => this.#work.accesses);
-    const batch = this.#work.queue.openBatch(options);
-    batch.add(this.#work);
-    const { failure } = await batch.submit();
-    if (failure) throw failure.error;
+    return this.#work.run(options);
   }
 
   dispose(): void {

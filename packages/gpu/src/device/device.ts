@@ -1,10 +1,13 @@
-import { asyncDisposeSymbol, disposeSymbol } from "@flow/core/internal";
-import { requireOptional, requireOptions, warnOfExtras } from "../arguments.js";
+import type { TaskContext } from "@flow/core";
+import { asyncDisposeSymbol, disposeSymbol, type PerRun } from "@flow/core/internal";
+import { invalid, requireOptional, requireOptions, warnOfExtras } from "../arguments.js";
 import type { Backend, DeviceInfo, DeviceStats } from "../backends/backend.js";
-import { Lowering } from "../compiler/lowering.js";
-import { planOf } from "../compiler/plan.js";
-import { flatten, lowerAll, type Operations } from "../operation/operation.js";
-import { type Capture, DeviceCapture } from "./capture.js";
+import type { Plan } from "../compiler/plan.js";
+import { flatten, type Operation, type Operations } from "../operation/operation.js";
+import { type Capture, DeviceCapture, Work } from "./capture.js";
+import { compile, type Compiled, planFor } from "./compile.js";
+import { perRunOn } from "./per-run.js";
+import { PlanCache } from "./plan-cache.js";
 import { DeviceQueue } from "./queue.js";
 
 /** `B` is what `info.backend` can be, so `Device<string>` is any device. */
@@ -14,8 +17,10 @@ export interface Device<B extends string = "webgpu" | "host"> {
   readonly stats: Readonly<DeviceStats>;
   /** Compiles `operations`. The result of a run is as if they ran one by one, in list order. */
   capture(operations: Operations, options?: { fuse?: boolean }): Capture;
-  /** Captures `operations` and runs them once. */
+  /** Runs `operations` once. A list like an earlier one reuses its plan. */
   run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void>;
+  /** A task like a capture, for which `make` gives the operations each time that it runs. */
+  perRun<Input = void>(make: (context: TaskContext<Input>) => Operations): PerRun<Input>;
   /** Finishes queued work, and moves tensors held only here to the host. */
   close(): Promise<void>;
   [Symbol.dispose](): void;
@@ -26,11 +31,13 @@ export class BackendDevice implements Device<string> {
   readonly info: DeviceInfo<string>;
   readonly #backend: Backend;
   readonly #queue: DeviceQueue;
+  readonly #plans: PlanCache;
 
   constructor(backend: Backend, reason?: string) {
     this.info = Object.freeze({ ...backend.info, ...(reason && { reason }) });
     this.#backend = backend;
     this.#queue = new DeviceQueue(backend);
+    this.#plans = new PlanCache(backend);
   }
 
   get [Symbol.toStringTag](): string {
@@ -38,28 +45,45 @@ export class BackendDevice implements Device<string> {
   }
 
   get stats(): Readonly<DeviceStats> {
-    return { ...this.#backend.stats };
+    const { stats } = this.#backend;
+    // What the cache keeps belongs to no tensor or capture. The host counts no bytes at all.
+    return { ...stats, liveBytes: Math.max(0, stats.liveBytes - this.#plans.ownBytes) };
   }
 
   capture(operations: Operations, options: { fuse?: boolean } = {}): Capture {
     warnOfExtras("device.capture", arguments, 2);
     requireOptions("capture", options, ["fuse"]);
     requireOptional("capture", "fuse", options.fuse, "boolean");
-    return this.#compile("capture", operations, options.fuse ?? true);
+    this.#queue.requireOpen("capture");
+    const compiled = this.#compile("capture", flatten("capture", operations), options.fuse ?? true);
+    return new DeviceCapture(this.#queue, compiled);
   }
 
   async run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void> {
     warnOfExtras("device.run", arguments, 2);
-    const capture = this.#compile("run", operations, true);
+    const work = new Work(this.#queue, this.#compileForOneRun("run", operations));
     try {
-      await capture.run(options);
+      await work.run(options);
     } finally {
-      capture.dispose();
+      work.dispose();
     }
+  }
+
+  perRun<Input = void>(make: (context: TaskContext<Input>) => Operations): PerRun<Input> {
+    warnOfExtras("device.perRun", arguments, 1, "Give options to flow.task.");
+    if (typeof make !== "function") {
+      throw invalid("perRun", "its argument", "a function that returns operations", make);
+    }
+    this.#queue.requireOpen("perRun");
+    return perRunOn<Input>(
+      this.#queue,
+      (context) => new Work(this.#queue, this.#compileForOneRun("perRun", make(context)), false),
+    );
   }
 
   close(): Promise<void> {
     warnOfExtras("device.close", arguments, 0);
+    this.#plans.clear();
     return this.#queue.close();
   }
 
@@ -72,13 +96,27 @@ export class BackendDevice implements Device<string> {
     return this.close();
   }
 
-  #compile(caller: string, operations: Operations, fuse: boolean): Capture {
+  #compileForOneRun(caller: string, operations: Operations): Compiled {
     this.#queue.requireOpen(caller);
-    const { limits, takeOver } = this.#backend;
-    const lowering = new Lowering(limits, takeOver);
-    lowerAll(flatten(caller, operations), lowering);
-    const plan = planOf(lowering, fuse);
-    for (const { storage } of plan.uses) storage.requireAlive(caller);
-    return new DeviceCapture(this.#queue, plan, this.#backend.compile(plan));
+    const list = flatten(caller, operations);
+    const lent = this.#plans.lend(list);
+    if (!lent) return this.#compile(caller, list, true);
+    try {
+      requireAlive(caller, lent.plan);
+      return lent;
+    } catch (error) {
+      lent.dispose();
+      throw error;
+    }
   }
+
+  #compile(caller: string, operations: readonly Operation[], fuse: boolean): Compiled {
+    const plan = planFor(this.#backend, operations, fuse);
+    requireAlive(caller, plan);
+    return compile(this.#backend, plan);
+  }
+}
+
+function requireAlive(caller: string, { uses }: Plan): void {
+  for (const { storage } of uses) storage.requireAlive(caller);
 }

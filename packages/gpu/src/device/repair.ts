@@ -20,7 +20,7 @@ export function damageAfter(plan: Plan, inputs: readonly Input[]): Outcome["dama
   if (!damages) return undefined;
   for (const { touches, guard } of itemsOf(plan.statements)) {
     for (const { view, writes } of touches) {
-      const { storage } = view;
+      const storage = view.storage.actual;
       const damage = damages.get(storage);
       if (!damage) continue;
       if (!writes && damage.affects(view)) throw spoiled(storage.label, damage.error);

@@ -13,6 +13,7 @@ import {
   typeMismatch,
 } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
+import { remember } from "./recipe.js";
 
 /** `operand` as values of `dtype`. Only plain numbers adapt to it. */
 export function typedAs(caller: string, dtype: DType, operand: Operand, name = "out"): Typed {
@@ -49,9 +50,10 @@ export function assignTogether(
 ): Operation {
   const sources = pairs.map(([out, expression]) => sourceFor(name, out, expression));
   const targets = pairs.map(([out]) => viewOf(out));
-  return operation(name, (into) => {
+  const made = operation(name, (into) => {
     into.assign(targets, (loader) => sources.map((source) => source.partsWith(loader)));
   });
+  return remember(made, assignTogether, arguments);
 }
 
 /** out ← expression, which broadcasts to out. */

@@ -6,6 +6,7 @@ import { typedAs } from "./assign.js";
 import { checkedFlag } from "./control.js";
 import { formulaOf, type Operand, Typed, typedBeside } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
+import { remember } from "./recipe.js";
 
 /**
  * Fails the run if the i32 `status` is other than 0 anywhere. `explain` gets the lowest such position,
@@ -36,5 +37,6 @@ export function check(flag: Operand, message: string): Operation {
   const typed = checkedFlag("check", "flag", flag);
   if (typeof message !== "string") throw invalid("check", "message", "a string", message);
   const fails = new Typed("i32", typed.shape, [typed], ([[value]]) => [isZero(value)], 0);
-  return failWhere("check", fails, () => ({ code: "CHECK_FAILED", message }));
+  const made = failWhere("check", fails, () => ({ code: "CHECK_FAILED", message }));
+  return remember(made, check, arguments);
 }

@@ -10,6 +10,7 @@ import type { View } from "../tensor/storage.js";
 import { isTensor, requireTensor, type Tensor, viewOf } from "../tensor/tensor.js";
 import { formulaOf, type Operand, type Typed, typedBeside } from "./expression.js";
 import { flatten, lowerAll, type Operation, type Operations, structure } from "./operation.js";
+import { remember } from "./recipe.js";
 
 function requireRealScalar(
   caller: string,
@@ -61,13 +62,14 @@ export function when(flag: Operand, operations: Operations): Operation {
   warnOfExtras("when", arguments, 2);
   const condition = checkedFlag("when", "flag", flag);
   const body = flatten("when", operations);
-  return structure("when", (into) => {
+  const made = structure("when", (into) => {
     const guard = into.scalar("i32");
     setGuard(into, guard, condition, true);
     into.scope("when", `when ${labelOf(flag)}`, () => {
       into.guarded(guard, () => lowerAll(body, into));
     });
   });
+  return remember(made, when, arguments);
 }
 
 function repeatTimes(body: readonly Operation[], times: unknown): Operation {
@@ -124,8 +126,8 @@ export function repeat(
   requireOptions("repeat", options, ["times", "until", "max", "count"]);
   const { times, until, max, count } = options as Record<string, unknown>;
   if (until === undefined && max === undefined && count === undefined)
-    return repeatTimes(body, times);
-  if (times === undefined) return repeatUntil(body, until, max, count);
+    return remember(repeatTimes(body, times), repeat, arguments);
+  if (times === undefined) return remember(repeatUntil(body, until, max, count), repeat, arguments);
   throw new FlowError(
     "INVALID_ARGUMENT",
     "repeat: give { times } or { until, max }, but not both.",

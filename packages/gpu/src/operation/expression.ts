@@ -3,6 +3,7 @@ import { FlowError } from "@flow/core";
 import { f16round } from "@petamoriken/float16";
 import { invalid } from "../arguments.js";
 import type { Loader } from "../compiler/lowering.js";
+import type { NumberType } from "../compiler/operators.js";
 import { constant, numberTypeOf, type Parts } from "../compiler/value.js";
 import { primitiveOf, refuseConcatenation } from "../tensor/coercion.js";
 import {
@@ -16,7 +17,9 @@ import {
   realTypeOf,
 } from "../tensor/dtype.js";
 import { commonShape, formatShape, type Shape } from "../tensor/layout.js";
+import type { View } from "../tensor/storage.js";
 import { isTensor, requireTensor, type Tensor, viewOf } from "../tensor/tensor.js";
+import { type Recipe, recipe, remember } from "./recipe.js";
 
 const brand = Symbol("expression");
 
@@ -54,6 +57,7 @@ function depthOver(operands: readonly Term[], steps: number): number {
 abstract class Term implements Expression {
   readonly [brand] = true;
   readonly depth: number;
+  [recipe]: Recipe | undefined;
 
   constructor(operands: readonly Term[], steps: number) {
     this.depth = depthOver(operands, steps);
@@ -145,6 +149,14 @@ function literal(value: number | Complex): Untyped {
   });
 }
 
+/** A real number as `literal` makes it, but which is loaded from a scalar of the type that it takes. */
+export function variable(scalarOf: (type: NumberType) => View): Formula {
+  return new Untyped([], [], (beside) => {
+    const scalar = scalarOf(numberTypeOf(beside));
+    return new Typed(realTypeOf(beside), [], [], (_, loader) => loader(scalar));
+  });
+}
+
 /** A number that goes straight into f16 would be rounded twice, on its way through f32. */
 export function roundedOnce(operand: Operand, dtype: DType): Operand {
   return dtype === "f16" && typeof operand === "number" ? f16round(operand) : operand;
@@ -156,7 +168,8 @@ export function isFormula(value: unknown): value is Formula {
 
 /** A formula of one element, without its axes, so that it broadcasts to any shape. */
 export function withoutAxes(formula: Typed): Typed {
-  return new Typed(formula.dtype, [], [formula], ([parts]) => parts, 0);
+  const made = new Typed(formula.dtype, [], [formula], ([parts]) => parts, 0);
+  return remember(made, withoutAxes, arguments);
 }
 
 export function formulaOf(caller: string, name: string, operand: unknown): Formula {

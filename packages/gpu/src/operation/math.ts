@@ -42,6 +42,7 @@ import {
   power,
   sine,
 } from "./transcendental.js";
+import { remembering } from "./recipe.js";
 
 interface Definition {
   readonly evaluate: (...operands: Parts[]) => Parts;
@@ -208,60 +209,62 @@ function cast(value: Operand, dtype: DType): Expression {
 }
 
 /** Builds element-wise formulas for `assign` and `reduce`. Operands broadcast as in NumPy. */
-export const math = /* @__PURE__ */ Object.freeze({
-  add: variadic("add", onParts("add")),
-  mul: variadic("mul", product, true),
-  sub: binary("sub", { evaluate: onParts("sub") }),
-  div: binary("div", { evaluate: quotient, scales: true }),
-  neg: unary("neg", { evaluate: (x) => x.map((part) => apply("neg", part)) }),
-  abs: unary("abs", { evaluate: (x) => [magnitude(x)], gives: realTypeOf }),
-  min: binary("min", { evaluate: onParts("min"), accepts: REAL }),
-  max: binary("max", { evaluate: onParts("max"), accepts: REAL }),
-  sqrt: unary("sqrt", { evaluate: squareRoot, accepts: FLOAT }),
-  pow: binary("pow", { evaluate: power, accepts: FLOAT, scales: true }),
-  exp: unary("exp", { evaluate: exponential, accepts: FLOAT }),
-  log: unary("log", { evaluate: logarithm, accepts: FLOAT }),
-  tanh: unary("tanh", { evaluate: hyperbolicTangent, accepts: FLOAT }),
-  sin: unary("sin", { evaluate: sine, accepts: FLOAT }),
-  cos: unary("cos", { evaluate: cosine, accepts: FLOAT }),
-  /** eˣ − 1, with all its digits near 0. */
-  expm1: unary("expm1", onRealFloats("expm1")),
-  /** log(1 + x), with all its digits near 0. */
-  log1p: unary("log1p", onRealFloats("log1p")),
-  /** `atan2(y, x)` is the angle of the point (x, y), from −π to π. */
-  atan2: binary("atan2", onRealFloats("atan2")),
-  floor: unary("floor", onReals(floorOf)),
-  ceil: unary("ceil", onReals(ceilingOf)),
-  /** Ties go to the even neighbour. */
-  round: unary("round", onReals(nearestTo)),
-  sign: unary("sign", onReals(signOf)),
-  /** The remainder, with the sign of the divisor. An integer mod 0 is 0. */
-  mod: binary("mod", onReals(modulo)),
-  bitAnd: bitwise("bitAnd"),
-  bitOr: bitwise("bitOr"),
-  bitXor: bitwise("bitXor"),
-  /** By the count's low five bits. */
-  shiftLeft: bitwise("shiftLeft"),
-  /** By the count's low five bits. An i32 keeps its sign. */
-  shiftRight: bitwise("shiftRight"),
-  conj: unary("conj", { evaluate: ([re, im]) => (im ? [re, apply("neg", im)] : [re]) }),
-  re: unary("re", { evaluate: ([re]) => [re], gives: realTypeOf }),
-  im: unary("im", { evaluate: ([re, im]) => [im ?? constant(re.type, 0)], gives: realTypeOf }),
-  lt: comparison("lt", "lt"),
-  le: comparison("le", "le"),
-  gt: comparison("gt", "lt", { swapped: true }),
-  ge: comparison("ge", "le", { swapped: true }),
-  eq: test("eq", 2, equal) as (a: Operand, b: Operand) => Expression,
-  ne: test("ne", 2, (a, b) => isZero(equal(a, b))) as (a: Operand, b: Operand) => Expression,
-  /** A complex number is NaN if either part is. */
-  isNaN: test("isNaN", 1, (x) => isZero(equal(x, x))) as (x: Operand) => Expression,
-  and: connective("and", "max"),
-  or: connective("or", "min"),
-  not: test("not", 1, ([x]) => isZero(x), REAL) as (x: Operand) => Expression,
-  /** `then` where `condition` is not zero. The other branch's NaN does not leak through. */
-  where,
-  /** To an integer it truncates and saturates. Between integers it wraps. */
-  cast,
-  iota,
-  take,
-});
+export const math = /* @__PURE__ */ Object.freeze(
+  /* @__PURE__ */ remembering({
+    add: variadic("add", onParts("add")),
+    mul: variadic("mul", product, true),
+    sub: binary("sub", { evaluate: onParts("sub") }),
+    div: binary("div", { evaluate: quotient, scales: true }),
+    neg: unary("neg", { evaluate: (x) => x.map((part) => apply("neg", part)) }),
+    abs: unary("abs", { evaluate: (x) => [magnitude(x)], gives: realTypeOf }),
+    min: binary("min", { evaluate: onParts("min"), accepts: REAL }),
+    max: binary("max", { evaluate: onParts("max"), accepts: REAL }),
+    sqrt: unary("sqrt", { evaluate: squareRoot, accepts: FLOAT }),
+    pow: binary("pow", { evaluate: power, accepts: FLOAT, scales: true }),
+    exp: unary("exp", { evaluate: exponential, accepts: FLOAT }),
+    log: unary("log", { evaluate: logarithm, accepts: FLOAT }),
+    tanh: unary("tanh", { evaluate: hyperbolicTangent, accepts: FLOAT }),
+    sin: unary("sin", { evaluate: sine, accepts: FLOAT }),
+    cos: unary("cos", { evaluate: cosine, accepts: FLOAT }),
+    /** eˣ − 1, with all its digits near 0. */
+    expm1: unary("expm1", onRealFloats("expm1")),
+    /** log(1 + x), with all its digits near 0. */
+    log1p: unary("log1p", onRealFloats("log1p")),
+    /** `atan2(y, x)` is the angle of the point (x, y), from −π to π. */
+    atan2: binary("atan2", onRealFloats("atan2")),
+    floor: unary("floor", onReals(floorOf)),
+    ceil: unary("ceil", onReals(ceilingOf)),
+    /** Ties go to the even neighbour. */
+    round: unary("round", onReals(nearestTo)),
+    sign: unary("sign", onReals(signOf)),
+    /** The remainder, with the sign of the divisor. An integer mod 0 is 0. */
+    mod: binary("mod", onReals(modulo)),
+    bitAnd: bitwise("bitAnd"),
+    bitOr: bitwise("bitOr"),
+    bitXor: bitwise("bitXor"),
+    /** By the count's low five bits. */
+    shiftLeft: bitwise("shiftLeft"),
+    /** By the count's low five bits. An i32 keeps its sign. */
+    shiftRight: bitwise("shiftRight"),
+    conj: unary("conj", { evaluate: ([re, im]) => (im ? [re, apply("neg", im)] : [re]) }),
+    re: unary("re", { evaluate: ([re]) => [re], gives: realTypeOf }),
+    im: unary("im", { evaluate: ([re, im]) => [im ?? constant(re.type, 0)], gives: realTypeOf }),
+    lt: comparison("lt", "lt"),
+    le: comparison("le", "le"),
+    gt: comparison("gt", "lt", { swapped: true }),
+    ge: comparison("ge", "le", { swapped: true }),
+    eq: test("eq", 2, equal) as (a: Operand, b: Operand) => Expression,
+    ne: test("ne", 2, (a, b) => isZero(equal(a, b))) as (a: Operand, b: Operand) => Expression,
+    /** A complex number is NaN if either part is. */
+    isNaN: test("isNaN", 1, (x) => isZero(equal(x, x))) as (x: Operand) => Expression,
+    and: connective("and", "max"),
+    or: connective("or", "min"),
+    not: test("not", 1, ([x]) => isZero(x), REAL) as (x: Operand) => Expression,
+    /** `then` where `condition` is not zero. The other branch's NaN does not leak through. */
+    where,
+    /** To an integer it truncates and saturates. Between integers it wraps. */
+    cast,
+    iota,
+    take,
+  }),
+);

@@ -1,6 +1,7 @@
 import { markAsWork, noteUse } from "@flow/core/internal";
 import { invalid } from "../arguments.js";
 import type { Lowering } from "../compiler/lowering.js";
+import { recipe, remember } from "./recipe.js";
 
 const lower = Symbol("lower");
 
@@ -15,7 +16,7 @@ export type Operations = Operation | readonly Operations[];
 
 /** An operation that holds others, and is drawn around them. */
 export function structure(name: string, lowerInto: (into: Lowering) => void): Operation {
-  const made = { name, [lower]: lowerInto, [Symbol.toStringTag]: "Operation" };
+  const made = { name, [lower]: lowerInto, [recipe]: undefined, [Symbol.toStringTag]: "Operation" };
   return markAsWork(made, "an operation");
 }
 
@@ -29,7 +30,8 @@ export function lowerAll(operations: readonly Operation[], into: Lowering): void
 
 /** Several operations as one, under the name that errors and drawings should show. */
 export function named(name: string, ...operations: Operation[]): Operation {
-  return operation(name, (into) => lowerAll(operations, into));
+  const made = operation(name, (into) => lowerAll(operations, into));
+  return remember(made, named, arguments);
 }
 
 export function flatten(caller: string, operations: Operations): Operation[] {

@@ -9,6 +9,7 @@ import { requireOutput, type Tensor, viewOf } from "../tensor/tensor.js";
 import { typedAs } from "./assign.js";
 import { formulaOf, type Operand, type Typed, typeMismatch } from "./expression.js";
 import { type Operation, operation } from "./operation.js";
+import { remember } from "./recipe.js";
 
 const REDUCTIONS = ["sum", "mean", "norm", "min", "max", "argmin", "argmax"] as const;
 type Reduction = (typeof REDUCTIONS)[number];
@@ -85,10 +86,11 @@ export function reduction(
         `elements to reduce, and the limit is ${MAX_ELEMENTS}. Reduce some of the axes first.`,
     );
   }
-  return operation(name, (into) => {
+  const made = operation(name, (into) => {
     if (reducer === "mean") return lowerMean(into, out, source);
     into.reduce(viewOf(out), reducer, source.shape, (loader) => source.partsWith(loader));
   });
+  return remember(made, reduction, arguments);
 }
 
 /**

@@ -64,6 +64,11 @@ export class Storage {
     this.#host = data;
   }
 
+  /** The storage whose elements these are at present: itself, unless it is a `Slot`. */
+  get actual(): Storage {
+    return this;
+  }
+
   get label(): string {
     return this.name ?? `${this.dtype}[${this.length}]`;
   }

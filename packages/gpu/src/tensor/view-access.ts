@@ -13,7 +13,7 @@ export class ViewAccess implements Access {
     readonly view: View,
     readonly writes: boolean,
   ) {
-    this.resource = view.storage;
+    this.resource = view.storage.actual;
     ({ first: this.first, last: this.last } = extentOf(view));
   }
 

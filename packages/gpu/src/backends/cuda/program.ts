@@ -48,6 +48,8 @@ export class CudaProgram implements Program {
   readonly #plan: Plan;
   readonly #runtime: Runtime;
   readonly #commands: Block<Command>;
+  /** The uses whose storages differ from run to run, and the tickets for all else. */
+  readonly #slotted: readonly Use[];
   readonly #tickets: readonly Ticket[];
   readonly #kernels = new Map<Promise<CompiledKernel>, CompiledKernel>();
   #steer: CompiledKernel | undefined;
@@ -60,7 +62,10 @@ export class CudaProgram implements Program {
     this.#plan = plan;
     this.#runtime = runtime;
     this.#commands = translate(plan, runtime.traits, runtime.modules);
-    const claims = plan.uses.map(({ storage, writes }) => ({ resource: storage, writes }));
+    const claims = plan.uses.flatMap(({ storage, writes, slot }) =>
+      slot ? [] : { resource: storage, writes },
+    );
+    this.#slotted = plan.uses.filter(({ slot }) => slot);
     this.#tickets = [
       ...claims,
       ...workspaceClaimsOf(itemsOf(this.#commands)),
@@ -69,20 +74,24 @@ export class CudaProgram implements Program {
     this.ready = this.#compile();
   }
 
+  get bytes(): number {
+    return this.#scratch?.bytes ?? 0;
+  }
+
   async run(options: RunOptions): Promise<number | undefined> {
     const { memory, profiler } = this.#runtime;
     const { plain } = this.#players;
     memory.context.requireNotLost();
     const lacking = this.#plan.uses.filter((use) => memory.lacks(use));
-    if (!plain || profiler || lacking.length > 0) return this.#prepareAndRun(lacking, options);
+    const isPrepared = plain && !profiler && lacking.length === 0 && this.#slotted.length === 0;
+    if (!isPrepared) return this.#prepareAndRun(lacking, options);
     memory.streams.choose(this.#tickets);
     return plain.play(options.signal);
   }
 
   dispose(): void {
     if (this.#scratch) this.#runtime.memory.free(this.#scratch);
-    this.#executables?.dispose();
-    this.#players = {};
+    this.#unlink();
     this.#kernels.clear();
   }
 
@@ -93,17 +102,25 @@ export class CudaProgram implements Program {
     const { memory, profiler } = this.#runtime;
     const { streams } = memory;
     // An upload is a write, for the runs that follow.
-    const uploads = lacking.map(({ storage }) =>
-      streams.ticketFor({ resource: storage, writes: true }),
+    const uploads = lacking.map(({ storage }) => ({ storage, writes: true }));
+    const own = [...this.#slotted, ...uploads].map(({ storage, writes }) =>
+      streams.ticketFor({ resource: storage, writes }),
     );
-    if (!profiler) streams.choose([...this.#tickets, ...uploads]);
+    if (!profiler) streams.choose([...this.#tickets, ...own]);
     await memory.stage(lacking, profiler && ((span) => profiler.uploaded(span, position)));
+    if (memory.haveMoved(this.#slotted)) this.#unlink();
     this.#linkage ??= await this.#allocate();
     if (!profiler) return (this.#players.plain ??= await this.#link(undefined)).play(signal);
     const log = await this.#runtime.openLog();
     const player = (this.#players.profiled ??= await this.#link(log));
     profiler.startRun(log, { position, efforts: player.linker.efforts });
     return player.play(signal);
+  }
+
+  #unlink(): void {
+    this.#executables?.dispose();
+    this.#executables = undefined;
+    this.#players = {};
   }
 
   async #compile(): Promise<void> {

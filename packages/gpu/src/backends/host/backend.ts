@@ -86,6 +86,9 @@ export class HostBackend implements Backend {
     let scratch: Storage[] | undefined;
     const program: Program = {
       ready: Promise.resolve(),
+      get bytes() {
+        return scratch?.reduce((sum, { bytes }) => sum + bytes, 0) ?? 0;
+      },
       run: async (options) => {
         scratch ??= allocateScratch(plan);
         for (const [index, item] of launches.entries()) {

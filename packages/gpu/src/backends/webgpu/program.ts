@@ -40,6 +40,11 @@ export class WebGpuProgram implements Program {
     this.ready = Promise.all(compiled).then(() => {});
   }
 
+  get bytes(): number {
+    const allocations = [...(this.#places?.values() ?? []), this.#uniforms];
+    return allocations.reduce((sum, allocation) => sum + (allocation?.bytes ?? 0), 0);
+  }
+
   run(options: RunOptions): Promise<number | undefined> {
     return this.#run(options).catch((error) => Promise.reject(this.#memory.gpu.typed(error)));
   }
@@ -70,6 +75,7 @@ export class WebGpuProgram implements Program {
       const { profiler } = recorder;
       await memory.stage(uses, profiler && ((span) => profiler.uploaded(span, options.position)));
     }
+    if (memory.haveMoved(uses)) this.#linked = undefined;
     if (!this.#places) await this.#allocate();
     if (this.#linked?.arena !== arena.buffer) await this.#link();
 

@@ -12,6 +12,7 @@ import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
 import { requireApart } from "../rows.js";
 import { randomOnHost } from "./on-host.js";
+import { remember } from "../recipe.js";
 
 /** The state for `random`: four u32, which are the seed and the count of calls, each low word first. */
 export function randomState(seed: number): Tensor<"u32"> {
@@ -70,8 +71,9 @@ export function random(
         fillRandom(builder, views[0].storage, views[1].storage, distribution),
       ),
   };
-  return operation("random", (into) => {
+  const made = operation("random", (into) => {
     if (out.size > 0) into.routine(routine);
     countCall(into, state);
   });
+  return remember(made, random, arguments);
 }

@@ -10,6 +10,7 @@ import { checkedAxis } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
 import { rowsOf, withAxisLast } from "../rows.js";
 import { scanOnHost } from "./on-host.js";
+import { remember } from "../recipe.js";
 
 /**
  * out ← the running sum, minimum or maximum of `expression`, which broadcasts to it, along an axis:
@@ -43,7 +44,7 @@ export function scan(
     source: source.storage,
     target: target.storage,
   });
-  return operation("scan", (into) => {
+  const made = operation("scan", (into) => {
     if (size === 0) return;
     const routine: RoutineDefinition = {
       kind: "scan",
@@ -57,4 +58,5 @@ export function scan(
     };
     into.routine(routine);
   });
+  return remember(made, scan, arguments);
 }

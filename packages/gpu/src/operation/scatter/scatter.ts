@@ -20,6 +20,7 @@ import { formulaOf, type Operand, roundedOnce, type Typed, typeMismatch } from "
 import { checkedAxis, checkedIndices } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
 import { scatterOnHost } from "./on-host.js";
+import { remember } from "../recipe.js";
 
 function checkedValues(out: Tensor, values: Operand, shape: Shape): Typed {
   const formula = formulaOf("scatter", "values", roundedOnce(values, out.dtype));
@@ -84,7 +85,7 @@ export function scatter(
       strides: broadcast(packed(stored.map(sizeOf)), groups.map(sizeOf)).strides,
     },
   });
-  return operation("scatter", (into) => {
+  const made = operation("scatter", (into) => {
     const keys = computed(into, checked, checked.shape);
     if (out.size === 0 || sizeOf(keys.shape) === 0) return;
     const source = isTensor(values)
@@ -103,4 +104,5 @@ export function scatter(
     };
     into.routine(routine);
   });
+  return remember(made, scatter, arguments);
 }

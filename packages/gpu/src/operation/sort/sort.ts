@@ -15,6 +15,7 @@ import { checkedAxis } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
 import { requireApart, rowsOf, withAxisLast } from "../rows.js";
 import { sortOnHost } from "./on-host.js";
+import { remember } from "../recipe.js";
 
 /** Views with the axis last. Without a `source`, the keys are sorted in place. */
 interface Rows {
@@ -97,10 +98,11 @@ export function sort(
   requireOptional("sort", "descending", descending, "boolean");
   if (indices !== undefined) requireIndices("sort", indices, "keys", keys);
   const along = (t: Tensor): View => withAxisLast(viewOf(t), axis);
-  return operation("sort", (into) => {
+  const made = operation("sort", (into) => {
     if (keys.size === 0) return;
     lowerSort(into, { keys: along(keys), indices: indices && along(indices), descending });
   });
+  return remember(made, sort, arguments);
 }
 
 /**
@@ -131,7 +133,7 @@ export function topk(
         `Give values the same axes, with a length of at most ${shape[axis]} on axis ${axis}.`,
     );
   }
-  return operation("topk", (into) => {
+  const made = operation("topk", (into) => {
     if (values.size === 0) return;
     lowerSort(into, {
       source: rowsOf(into, { operand: expression, typed, shape, axis }),
@@ -140,4 +142,5 @@ export function topk(
       descending: !smallest,
     });
   });
+  return remember(made, topk, arguments);
 }

@@ -74,6 +74,10 @@ export class Memory extends Residency<Allocation, Request> {
     streams.afterJoin(() => context.release("cuMemFreeAsync", address, streams.first.handle));
   }
 
+  protected afterEarlierWork(action: () => void): void {
+    this.streams.afterSubmission(action);
+  }
+
   protected async checked(work: () => void): Promise<void> {
     work();
   }

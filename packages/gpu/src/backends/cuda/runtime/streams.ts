@@ -38,6 +38,7 @@ export class Streams {
   #runs = 0;
   #unfinished = 0;
   #afterJoin: (() => void)[] = [];
+  #afterSubmission: (() => void)[] = [];
 
   constructor(readonly context: Context) {
     this.#all = [(this.current = new Stream(context))];
@@ -89,6 +90,12 @@ export class Streams {
     else action();
   }
 
+  /** Calls `action` as soon as any stream that is chosen follows all work so far. */
+  afterSubmission(action: () => void): void {
+    if (this.#inUse > 0) this.#afterSubmission.push(action);
+    else action();
+  }
+
   /** Resolves when all work so far is done. */
   drain(): Promise<void> {
     this.#join();
@@ -106,6 +113,7 @@ export class Streams {
         this.#submission++;
         this.#inUse = this.#runs = 0;
         this.current = this.first;
+        for (const action of this.#afterSubmission.splice(0)) action();
       }
       await this.first.finished();
     } finally {

@@ -62,6 +62,10 @@ export class Memory extends Residency<Allocation, Request> {
     this.recorder.afterFlush(() => (buffer ? buffer.destroy() : this.arena.giveBack(offset)));
   }
 
+  protected afterEarlierWork(action: () => void): void {
+    this.recorder.afterFlush(action);
+  }
+
   protected checked(work: () => void): Promise<void> {
     return this.gpu.checked(work);
   }

@@ -1,0 +1,39 @@
+import type { HostArray } from "./dtype.js";
+import { type Replica, Storage } from "./storage.js";
+
+/** Device memory that a disposed tensor has left to the next one in its slot. */
+export interface Spare {
+  readonly allocation: object;
+  free(): void;
+}
+
+const NO_REPLICAS = new Map<object, Replica>();
+
+/** What a plan is compiled over, if it is to run on other tensors each time. */
+export class Slot extends Storage {
+  declare replicas: Map<object, Replica>;
+  /** Where the program last found it on the device. While that stays, nothing is bound anew. */
+  place: object | undefined;
+  spare: Spare | undefined;
+  wantsSpare = false;
+  #actual: Storage | undefined;
+
+  override get actual(): Storage {
+    return this.#actual ?? this;
+  }
+
+  override get host(): HostArray {
+    return this.#actual!.host;
+  }
+
+  standFor(storage: Storage | undefined): void {
+    this.#actual = storage;
+    this.replicas = storage?.replicas ?? NO_REPLICAS;
+  }
+
+  override dispose(): void {
+    this.wantsSpare = false;
+    this.spare?.free();
+    this.spare = undefined;
+  }
+}
