@@ -1,7 +1,8 @@
 // Builds the stand-ins in test/support/cuda, and gives the environment in which Flow finds them.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached, cacheFolder, execute, findProgram, prepended } from "../adapters/system.mjs";
 import { nvrtcFile } from "./nvrtc.mjs";
@@ -43,6 +44,11 @@ function unloadable(library) {
   });
 }
 
+/** g++ prints a file's path if it finds one, and otherwise the bare name. */
+function hasLapack() {
+  return isAbsolute(execFileSync("g++", ["-print-file-name=liblapack.so.3"], { encoding: "utf8" }));
+}
+
 export function canBuildStandIn() {
   return process.platform === "linux" && findProgram("g++") !== undefined;
 }
@@ -59,6 +65,12 @@ export function standInEnvironment({ realNvrtc = false, cublas = true, memory } 
     const library = "libcublas.so.13";
     folders.push(build({ name: "stand-in-cublas", part: "cublas", library, reads, flags }));
   } else folders.push(unloadable("libcublas.so.13"));
+  const solver = { name: "stand-in-cusolver", part: "cusolver", library: "libcusolver.so.12" };
+  folders.push(
+    cublas && hasLapack()
+      ? build({ ...solver, reads, flags: [join(driver, "libcuda.so.1")] })
+      : unloadable(solver.library),
+  );
   return {
     LD_LIBRARY_PATH: prepended(folders.join(":"), process.env.LD_LIBRARY_PATH),
     XDG_CACHE_HOME: cacheFolder("stand-in-kernels"),

@@ -1,4 +1,4 @@
-// Runs a command with stand-ins for NVIDIA's driver, NVRTC and cuBLAS, which work on the CPU.
+// Runs a command with stand-ins for NVIDIA's driver, NVRTC, cuBLAS and cuSOLVER, which work on the CPU.
 // They check calls, lifetimes, order and faults. They prove nothing about numerics on a GPU.
 import { spawn } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -11,7 +11,7 @@ import { canBuildStandIn, standInEnvironment } from "./stand-in.mjs";
 
 const USAGE = `Usage: node scripts/cuda/with-stand-in.mjs [OPTIONS] COMMAND [ARGS...]
   --real-nvrtc      also compile each kernel with NVIDIA's NVRTC, for sm_90
-  --without-cublas  leave out the stand-in for cuBLAS
+  --without-cublas  leave out the stand-ins for cuBLAS and cuSOLVER
   --memory BYTES    the device's memory, by default 8 GiB
   --cold            start from an empty cache of kernels`;
 

@@ -2,6 +2,7 @@
 import { assign, type Operation, type Operations, type Tensor } from "@flow/gpu";
 import {
   isComplex,
+  offered,
   roundUp,
   routineOnViews,
   type View,
@@ -15,6 +16,9 @@ import { batchOf } from "./checks.js";
 import { type PanelCode, panelKernel } from "./gpu/panel.js";
 import { factorOnHost, type HostPanel } from "./host/panel.js";
 import { type Panel, WIDEST_PANEL } from "./panel.js";
+
+/** Of the arithmetic. */
+const SHARE_OF_LU = { potrf: 1 / 2, getrf: 1, geqrf: 2 };
 
 export interface Blocked {
   /** How many columns `factor` takes, from this one on. */
@@ -61,6 +65,22 @@ export function inColumns(
   if (A.shape.at(-2)! <= WIDEST_PANEL || A.strides.at(-2) === 1) return work(A);
   const copy = byColumns(workspace, A);
   return [assign(copy, A), work(copy), assign(A, copy)];
+}
+
+/** Lets the back end do a whole factorisation of A, which also sets `results`. */
+export function offeredFactorisation(
+  kind: keyof typeof SHARE_OF_LU,
+  [A, ...results]: readonly Tensor[],
+  otherwise: () => Operations,
+): Operations {
+  if (A.size === 0) return [];
+  const [short, long] = A.shape.slice(-2).toSorted((a, b) => a - b);
+  const terms = (A.size / long) * short * (long - short / 3) * SHARE_OF_LU[kind];
+  const operands = [
+    { view: viewOf(A), access: "update" as const },
+    ...results.map((result) => ({ view: viewOf(result), access: "overwrite" as const })),
+  ];
+  return offered(kind, { kind, operands, flops: (isComplex(A.dtype) ? 4 : 1) * terms }, otherwise);
 }
 
 export interface PanelMethod {

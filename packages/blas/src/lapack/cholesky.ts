@@ -6,7 +6,7 @@ import { apartFrom, blockOf, type Span, transposeOf } from "../triangular/blocks
 import { BLAS_TYPES, checkedFlags, orderOf } from "../triangular/checks.js";
 import { syrk } from "../triangular/syrk.js";
 import { trsm } from "../triangular/trsm.js";
-import { byHalves, factorPanel, type PanelMethod } from "./blocking.js";
+import { byHalves, factorPanel, offeredFactorisation, type PanelMethod } from "./blocking.js";
 import { checkedInfo, checkedSides, requireOutputs } from "./checks.js";
 import { choleskyCode } from "./gpu/methods.js";
 import { choleskyOnHost } from "./host/methods.js";
@@ -59,7 +59,7 @@ export function potrf(A: Tensor, options: { upper?: boolean; info?: Tensor } = {
     `${matrix} is not positive definite: its leading minor of order ${order} is not positive. ` +
     "Add to its diagonal, or use getrf.";
   return withStatus("potrf", { A, info, code: "NOT_POSITIVE_DEFINITE", describe }, (status) =>
-    A.size === 0 ? [] : factorLower(lower, status),
+    offeredFactorisation("potrf", [lower, status], () => factorLower(lower, status)),
   );
 }
 

@@ -9,6 +9,7 @@ import {
   byHalves,
   factorPanel,
   inColumns,
+  offeredFactorisation,
   type PanelMethod,
   partOf,
   widthFor,
@@ -63,7 +64,9 @@ export function getrf(A: Tensor, pivots: Tensor, options: { info?: Tensor } = {}
     `${matrix} is singular: column ${place - 1} has no pivot but zero. ` +
     "Remove the columns that depend on others.";
   return withStatus("getrf", { A, info, code: "SINGULAR", describe }, (status, workspace) =>
-    A.size === 0 ? [] : inColumns(A, workspace, (matrix) => factorLu(matrix, pivots, status)),
+    offeredFactorisation("getrf", [A, pivots, status], () =>
+      inColumns(A, workspace, (matrix) => factorLu(matrix, pivots, status)),
+    ),
   );
 }
 

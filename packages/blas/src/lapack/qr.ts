@@ -3,7 +3,14 @@ import { warnOfExtras, withWorkspace, type Workspace } from "@flow/gpu/internal"
 import { requireSameType } from "../checks.js";
 import { apartFrom, blockOf } from "../triangular/blocks.js";
 import { BLAS_TYPES, checkedFlags } from "../triangular/checks.js";
-import { byHalves, factorPanel, inColumns, type PanelMethod, widthFor } from "./blocking.js";
+import {
+  byHalves,
+  factorPanel,
+  inColumns,
+  offeredFactorisation,
+  type PanelMethod,
+  widthFor,
+} from "./blocking.js";
 import { checkedSides, requireCompanion, requireOutputs, sizesOf } from "./checks.js";
 import { householderCode } from "./gpu/householder.js";
 import { householderOnHost } from "./host/methods.js";
@@ -41,7 +48,9 @@ export function geqrf(A: Tensor, tau: Tensor): Operation {
   requireScales("geqrf", ["A", A], tau);
   requireOutputs("geqrf", { A, tau });
   return withWorkspace("geqrf", (workspace) =>
-    A.size === 0 ? [] : inColumns(A, workspace, (matrix) => factorQr(matrix, tau, workspace)),
+    offeredFactorisation("geqrf", [A, tau], () =>
+      inColumns(A, workspace, (matrix) => factorQr(matrix, tau, workspace)),
+    ),
   );
 }
 

@@ -31,6 +31,14 @@ export interface RankUpdate extends Routine {
   readonly factors: Record<"alpha" | "beta", Complex>;
 }
 
+/**
+ * LAPACK's routine of that name, for matrices with elements. The operands are A, then the pivots (from 0)
+ * or tau, then `info`, as far as it has them. `potrf` takes the lower triangle.
+ */
+export interface Factorisation extends Routine {
+  readonly kind: "potrf" | "getrf" | "geqrf";
+}
+
 export type Triple = readonly [number, number, number];
 
 export interface UserKernel extends Routine {
@@ -79,7 +87,7 @@ export interface BufferCopy extends Routine {
 }
 
 /** The routines that an operation may offer, before it does the work with others. */
-export type Offer = TriangularSolve | RankUpdate;
+export type Offer = TriangularSolve | RankUpdate | Factorisation;
 
 type Kinds = { [Work in Gemm | Offer | UserKernel | BufferCopy as Work["kind"]]: Work };
 

@@ -6,6 +6,7 @@ import { type Traits, WORKGROUP_SIZE } from "../../kernels/traits.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import type { Backend, DeviceInfo, DeviceStats, Program, SubmissionReport } from "../backend.js";
 import { Cublas } from "./cublas/cublas.js";
+import { Cusolver } from "./cusolver/cusolver.js";
 import { CudaProgram, type Runtime } from "./program.js";
 import { type Adapter, Context } from "./runtime/context.js";
 import { Memory } from "./runtime/memory.js";
@@ -50,6 +51,7 @@ export class CudaBackend implements Backend, Runtime {
   readonly modules: Modules;
   readonly #workspaces: Workspaces;
   readonly #cublas: Cublas;
+  readonly #cusolver: Cusolver;
   readonly steering: Steering;
   profiler: Profiler | undefined;
   #log: Log | undefined;
@@ -67,7 +69,11 @@ export class CudaBackend implements Backend, Runtime {
     this.steering = new Steering(context);
     this.#workspaces = new Workspaces(context);
     this.#cublas = new Cublas(context, this.#workspaces, this.traits.matrixUnits !== undefined);
-    this.takeOver = this.#cublas;
+    this.#cusolver = new Cusolver(context);
+    this.takeOver = {
+      product: (...offer) => this.#cublas.product(...offer),
+      routine: (...offer) => this.#cublas.routine(...offer) || this.#cusolver.routine(...offer),
+    };
   }
 
   compile(plan: Plan): Program {
@@ -120,8 +126,8 @@ export class CudaBackend implements Backend, Runtime {
     await this.memory.close();
     await context.loops.between(() => {
       for (const list of this.#executables) this.#destroy(list);
-      for (const part of [this.#workspaces, this.#cublas, this.modules, this.steering, streams])
-        part.destroy();
+      const libraries = [this.#workspaces, this.#cublas, this.#cusolver];
+      for (const part of [...libraries, this.modules, this.steering, streams]) part.destroy();
       context.close();
     });
   }

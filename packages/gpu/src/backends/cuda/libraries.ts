@@ -22,21 +22,24 @@ export interface Koffi {
   view(address: unknown, bytes: number): ArrayBuffer;
 }
 
-export type LibraryName = "driver" | "nvrtc" | "cublas";
+export type LibraryName = "driver" | "nvrtc" | "cublas" | "cusolver";
 
 /** NVRTC recurses deeply, and koffi's asynchronous calls get 128 KiB unless it is told more. */
 export const STACK_BYTES = 8 * 2 ** 20;
 
 const MAJOR_VERSIONS = [13, 12];
+/** NVIDIA does not promise that a graph can hold cuSOLVER's calls. With this CUDA it has been tried. */
+const RECORDABLE_CUSOLVER = 13;
 
 const TOOLS = {
   nvrtc: { title: "NVRTC", wheel: "nvidia-cuda-nvrtc", conda: "cuda-nvrtc" },
   cublas: { title: "cuBLAS", wheel: "nvidia-cublas", conda: "libcublas" },
+  cusolver: { title: "cuSOLVER", wheel: "nvidia-cusolver", conda: "libcusolver" },
 };
 
 /** A library's file, and how the names start of those that it needs beside it. */
 function filesOf(name: LibraryName, major: number, windows: boolean) {
-  const [file, companions] = {
+  const [file, ...companions] = {
     driver: windows ? ["nvcuda.dll"] : ["libcuda.so.1"],
     nvrtc: windows
       ? [`nvrtc64_${major}0_0.dll`, `nvrtc-builtins64_${major}`]
@@ -44,8 +47,24 @@ function filesOf(name: LibraryName, major: number, windows: boolean) {
     cublas: windows
       ? [`cublas64_${major}.dll`, `cublasLt64_${major}.dll`]
       : [`libcublas.so.${major}`, `libcublasLt.so.${major}`],
+    // Its own number is one behind CUDA's.
+    cusolver: windows
+      ? [
+          `cusolver64_${major - 1}.dll`,
+          `nvJitLink_${major}`,
+          "cusparse64_",
+          `cublasLt64_${major}`,
+          `cublas64_${major}`,
+        ]
+      : [
+          `libcusolver.so.${major - 1}`,
+          `libnvJitLink.so.${major}`,
+          "libcusparse.so.",
+          `libcublasLt.so.${major}`,
+          `libcublas.so.${major}`,
+        ],
   }[name];
-  return { file, companions: companions as string | undefined };
+  return { file, companions };
 }
 
 function majorsFor(driverVersion = Infinity): number[] {
@@ -114,13 +133,17 @@ export class Libraries {
     const found = this.#search(name, driverVersion);
     if (!found) return undefined;
     const folder = found.path.replace(/[\\/][^\\/]*$/, "");
-    const companions = namesStarting(this.system, folder, found.companions!);
+    const companions = found.companions.flatMap((start) =>
+      namesStarting(this.system, folder, start),
+    );
     return [...companions.map((file) => `${folder}/${file}`), found.path];
   }
 
   #search(name: LibraryName, driverVersion?: number) {
     const { files, windows } = this.system;
-    const wanted = majorsFor(driverVersion).map((major) => filesOf(name, major, windows));
+    const wanted = majorsFor(driverVersion)
+      .filter((major) => name !== "cusolver" || major >= RECORDABLE_CUSOLVER)
+      .map((major) => filesOf(name, major, windows));
     for (const folder of libraryFolders(this.system)) {
       for (const { file, companions } of wanted) {
         const path = `${folder}/${file}`;

@@ -8,6 +8,7 @@ import type { CompiledKernel } from "./runtime/modules.js";
 import { type Log, stampFor } from "./runtime/profiler.js";
 import type { Decision, Steering } from "./runtime/steering.js";
 import { type Command, dispatchesOf, workspaceClaimsOf } from "./translate.js";
+import type { LibraryCall } from "./vendor-library.js";
 
 /** What a program knows once it has compiled and allocated. */
 export interface Linkage {
@@ -20,6 +21,8 @@ export interface Linkage {
   readonly resourceOf: (storage: Storage) => object;
   /** Eight bytes for each loop and each guarded call of a library. */
   readonly counterOf: (item: Command | Loop<Command>) => bigint;
+  /** Where calls have their `extraBytes`. Those that hold the same workspace share them. */
+  readonly extraOf: (call: LibraryCall) => bigint;
 }
 
 /** A WHILE node takes some 5 µs a round, so a round has several passes: about this long, by estimate. */
@@ -116,7 +119,7 @@ export class Linker {
   }
 
   #addLibraryCall(graph: Graph, command: Command & { kind: "library" }, accesses: Access[]): void {
-    const { addressOf, counterOf } = this.linkage;
+    const { addressOf, counterOf, extraOf } = this.linkage;
     let home = graph;
     if (command.guard) {
       const condition = graph.newCondition();
@@ -125,7 +128,7 @@ export class Linker {
       this.#decide(graph, accesses, { ...once, condition, counter: counterOf(command), flag });
       home = graph.addConditional(accesses, "if", condition);
     }
-    command.call.record(home, accesses, addressOf);
+    command.call.record(home, accesses, addressOf, extraOf(command.call));
   }
 
   #decide(graph: Graph, accesses: readonly Access[], decision: Decision): void {

@@ -162,6 +162,7 @@ export class CudaProgram implements Program {
       region.role === "partials" ? PARTIALS_BYTES : bytesOfRegion(region);
     for (const region of new Set(regions.values())) place(region, sizeOf(region));
     for (const item of steeredIn(this.#commands)) place(item, 8);
+    for (const [workspace, bytes] of await this.#extraBytes()) place(workspace, bytes);
     if (end > 0) [this.#scratch] = await memory.allocate([{ owner: this, bytes: end }]);
     const inScratch = (tenant: object): bigint =>
       this.#scratch!.address + BigInt(offsets.get(tenant)!);
@@ -175,7 +176,20 @@ export class CudaProgram implements Program {
           : memory.replicaOf(storage)!.allocation.address,
       resourceOf: (storage) => regions.get(storage) ?? storage,
       counterOf: inScratch,
+      extraOf: (call) => (call.extraBytes ? inScratch(call.workspace) : 0n),
     };
+  }
+
+  /** The most that the calls which hold each workspace need beside it. */
+  async #extraBytes(): Promise<Map<object, number>> {
+    const most = new Map<object, number>();
+    for (const command of itemsOf(this.#commands)) {
+      if (command.kind !== "library" || !command.call.extraBytes) continue;
+      const { call } = command;
+      const bytes = await this.#runtime.memory.context.loops.between(() => call.extraBytes!());
+      most.set(call.workspace, Math.max(most.get(call.workspace) ?? 0, bytes));
+    }
+    return most;
   }
 
   async #link(log: Log | undefined): Promise<Player> {

@@ -18,7 +18,9 @@ export interface LibraryCall extends Routine {
   readonly kind: "library call";
   /** It holds this while it runs. */
   readonly workspace: Workspace;
-  record(graph: Graph, accesses: readonly Access[], addressOf: AddressOf): void;
+  /** How much more it needs, which comes out of its capture's scratch. No loop may be running. */
+  extraBytes?(): number;
+  record(graph: Graph, accesses: readonly Access[], addressOf: AddressOf, extra: bigint): void;
 }
 
 /** A number is an int, a bigint has 64 bits, an array is a pointer to the host, and a view one to the device. */

@@ -12,6 +12,9 @@ export interface Request extends Pick<Routine, "operands"> {
   readonly args: readonly Argument[];
 }
 
+/** What the names of routines call each type. */
+export const LETTERS: Partial<Record<DType, string>> = { f32: "S", f64: "D", c64: "C", c128: "Z" };
+
 /** A cublasOperation_t. */
 export const [PLAIN, TRANSPOSED, ADJOINT] = [0, 1, 2];
 

@@ -8,6 +8,7 @@ import {
   arranged,
   isColumnMajor,
   isTooDeep,
+  LETTERS,
   PLAIN,
   type Request,
   scalarOf,
@@ -21,7 +22,6 @@ const LEAST_UPDATED_ORDER = 513;
 const [LOWER, UPPER] = [0, 1];
 const [LEFT, RIGHT] = [0, 1];
 const [NON_UNIT, UNIT] = [0, 1];
-const LETTERS: Partial<Record<DType, string>> = { f32: "S", f64: "D", c64: "C", c128: "Z" };
 
 const nameOf = (dtype: DType, routine: string): string => `cublas${LETTERS[dtype]}${routine}_v2`;
 
