@@ -1,10 +1,12 @@
 import {
+  assign,
   type Device,
   listAdapters,
   openDevice,
   type Operations,
   reduce,
   scalar,
+  type Tensor,
   zeros,
 } from "@flow/gpu";
 import { medianSeconds } from "./harness.js";
@@ -59,4 +61,11 @@ export async function secondsEach(
   } finally {
     capture.dispose();
   }
+}
+
+/** A row or a column of a large matrix, without fetching the rest. */
+export async function readLine(device: Device<string>, line: Tensor): Promise<ArrayLike<number>> {
+  using copy = zeros(line.shape, { dtype: line.dtype });
+  await device.run(assign(copy, line));
+  return await copy.read();
 }

@@ -29,11 +29,17 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-/** The median time of `work`, after one run to warm up. */
-export async function medianSeconds(work: () => unknown, samples = 7): Promise<number> {
+/** The median time of `work`, after one run to warm up. `prepare` goes before each run, and is not timed. */
+export async function medianSeconds(
+  work: () => unknown,
+  samples = 7,
+  prepare?: () => unknown,
+): Promise<number> {
+  await prepare?.();
   await work();
   const seconds: number[] = [];
   for (let sample = 0; sample < samples; sample++) {
+    await prepare?.();
     const start = performance.now();
     await work();
     seconds.push((performance.now() - start) / 1000);

@@ -12,6 +12,7 @@ const ON_DEVICE = [
   "level1",
   "dense",
   "triangular",
+  "lapack",
   "sparse",
   "algorithms",
   "indexing",

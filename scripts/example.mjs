@@ -8,6 +8,7 @@ const EXAMPLES = {
   mlp: ["mlp.ts", "A block-sparse network, fed by a pipeline"],
   kmeans: ["kmeans.ts", "k-means, with its whole loop on the device"],
   "nonlinear-heat": ["nonlinear-heat.ts", "Finite elements, assembled by scatter at each step"],
+  cholesky: ["cholesky/main.ts", "A tiled Cholesky, as a flow whose edges are inferred"],
   workers: ["workers/main.ts", "CPU tasks on a thread pool, beside GPU tasks"],
   "two-devices": ["two-devices.ts", "One gemm, split over two devices"],
   kernel: ["kernel.ts", "A kernel of your own, in WGSL"],

@@ -145,3 +145,4 @@ export const jax = python("python/jax_peer.py", "jax");
 export const handWritten = cuda("cuda/kernels.cu");
 export const cusparse = cuda("cuda/cusparse.cu", "-lcusparse");
 export const cublas = cuda("cuda/cublas.cu", "-lcublas");
+export const cusolver = cuda("cuda/cusolver.cu", "-lcusolver", "-lcublas");

@@ -10,7 +10,7 @@ import {
   type Tensor,
   zeros,
 } from "@flow/gpu";
-import { secondsEach } from "../device.js";
+import { readLine, secondsEach } from "../device.js";
 import { requireClose, type Row } from "../harness.js";
 import type { Job, Setup } from "../jobs.js";
 import { cublas } from "../peers/peer.js";
@@ -51,11 +51,7 @@ async function errorOf(
   { routine, n }: Case,
   [A, B, C]: Tensor[],
 ): Promise<number> {
-  async function read(line: Tensor) {
-    using copy = zeros([n], { dtype: line.dtype });
-    await device.run(assign(copy, line));
-    return await copy.read();
-  }
+  const read = (line: Tensor) => readLine(device, line);
   const errors = [];
   for (const i of [0, Math.floor(n / 3), n - 70, n - 1]) {
     const j = Math.min(C.shape[1] - 1, i >> 1);
