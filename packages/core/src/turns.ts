@@ -19,6 +19,11 @@ export function turnIsDue(): boolean {
   return --clock.stepsLeft <= 0 && readClock();
 }
 
+/** The same between steps that may each be long, however quick the work before them was. */
+export function turnIsDueNow(): boolean {
+  return readClock();
+}
+
 export function afterTurn(resume: () => void): void {
   waiting.push(resume);
 }

@@ -32,6 +32,7 @@ export { remember } from "./operation/recipe.js";
 export { reduction } from "./operation/reduce.js";
 export { checkedScalar, isNumber, isZeroNumber, weightedSum } from "./operation/scaling.js";
 export { routine, withWorkspace, type Workspace } from "./operation/workspace.js";
+export * from "./pacing.js";
 export { lendView } from "./tensor/access.js";
 export { adopt } from "./tensor/create.js";
 export { defaultTypeOf, parseData } from "./tensor/data.js";

@@ -8,6 +8,7 @@ import {
   type View,
   viewOf,
   type Workspace,
+  type Paced,
 } from "@flow/gpu/internal";
 import { asColumn } from "../level2/vectors.js";
 import { factorOf } from "../level3/multiplication.js";
@@ -87,7 +88,7 @@ export interface PanelMethod {
   readonly kind: string;
   readonly isTriangle: boolean;
   /** Gives the first column that failed, counted from 1, or 0. */
-  host(panel: HostPanel): number;
+  host(panel: HostPanel): Paced<number>;
   gpu(code: PanelCode): string;
 }
 

@@ -10,6 +10,8 @@ import {
   sizeOf,
   type View,
   viewOf,
+  inStretches,
+  type Paced,
 } from "@flow/gpu/internal";
 import { asColumn } from "../level2/vectors.js";
 import { type Factor, factorOf, matrixOf } from "../level3/multiplication.js";
@@ -37,15 +39,15 @@ interface Swaps extends Order {
   readonly matrix: Factor;
 }
 
-function swapOnHost({ batch, columns, first, backwards, skipped, ...factors }: Swaps): void {
+function* swapOnHost({ batch, columns, first, backwards, skipped, ...factors }: Swaps): Paced {
   const { host: data, dtype } = factors.matrix.storage;
   const [parts, list] = [partsOf(dtype), factors.pivots.storage.host];
   for (let index = 0; index < sizeOf(batch); index++) {
     const [pivots, A] = [factors.pivots, factors.matrix].map((f) => matrixOf(f, batch, index));
-    for (let turn = 0; turn < columns; turn++) {
+    yield* inStretches([columns, pivots.lines], (turn, from, to) => {
       const column = turn < skipped[0] ? turn : turn + skipped[1] - skipped[0];
       const top = A.offset + column * A.depthStride;
-      for (let step = 0; step < pivots.lines; step++) {
+      for (let step = from; step < to; step++) {
         const k = backwards ? pivots.lines - 1 - step : step;
         const row = list[pivots.offset + k * pivots.lineStride];
         if (row < 0 || row >= A.lines) continue;
@@ -57,7 +59,7 @@ function swapOnHost({ batch, columns, first, backwards, skipped, ...factors }: S
           data[there + part] = held;
         }
       }
-    }
+    });
   }
 }
 

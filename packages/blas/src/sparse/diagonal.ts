@@ -3,6 +3,7 @@ import {
   allocateHost,
   formatShape,
   type HostArray,
+  type Paced,
   partsOf,
   type ProductDefinition,
   requireOutput,
@@ -14,6 +15,7 @@ import {
 import { shapeMismatch } from "../checks.js";
 import { requireTypeOfMatrix } from "./checks.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
+import { inRows } from "./pacing.js";
 import type { Stored } from "./stored.js";
 import { oncePerStructure, stepsOf, type Structure } from "./structure.js";
 import { diagonalOnGpu } from "./gpu/diagonal.js";
@@ -52,18 +54,20 @@ const diagonalSlotsOf = oncePerStructure((structure): DiagonalSlots => {
 function diagonalOnHost(
   { starts, slots }: DiagonalSlots,
   { storage, offset }: View,
-): (result: HostArray) => void {
+): (result: HostArray) => Paced {
   const parts = partsOf(storage.dtype);
   return (result) => {
     const values = storage.host.subarray(offset * parts);
-    result.fill(0);
-    for (let i = 0; i + 1 < starts.length; i++) {
-      for (let at = starts[i]; at < starts[i + 1]; at++) {
-        for (let part = 0; part < parts; part++) {
-          result[i * parts + part] += values[slots[at] * parts + part];
+    return inRows(starts, (from, to) => {
+      result.fill(0, from * parts, to * parts);
+      for (let i = from; i < to; i++) {
+        for (let at = starts[i]; at < starts[i + 1]; at++) {
+          for (let part = 0; part < parts; part++) {
+            result[i * parts + part] += values[slots[at] * parts + part];
+          }
         }
       }
-    }
+    });
   };
 }
 

@@ -1,13 +1,21 @@
 // The host's products. They sum in f64, whatever the type.
-import { type HostArray, isComplex, partsOf, type View } from "@flow/gpu/internal";
+import { type HostArray, isComplex, type Paced, partsOf, type View } from "@flow/gpu/internal";
+import { inRows } from "./pacing.js";
 import { stepsOf, type Structure } from "./structure.js";
 
-/** Sets `result`, packed and row-major, to A·B. */
-type Multiply = (structure: Structure, values: HostArray, B: View, result: HostArray) => void;
+/** Sets rows `first` up to `last` of `result`, packed and row-major, to those of A·B. */
+type Multiply = (
+  structure: Structure,
+  values: HostArray,
+  B: View,
+  result: HostArray,
+  first: number,
+  last: number,
+) => void;
 
-const entriesTimesVector: Multiply = ({ rowPtr, colInd }, values, x, result) => {
+const entriesTimesVector: Multiply = ({ rowPtr, colInd }, values, x, result, first, last) => {
   const [vector, offset, stride] = [x.storage.host, x.offset, x.strides[0]];
-  for (let row = 0, at = 0; row < result.length; row++) {
+  for (let row = first, at = rowPtr[first]; row < last; row++) {
     let sum = 0;
     for (const end = rowPtr[row + 1]; at < end; at++) {
       sum += values[at] * vector[offset + colInd[at] * stride];
@@ -16,12 +24,12 @@ const entriesTimesVector: Multiply = ({ rowPtr, colInd }, values, x, result) => 
   }
 };
 
-const blocksTimesVector: Multiply = (structure, values, x, result) => {
+const blocksTimesVector: Multiply = (structure, values, x, result, first, last) => {
   const { shape, block, rowPtr, colInd } = structure;
   const [height, width] = block;
   const [rowStep, columnStep] = stepsOf(structure);
   const [vector, offset, stride] = [x.storage.host, x.offset, x.strides[0]];
-  for (let row = 0; row < result.length; row++) {
+  for (let row = first; row < last; row++) {
     const blockRow = Math.floor(row / height);
     let sum = 0;
     for (let at = rowPtr[blockRow]; at < rowPtr[blockRow + 1]; at++) {
@@ -35,7 +43,7 @@ const blocksTimesVector: Multiply = (structure, values, x, result) => {
   }
 };
 
-const blocksTimesMatrix: Multiply = (structure, values, B, result) => {
+const blocksTimesMatrix: Multiply = (structure, values, B, result, first, last) => {
   const { shape, block, rowPtr, colInd } = structure;
   const [height, width] = block;
   const [rowStep, columnStep] = stepsOf(structure);
@@ -57,7 +65,7 @@ const blocksTimesMatrix: Multiply = (structure, values, B, result) => {
   }
 
   const addRow = parts === 1 ? addRealRow : addComplexRow;
-  for (let row = 0; row < shape[0]; row++) {
+  for (let row = first; row < last; row++) {
     const blockRow = Math.floor(row / height);
     sums.fill(0);
     for (let at = rowPtr[blockRow]; at < rowPtr[blockRow + 1]; at++) {
@@ -81,8 +89,14 @@ export function multiplyOnHost(
   structure: Structure,
   values: View,
   B: View,
-): (result: HostArray) => void {
+): (result: HostArray) => Paced {
   const multiply = methodFor(structure, B);
   const first = values.offset * partsOf(values.storage.dtype);
-  return (result) => multiply(structure, values.storage.host.subarray(first), B, result);
+  const { shape, block, rowPtr } = structure;
+  return (result) => {
+    const numbers = values.storage.host.subarray(first);
+    const visit = (from: number, to: number): void =>
+      multiply(structure, numbers, B, result, from * block[0], Math.min(shape[0], to * block[0]));
+    return inRows(rowPtr, visit, block[0] * block[1] * B.shape[1]);
+  };
 }

@@ -1,7 +1,9 @@
 // The copy of a matrix's values that products read, where they cannot read `A.values` itself.
 import {
   Derived,
+  inPieces,
   mergeAxes,
+  type Paced,
   packed,
   partsOf,
   type RoutineDefinition,
@@ -35,12 +37,13 @@ export function locator({ shape, strides, offset }: View): (position: number) =>
   };
 }
 
-function gatherOnHost(gather: Gather, source: View, target: View): void {
+function gatherOnHost(gather: Gather, source: View, target: View): Paced {
   const { blocks, area, conjugate } = gather;
   const [from, to] = [source.storage.host, target.storage.host];
   const [order, starts] = [gather.order?.storage.host, gather.starts?.storage.host];
   const [parts, locate] = [partsOf(source.storage.dtype), locator(source)];
-  for (let block = 0, slot = 0; block < blocks; block++) {
+  function gatherBlock(block: number): void {
+    let slot = block * area * parts;
     const first = starts ? starts[block] : block;
     const end = starts ? starts[block + 1] : block + 1;
     for (let within = 0; within < area; within++) {
@@ -54,6 +57,10 @@ function gatherOnHost(gather: Gather, source: View, target: View): void {
       }
     }
   }
+  function gatherBlocks(first: number, end: number): void {
+    for (let block = first; block < end; block++) gatherBlock(block);
+  }
+  return inPieces(blocks, gatherBlocks, 4 * area);
 }
 
 /** `values` as `gather` arranges them. Devices make it again whenever the values have changed. */

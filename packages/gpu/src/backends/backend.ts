@@ -2,7 +2,7 @@
 import { FlowError } from "@flow/core";
 import type { BatchReport } from "@flow/core/internal";
 import type { TakeOver } from "../compiler/lowering.js";
-import type { Plan } from "../compiler/plan.js";
+import type { Plan, Stop } from "../compiler/plan.js";
 import type { Limits } from "../compiler/step.js";
 import type { Outcome, Storage } from "../tensor/storage.js";
 
@@ -50,9 +50,9 @@ export interface Program {
   readonly bytes: number;
   /**
    * Adds a run to the open submission. Every value that it needs is within the back end's reach.
-   * If the signal stops it, it resolves to the index of the last of the plan's steps that it began.
+   * If the signal stops it, it resolves to where.
    */
-  run(options: RunOptions): Promise<number | undefined>;
+  run(options: RunOptions): Promise<Stop | undefined>;
   /** Frees its scratch memory, though the object may be kept. Called after its last run has ended. */
   dispose(): void;
 }

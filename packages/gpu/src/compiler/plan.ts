@@ -75,11 +75,18 @@ export function nameOf(step: Step, { origins }: Plan): string {
   return [...new Set(names)].join(" + ") || "flag";
 }
 
-/** What is left half-written when a plan stops between passes, inside its item at `index`. */
-export function unfinishedAt(plan: Plan, index: number): Set<Storage> {
+/**
+ * Where an abort stopped a plan: after the step with this index, or between its passes if it is a
+ * loop, or else in the midst of it.
+ */
+export type Stop = number | { readonly within: number };
+
+/** What is left half-written there. */
+export function unfinishedAt(plan: Plan, stop: Stop): Set<Storage> {
+  const index = typeof stop === "number" ? stop : stop.within;
   const stopped = plan.steps[index];
-  const stoppedMidPass = isLoop(stopped) && stopped.body.some(isLoop);
-  const rest = itemsOf(plan.steps.slice(stoppedMidPass ? index : index + 1));
+  const isMidway = stop !== index || (isLoop(stopped) && stopped.body.some(isLoop));
+  const rest = itemsOf(plan.steps.slice(isMidway ? index : index + 1));
   const touches = rest.flatMap(statementsOf).flatMap((statement) => statement.touches);
   return new Set(touches.filter(({ writes }) => writes).map(({ view }) => view.storage.actual));
 }

@@ -1,5 +1,6 @@
 // Products and routines are data to the compiler. Each also brings two implementations.
 import type { Product, Routine } from "../compiler/statement.js";
+import type { Paced } from "../pacing.js";
 import type { DType, HostArray } from "../tensor/dtype.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { KernelBody, KernelBuilder } from "./builder.js";
@@ -41,13 +42,13 @@ export interface ProductDefinition extends Product {
    * Called once for a capture; the function that it returns is called for each run, and may read
    * `storage.host` only then. That function sets all of `result`, packed and row-major.
    */
-  host(inputs: readonly View[]): (result: HostArray) => void;
+  host(inputs: readonly View[]): (result: HostArray) => Paced;
   gpu(inputs: readonly View[], context: ProductContext): void;
 }
 
 /** `operands` are in the routine's own order. Either function may throw, to refuse the capture. */
 export interface RoutineDefinition extends Routine {
-  host(operands: readonly View[]): () => void;
+  host(operands: readonly View[]): () => Paced;
   /** Without it, a GPU can only run a kind that its back end recognises. */
   gpu?(operands: readonly View[], context: RoutineContext): void;
 }

@@ -1,5 +1,6 @@
 // The unblocked factorisations. Each gives the first column that failed, counted from 1, or 0.
 import type { Complex } from "@flow/gpu";
+import { type Paced, worked } from "@flow/gpu/internal";
 import type { HostPanel } from "./panel.js";
 
 const real = (re: number): Complex => ({ re, im: 0 });
@@ -9,7 +10,7 @@ function times(a: Complex, b: Complex): Complex {
   return { re: a.re * b.re - a.im * b.im, im: a.re * b.im + a.im * b.re };
 }
 
-export function choleskyOnHost(A: HostPanel): number {
+export function* choleskyOnHost(A: HostPanel): Paced<number> {
   let failure = 0;
   for (let j = 0; j < A.columns; j++) {
     for (let k = 0; k < j; k++) A.subtract(j, j, k, conjugate(A.get(j, k)));
@@ -17,11 +18,12 @@ export function choleskyOnHost(A: HostPanel): number {
     if (!(root.re > 0)) failure ||= j + 1;
     A.set(j, j, root);
     A.divide(j + 1, j, root);
+    if (worked(A.rows * (j + 1))) yield;
   }
   return failure;
 }
 
-export function eliminationOnHost(A: HostPanel): number {
+export function* eliminationOnHost(A: HostPanel): Paced<number> {
   let failure = 0;
   for (let j = 0; j < A.columns; j++) {
     const { row, size } = A.largest(j, j);
@@ -33,13 +35,16 @@ export function eliminationOnHost(A: HostPanel): number {
     }
     if (size === 0) failure ||= j + 1;
     else A.divide(j + 1, j, A.get(j, j));
-    for (let c = j + 1; c < A.columns; c++) A.subtract(j + 1, c, j, A.get(j, c));
+    for (let c = j + 1; c < A.columns; c++) {
+      A.subtract(j + 1, c, j, A.get(j, c));
+      if (worked(A.rows)) yield;
+    }
   }
   return failure;
 }
 
 /** A column is first scaled to a size of 1, so that its squares neither overflow nor underflow. */
-export function householderOnHost(A: HostPanel): number {
+export function* householderOnHost(A: HostPanel): Paced<number> {
   for (let j = 0; j < A.columns; j++) {
     const scale = Math.max(A.largest(j, j).size, Number.MIN_VALUE);
     A.divide(j, j, real(scale));
@@ -52,6 +57,7 @@ export function householderOnHost(A: HostPanel): number {
       A.set(j, j, real(1));
       for (let c = j + 1; c < A.columns; c++) {
         A.subtract(j, c, j, times(conjugate(tau), A.dot(j, j, c)));
+        if (worked(2 * A.rows)) yield;
       }
     }
     A.set(j, j, real(beta * scale));

@@ -1,6 +1,6 @@
 // A panel on the host. It is worked on in f64, column by column, and rounded once.
 import type { Complex } from "@flow/gpu";
-import { partsOf, sizeOf } from "@flow/gpu/internal";
+import { inStretches, type Paced, partsOf, sizeOf } from "@flow/gpu/internal";
 import { type Factor, matrixOf } from "../../level3/multiplication.js";
 import { divide } from "../../triangular/host/substitution.js";
 import type { Panel } from "../panel.js";
@@ -80,10 +80,10 @@ export class HostPanel {
     return { re, im };
   }
 
-  copy(direction: "from" | "to", { storage, offset, lineStride, depthStride }: Factor): void {
+  copy(direction: "from" | "to", { storage, offset, lineStride, depthStride }: Factor): Paced {
     const [data, parts, stored] = [this.#data, this.#parts, storage.host];
-    for (let j = 0; j < this.columns; j++) {
-      for (let i = this.#isTriangle ? j : 0; i < this.rows; i++) {
+    return inStretches([this.columns, this.rows], (j, top, end) => {
+      for (let i = Math.max(top, this.#isTriangle ? j : 0); i < end; i++) {
         const here = this.#at(i, j);
         const there = parts * (offset + i * lineStride + j * depthStride);
         for (let part = 0; part < parts; part++) {
@@ -91,7 +91,7 @@ export class HostPanel {
           else stored[there + part] = data[here + part];
         }
       }
-    }
+    });
   }
 
   #at(i: number, j: number): number {
@@ -108,14 +108,14 @@ function storeSteps(steps: readonly Complex[], { storage, offset, lineStride }: 
   }
 }
 
-export function factorOnHost(panel: Panel, method: (panel: HostPanel) => number): void {
+export function* factorOnHost(panel: Panel, method: (panel: HostPanel) => Paced<number>): Paced {
   const { batch, first, steps, status } = panel;
   const work = new HostPanel(panel);
   for (let index = 0; index < sizeOf(batch); index++) {
     const matrix = matrixOf(panel.matrix, batch, index);
-    work.copy("from", matrix);
-    const failure = method(work);
-    work.copy("to", matrix);
+    yield* work.copy("from", matrix);
+    const failure = yield* method(work);
+    yield* work.copy("to", matrix);
     if (steps) storeSteps(work.steps, matrixOf(steps, batch, index));
     if (!status) continue;
     const { storage, offset } = matrixOf(status, batch, index);

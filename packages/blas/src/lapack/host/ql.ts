@@ -1,4 +1,5 @@
 // The QL method on the host, in f64 for either type.
+import { copied, type Paced, worked } from "@flow/gpu/internal";
 import { MOST_SWEEPS, type QlProblem, ROUNDOFF } from "../ql.js";
 
 function rotate(rows: Float64Array, n: number, i: number, c: number, s: number): void {
@@ -11,7 +12,13 @@ function rotate(rows: Float64Array, n: number, i: number, c: number, s: number):
 }
 
 /** Chases a bulge up the unsplit block from `last` to `first`. */
-function sweep(d: Float64Array, e: Float64Array, first: number, last: number, rows?: Float64Array) {
+function* sweep(
+  d: Float64Array,
+  e: Float64Array,
+  first: number,
+  last: number,
+  rows?: Float64Array,
+): Paced {
   const slope = (d[first + 1] - d[first]) / (2 * e[first]);
   const shift = d[first] - e[first] / (slope + (slope < 0 ? -1 : 1) * Math.sqrt(1 + slope * slope));
   let lead = d[last] - shift;
@@ -31,6 +38,7 @@ function sweep(d: Float64Array, e: Float64Array, first: number, last: number, ro
     d[i + 1] = lower + moved;
     lead = c * mixed - kept;
     if (rows) rotate(rows, d.length, i, c, s);
+    if (worked(rows ? d.length : 8)) yield;
   }
   d[first] -= moved;
   e[first] = lead;
@@ -38,7 +46,7 @@ function sweep(d: Float64Array, e: Float64Array, first: number, last: number, ro
 }
 
 /** Gives the status. */
-function diagonalise(d: Float64Array, e: Float64Array, rows?: Float64Array): number {
+function* diagonalise(d: Float64Array, e: Float64Array, rows?: Float64Array): Paced<number> {
   const n = d.length;
   e[n - 1] = 0;
   const largest = d.reduce((most, x, i) => Math.max(most, Math.abs(x), Math.abs(e[i])), 0);
@@ -49,19 +57,28 @@ function diagonalise(d: Float64Array, e: Float64Array, rows?: Float64Array): num
       if (sweeps === MOST_SWEEPS) return n - 1 - first;
       let last = first + 1;
       while (last < n - 1 && !isNegligible(last)) last++;
-      sweep(d, e, first, last, rows);
+      yield* sweep(d, e, first, last, rows);
     }
   }
   return 0;
 }
 
-export function qlOnHost({ count, n, diagonal, beside, values, status, vectors }: QlProblem): void {
+export function* qlOnHost({
+  count,
+  n,
+  diagonal,
+  beside,
+  values,
+  status,
+  vectors,
+}: QlProblem): Paced {
   for (let matrix = 0; matrix < count; matrix++) {
-    const partOf = ({ host }: typeof values, size: number): Float64Array =>
-      new Float64Array(host.subarray(matrix * size, (matrix + 1) * size));
-    const [d, rows] = [partOf(diagonal, n), vectors && partOf(vectors, n * n)];
-    status.host[matrix] = diagonalise(d, partOf(beside, n), rows);
+    const partOf = ({ host }: typeof values, size: number): Paced<Float64Array> =>
+      copied(new Float64Array(size), host.subarray(matrix * size, (matrix + 1) * size));
+    const [d, rows] = [yield* partOf(diagonal, n), vectors && (yield* partOf(vectors, n * n))];
+    const outcome = yield* diagonalise(d, yield* partOf(beside, n), rows);
+    status.host[matrix] = outcome;
     values.host.set(d, matrix * n);
-    vectors?.host.set(rows!, matrix * n * n);
+    if (vectors) yield* copied(vectors.host.subarray(matrix * n * n), rows!);
   }
 }

@@ -2,15 +2,15 @@
 // and two panels give 4 × 4 sums that stay in registers.
 //
 // A complex line counts as two real ones, its real and its imaginary parts, so one loop serves all.
-import { type HostArray, partsOf } from "@flow/gpu/internal";
+import { type HostArray, type Paced, partsOf, roundUp, worked } from "@flow/gpu/internal";
 import type { Factor } from "../multiplication.js";
 
-const BLOCK = 256;
+const BLOCK = 128;
+const DEPTH = 256;
 
-// Shared by all products, which never interleave. As constants, the engine knows their bounds.
-const leftPanels = /* @__PURE__ */ new Float64Array(BLOCK * BLOCK);
-const rightPanels = /* @__PURE__ */ new Float64Array(BLOCK * BLOCK);
-const sums = /* @__PURE__ */ new Float64Array(BLOCK * BLOCK);
+// Shared by all products, which fill them anew after a yield. As constants, the engine knows their bounds.
+const leftPanels = /* @__PURE__ */ new Float64Array(BLOCK * DEPTH);
+const rightPanels = /* @__PURE__ */ new Float64Array(BLOCK * DEPTH);
 
 interface Stretch {
   readonly start: number;
@@ -42,14 +42,14 @@ function pack(panels: Float64Array, factor: Factor, lines: Stretch, depths: Stre
 }
 
 // oxfmt-ignore
-function multiplyPanels(row: number, column: number, depth: number): void {
+function multiplyPanels(sums: Float64Array, row: number, column: number, depth: number): void {
   let s00 = 0, s01 = 0, s02 = 0, s03 = 0;
   let s10 = 0, s11 = 0, s12 = 0, s13 = 0;
   let s20 = 0, s21 = 0, s22 = 0, s23 = 0;
   let s30 = 0, s31 = 0, s32 = 0, s33 = 0;
   for (let k = 0; k < depth; k++) {
     // The masks change nothing, but they prove to the engine that the sums below cannot overflow.
-    const i = (row * depth + 4 * k) & 0xfffc, j = (column * depth + 4 * k) & 0xfffc;
+    const i = (row * depth + 4 * k) & 0x7ffc, j = (column * depth + 4 * k) & 0x7ffc;
     const b0 = rightPanels[j], b1 = rightPanels[j + 1], b2 = rightPanels[j + 2], b3 = rightPanels[j + 3];
     let a = leftPanels[i]; s00 += a * b0; s01 += a * b1; s02 += a * b2; s03 += a * b3;
     a = leftPanels[i + 1]; s10 += a * b0; s11 += a * b1; s12 += a * b2; s13 += a * b3;
@@ -63,14 +63,26 @@ function multiplyPanels(row: number, column: number, depth: number): void {
   sums[at] += s30; sums[at + 1] += s31; sums[at + 2] += s32; sums[at + 3] += s33;
 }
 
-function storeReal(result: HostArray, rows: Stretch, columns: Stretch, width: number): void {
+function storeReal(
+  result: HostArray,
+  sums: Float64Array,
+  rows: Stretch,
+  columns: Stretch,
+  width: number,
+): void {
   for (let row = 0; row < rows.length; row++) {
     const to = (rows.start + row) * width + columns.start;
     for (let j = 0; j < columns.length; j++) result[to + j] = sums[row * BLOCK + j];
   }
 }
 
-function storeComplex(result: HostArray, rows: Stretch, columns: Stretch, width: number): void {
+function storeComplex(
+  result: HostArray,
+  sums: Float64Array,
+  rows: Stretch,
+  columns: Stretch,
+  width: number,
+): void {
   for (let row = 0; row < rows.length; row++) {
     const to = 2 * ((rows.start + row) * width + columns.start);
     const [re, im] = [2 * row * BLOCK, (2 * row + 1) * BLOCK];
@@ -81,27 +93,37 @@ function storeComplex(result: HostArray, rows: Stretch, columns: Stretch, width:
   }
 }
 
-export function multiplyBlocks(
+function multiplyAllPanels(sums: Float64Array, height: number, width: number, depth: number): void {
+  for (let row = 0; row < height; row += 4) {
+    for (let column = 0; column < width; column += 4) multiplyPanels(sums, row, column, depth);
+  }
+}
+
+/** Room for the sums of one block. */
+export function sumsFor({ lines, storage }: Factor): Float64Array {
+  return new Float64Array(Math.min(BLOCK, roundUp(lines * partsOf(storage.dtype), 4)) * BLOCK);
+}
+
+export function* multiplyBlocks(
   left: Factor,
   right: Factor,
   depth: number,
+  sums: Float64Array,
   result: HostArray,
-): void {
+): Paced {
   const parts = partsOf(left.storage.dtype);
   const store = parts === 1 ? storeReal : storeComplex;
   for (const rows of stretchesOf(left.lines, BLOCK / parts)) {
     for (const columns of stretchesOf(right.lines, BLOCK / parts)) {
       const [height, width] = [rows.length * parts, columns.length * parts];
       for (let row = 0; row < height; row++) sums.fill(0, row * BLOCK, row * BLOCK + width);
-      for (const depths of stretchesOf(depth, BLOCK)) {
+      for (const depths of stretchesOf(depth, DEPTH)) {
         pack(leftPanels, left, rows, depths);
         pack(rightPanels, right, columns, depths);
-        for (let row = 0; row < height; row += 4) {
-          for (let column = 0; column < width; column += 4)
-            multiplyPanels(row, column, depths.length);
-        }
+        multiplyAllPanels(sums, height, width, depths.length);
+        if (worked(height * width * depths.length)) yield;
       }
-      store(result, rows, columns, right.lines);
+      store(result, sums, rows, columns, right.lines);
     }
   }
 }

@@ -1,17 +1,23 @@
 // A matrix times a vector. Each element is used once, so nothing is packed.
-import { type HostArray, partsOf } from "@flow/gpu/internal";
+import { type HostArray, inPieces, type Paced, partsOf } from "@flow/gpu/internal";
 import { type Band, type Factor, grainOf } from "../multiplication.js";
 
-const LINES_AT_ONCE = 1024;
+const LINES_AT_ONCE = 256;
+const DEPTH_ALONG_GRAIN = 4096;
 /** Against the grain, a short stretch of many lines uses each cache line before it is evicted. */
 const DEPTH_AGAINST_GRAIN = 8;
 
-const sums = /* @__PURE__ */ new Float64Array(2 * LINES_AT_ONCE);
-
 /** Adds the products at depths `start` to `end` to the line's sum. */
-type AddLine = (matrix: Factor, vector: Factor, line: number, start: number, end: number) => void;
+type AddLine = (
+  matrix: Factor,
+  vector: Factor,
+  sums: Float64Array,
+  line: number,
+  start: number,
+  end: number,
+) => void;
 
-const addReal: AddLine = (matrix, vector, line, start, end) => {
+const addReal: AddLine = (matrix, vector, sums, line, start, end) => {
   const a = matrix.storage.host;
   const x = vector.storage.host;
   let i = matrix.offset + line * matrix.lineStride + start * matrix.depthStride;
@@ -23,7 +29,7 @@ const addReal: AddLine = (matrix, vector, line, start, end) => {
   sums[line % LINES_AT_ONCE] += sum;
 };
 
-const addComplex: AddLine = (matrix, vector, line, start, end) => {
+const addComplex: AddLine = (matrix, vector, sums, line, start, end) => {
   const a = matrix.storage.host;
   const x = vector.storage.host;
   const aSign = matrix.conjugate ? -1 : 1;
@@ -40,31 +46,32 @@ const addComplex: AddLine = (matrix, vector, line, start, end) => {
   sums[2 * (line % LINES_AT_ONCE) + 1] += im;
 };
 
-export function multiplyVector(
+/** @param sums room for `LINES_AT_ONCE` results */
+export function* multiplyVector(
   matrix: Factor,
   vector: Factor,
   depth: number,
   band: Band | undefined,
+  sums: Float64Array,
   result: HostArray,
-): void {
+): Paced {
   const parts = partsOf(matrix.storage.dtype);
   const addLine = parts === 1 ? addReal : addComplex;
   const { below, above } = band ?? { below: matrix.lines, above: depth };
-  const stretch = !band && grainOf(matrix) === "lines" ? DEPTH_AGAINST_GRAIN : depth;
+  const stretch = !band && grainOf(matrix) === "lines" ? DEPTH_AGAINST_GRAIN : DEPTH_ALONG_GRAIN;
   for (let first = 0; first < matrix.lines; first += LINES_AT_ONCE) {
     const count = Math.min(LINES_AT_ONCE, matrix.lines - first);
     sums.fill(0, 0, count * parts);
-    for (let start = 0; start < depth; start += stretch) {
-      const end = Math.min(depth, start + stretch);
-      for (let line = first; line < first + count; line++) {
-        addLine(
-          matrix,
-          vector,
-          line,
-          Math.max(start, line - below),
-          Math.min(end, line + above + 1),
-        );
+    const last = Math.min(depth, first + count + above);
+    for (let start = Math.max(0, first - below); start < last; start += stretch) {
+      const end = Math.min(last, start + stretch);
+      function addLines(from: number, to: number): void {
+        for (let line = first + from; line < first + to; line++) {
+          const left = Math.max(start, line - below);
+          addLine(matrix, vector, sums, line, left, Math.min(end, line + above + 1));
+        }
       }
+      yield* inPieces(count, addLines, end - start);
     }
     result.set(sums.subarray(0, count * parts), first * parts);
   }

@@ -16,7 +16,7 @@ import type { SparseType } from "../../sparse/structure.js";
 import { scheduleOf } from "../factors/stages.js";
 import { stageKernel, type SweepViews } from "../factors/sweep-kernel.js";
 import { type Sweep, takeSteps } from "../factors/sweep.js";
-import { copied, type Paced } from "../setup/pacing.js";
+import { copied, inRows, type Paced } from "../setup/pacing.js";
 import type { Rows } from "../setup/rows.js";
 import { rounded } from "../setup/snapshot.js";
 import type { Method } from "./prepared.js";
@@ -43,13 +43,15 @@ function named([w, ...arrays]: readonly View[]): SweepViews {
   return { w, ...Object.fromEntries(ARRAYS.map((name, i) => [name, arrays[i]])) } as SweepViews;
 }
 
-function sweepOnHost({ w, values, sources, starts, targets }: SweepViews): void {
+function sweepOnHost({ w, values, sources, starts, targets }: SweepViews): Paced {
   const arrays = { values, sources, starts, targets };
   const sweep = Object.fromEntries(
     Object.entries(arrays).map(([name, view]) => [name, view.storage.host]),
   );
   const parts = partsOf(w.storage.dtype);
-  takeSteps({ parts, ...sweep } as Sweep, w.storage.host as Float64Array, 0, w.storage.length);
+  const [steps, numbers] = [{ parts, ...sweep } as Sweep, w.storage.host as Float64Array];
+  const bounds = steps.starts.subarray(0, w.storage.length + 1);
+  return inRows(bounds, (from, to) => takeSteps(steps, numbers, from, to));
 }
 
 function solve(

@@ -1,5 +1,5 @@
 // A triangle times a vector on the host. Every type is summed in f64, and rounded once.
-import { type HostArray, partsOf, sizeOf } from "@flow/gpu/internal";
+import { type HostArray, type Paced, partsOf, sizeOf, worked } from "@flow/gpu/internal";
 import { matrixOf } from "../../level3/multiplication.js";
 import type { TriangleByVector } from "../system.js";
 
@@ -62,7 +62,7 @@ const addComplex: AddLine = (
   y[2 * i + 1] += real * x[2 * i + 1];
 };
 
-export function multiplyTriangleOnHost(product: TriangleByVector, result: HostArray): void {
+export function* multiplyTriangleOnHost(product: TriangleByVector, result: HostArray): Paced {
   const { dtype, batch, depth: n, left, right, upper, growth } = product;
   const parts = partsOf(dtype);
   const [x, y] = [new Float64Array(parts * n), new Float64Array(parts * n)];
@@ -84,6 +84,7 @@ export function multiplyTriangleOnHost(product: TriangleByVector, result: HostAr
         upper ? i + 1 : 0,
         upper ? n : i,
       );
+      if (worked(upper ? n - i : i + 1)) yield;
     }
     result.set(y, index * y.length);
   }

@@ -1,14 +1,21 @@
 // Substitution on the host. A line is worked on in f64, and rounded once.
-import { type HostArray, partsOf, sizeOf } from "@flow/gpu/internal";
+import { type HostArray, inPieces, type Paced, partsOf, sizeOf } from "@flow/gpu/internal";
 import { type Factor, matrixOf } from "../../level3/multiplication.js";
 import type { LowerSystem } from "../system.js";
 
-/** Replaces `x`. A solve goes down the rows; a product goes up, so that it reads only old values. */
-type OnLine = (system: LowerSystem, A: Factor, a: HostArray, x: Float64Array) => void;
+/** Replaces a stretch of `x`. A solve goes down the rows; a product goes up, so that it reads only old values. */
+type OnLine = (
+  system: LowerSystem,
+  A: Factor,
+  a: HostArray,
+  x: Float64Array,
+  from: number,
+  to: number,
+) => void;
 
-const onReals: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
+const onReals: OnLine = ({ depth, reach, solves, unit }, A, a, x, from, to) => {
   const step = A.depthStride;
-  for (let turn = 0; turn < depth; turn++) {
+  for (let turn = from; turn < to; turn++) {
     const i = solves ? turn : depth - 1 - turn;
     let j = Math.max(0, i - reach);
     let at = A.offset + i * A.lineStride + j * step;
@@ -29,9 +36,9 @@ export function divide(x: Float64Array, at: number, c: number, d: number): void 
   x[at + 1] = (im - re * slope) / divisor;
 }
 
-const onComplex: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
+const onComplex: OnLine = ({ depth, reach, solves, unit }, A, a, x, from, to) => {
   const [step, sign] = [2 * A.depthStride, A.conjugate ? -1 : 1];
-  for (let turn = 0; turn < depth; turn++) {
+  for (let turn = from; turn < to; turn++) {
     const i = solves ? turn : depth - 1 - turn;
     const end = solves || unit ? i : i + 1;
     let j = Math.max(0, i - reach);
@@ -47,23 +54,31 @@ const onComplex: OnLine = ({ depth, reach, solves, unit }, A, a, x) => {
   }
 };
 
-export function substituteOnHost(system: LowerSystem): void {
-  const { dtype, batch, depth, left, right } = system;
+export function* substituteOnHost(system: LowerSystem): Paced {
+  const { dtype, batch, depth, reach, left, right } = system;
   const parts = partsOf(dtype);
+  const onLine = parts === 1 ? onReals : onComplex;
   const [a, b] = [left.storage.host, right.storage.host];
   const x = new Float64Array(parts * depth);
   const step = parts * right.depthStride;
+  const cost = Math.min(depth, reach + 1);
+  function load(first: number, from: number, to: number): void {
+    for (let part = 0; part < parts; part++) {
+      for (let i = from; i < to; i++) x[parts * i + part] = b[first + i * step + part];
+    }
+  }
+  function store(first: number, from: number, to: number): void {
+    for (let part = 0; part < parts; part++) {
+      for (let i = from; i < to; i++) b[first + i * step + part] = x[parts * i + part];
+    }
+  }
   for (let index = 0; index < sizeOf(batch); index++) {
     const [A, B] = [left, right].map((factor) => matrixOf(factor, batch, index));
     for (let line = 0; line < B.lines; line++) {
       const first = parts * (B.offset + line * B.lineStride);
-      for (let part = 0; part < parts; part++) {
-        for (let i = 0; i < depth; i++) x[parts * i + part] = b[first + i * step + part];
-      }
-      (parts === 1 ? onReals : onComplex)(system, A, a, x);
-      for (let part = 0; part < parts; part++) {
-        for (let i = 0; i < depth; i++) b[first + i * step + part] = x[parts * i + part];
-      }
+      yield* inPieces(depth, (from, to) => load(first, from, to));
+      yield* inPieces(depth, (from, to) => onLine(system, A, a, x, from, to), cost);
+      yield* inPieces(depth, (from, to) => store(first, from, to));
     }
   }
 }

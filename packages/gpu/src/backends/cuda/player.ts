@@ -3,6 +3,7 @@
 import { afterTurn, turnIsDue } from "@flow/core/internal";
 import { type Block, isLoop, type Loop } from "../../compiler/statement.js";
 import type { HostArray } from "../../tensor/dtype.js";
+import { paced } from "../../pacing.js";
 import type { Storage } from "../../tensor/storage.js";
 import type { Linker } from "./linker.js";
 import { Graph } from "./runtime/graph.js";
@@ -116,7 +117,7 @@ export class Player {
       if (access !== "overwrite") await this.#fetch(view.storage, view.storage.host);
     }
     context.stats.dispatches++;
-    command.run();
+    await paced(command.run());
     for (const {
       view: { storage },
       access,

@@ -8,6 +8,7 @@ import { definitionOf } from "../../kernels/definitions.js";
 import type { PartialCounts } from "../../kernels/frame.js";
 import { generate } from "../../kernels/generate.js";
 import type { Traits } from "../../kernels/traits.js";
+import type { Paced } from "../../pacing.js";
 import type { Storage } from "../../tensor/storage.js";
 import { type Duration, estimate } from "../estimate.js";
 import { type Effort, effortOf } from "../spans.js";
@@ -25,7 +26,7 @@ type Action =
   | { readonly kind: "kernels"; readonly launches: readonly UnlinkedLaunch[] }
   | { readonly kind: "library"; readonly call: LibraryCall }
   /** A routine with no code for the GPU. `run` works on its operands' host arrays. */
-  | { readonly kind: "host"; readonly routine: Routine; readonly run: () => void };
+  | { readonly kind: "host"; readonly routine: Routine; readonly run: () => Paced };
 
 /** One step. */
 export type Command = Action &

@@ -6,6 +6,7 @@ import { nameOf, type Plan } from "../../compiler/plan.js";
 import { shareScratch } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, type Loop, mapStretches } from "../../compiler/statement.js";
 import { statementsOf, type Step } from "../../compiler/step.js";
+import { type Paced, paced } from "../../pacing.js";
 import { allocateHost, HOST_ARRAYS, partsOf } from "../../tensor/dtype.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import {
@@ -27,7 +28,7 @@ import type { RowFunction, RowTask } from "./row.js";
 export const HOST_INFO: DeviceInfo = { backend: "host", name: "host", software: false };
 
 interface Launch {
-  readonly run: () => void;
+  readonly run: () => Paced | void;
   readonly effort: () => Effort;
 }
 
@@ -92,7 +93,7 @@ export class HostBackend implements Backend {
       run: async (options) => {
         scratch ??= allocateScratch(plan);
         for (const [index, item] of launches.entries()) {
-          if (!isLoop(item)) this.#launch(item, options);
+          if (!isLoop(item)) await this.#launch(item, options);
           else if (!(await this.#repeat(item, options))) return index;
           if (turnIsDue()) await new Promise<void>(afterTurn);
           if (options.signal?.aborted && mayStopAfter(launches, index)) return index;
@@ -137,7 +138,7 @@ export class HostBackend implements Backend {
       // What the body overwrites was not fetched, so it holds nothing until one pass is made.
       if (pass > 0 && options.signal?.aborted) return false;
       for (const item of body) {
-        if (!isLoop(item)) this.#launch(item, options);
+        if (!isLoop(item)) await this.#launch(item, options);
         else if (!(await this.#repeat(item, options))) return false;
         if (turnIsDue()) await new Promise<void>(afterTurn);
       }
@@ -146,12 +147,13 @@ export class HostBackend implements Backend {
     return true;
   }
 
-  #launch({ run, effort }: Launch, { position }: RunOptions): void {
+  async #launch({ run, effort }: Launch, { position }: RunOptions): Promise<void> {
     this.stats.dispatches++;
     const profile = this.#profile;
-    if (!profile) return run();
-    const start = performance.now();
-    run();
+    const start = profile ? performance.now() : 0;
+    const work = run();
+    if (work) await paced(work);
+    if (!profile) return;
     const duration = performance.now() - start;
     if (profile.spans.length === MAX_SPANS) profile.droppedSpans++;
     else profile.spans.push({ kind: "kernel", position, start, duration, ...effort() });

@@ -3,6 +3,7 @@ import { elementRootsOf, type Kernel, scalarRootsOf } from "../../compiler/forwa
 import { iterationOf } from "../../compiler/iteration.js";
 import { reachable, uniformFrontier, type Value } from "../../compiler/value.js";
 import { definitionOf } from "../../kernels/definitions.js";
+import type { Paced } from "../../pacing.js";
 import { forEachRow, type Walk } from "../../tensor/layout.js";
 import { storeNumber, uniformEvaluator } from "./interpreter.js";
 import { hostReducer } from "./reducers.js";
@@ -83,20 +84,20 @@ function bodyOf(
   kernel: Kernel,
   uniforms: Value[],
   compileRow: RowCompiler,
-): (values: Float64Array) => void {
+): (values: Float64Array) => Paced | void {
   const { product, routine } = kernel;
   if (routine) return definitionOf(routine).host(routine.operands.map(({ view }) => view));
   if (kernel.shape.length === 0) return () => {};
   const rows = sweep(kernel, uniforms, compileRow);
   if (!product) return rows;
   const multiply = definitionOf(product.product).host(product.product.inputs);
-  return (values) => {
-    multiply(product.result.storage.host);
+  return function* (values) {
+    yield* multiply(product.result.storage.host);
     rows(values);
   };
 }
 
-export function hostKernel(kernel: Kernel, compileRow: RowCompiler): () => void {
+export function hostKernel(kernel: Kernel, compileRow: RowCompiler): () => Paced | void {
   const uniforms = uniformFrontier(elementRootsOf(kernel));
   const roots = [...uniforms, ...scalarRootsOf(kernel), ...(kernel.guard ? [kernel.guard] : [])];
   const evaluate = uniformEvaluator(roots);
@@ -117,6 +118,6 @@ export function hostKernel(kernel: Kernel, compileRow: RowCompiler): () => void 
     for (const { storage, index, slot, guard: own } of scalarStores) {
       if (own < 0 || values[own] !== 0) storeNumber(storage, index, values[slot]);
     }
-    if (guard < 0 || values[guard] !== 0) body(values);
+    if (guard < 0 || values[guard] !== 0) return body(values);
   };
 }

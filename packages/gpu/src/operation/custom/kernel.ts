@@ -14,7 +14,8 @@ import {
 import type { Triple, UserKernel } from "../../compiler/kinds.js";
 import type { RoutineOperand } from "../../compiler/statement.js";
 import type { RoutineDefinition } from "../../kernels/definitions.js";
-import { copyAdvice, type DataOf, isInteger } from "../../tensor/dtype.js";
+import { inPieces, type Paced } from "../../pacing.js";
+import { copyAdvice, type DataOf, type HostArray, isInteger } from "../../tensor/dtype.js";
 import { overlapOf } from "../../tensor/overlap.js";
 import type { View } from "../../tensor/storage.js";
 import {
@@ -211,7 +212,7 @@ function requireDisjoint(
   }
 }
 
-function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): () => void {
+function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): () => Paced {
   const { caller, names, params } = checked;
   if (typeof host !== "function") {
     throw new FlowError(
@@ -221,20 +222,27 @@ function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): 
         : `${caller}: the host back end cannot run CUDA. Give the kernel a host function, or use backend: "cuda".`,
     );
   }
-  const halves = operands.filter(
-    ({ storage }, i) => storage.dtype === "f16" && checked.operands[i].access !== "read",
-  );
-  return () => {
-    const arrays = operands.map(({ storage }, i) => [names[i], storage.host]);
+  const written = operands.filter((_, i) => checked.operands[i].access !== "read");
+  const halves = written.filter(({ storage }) => storage.dtype === "f16");
+  function call(arrays: readonly HostArray[]): void {
     try {
-      const result: unknown = host(Object.fromEntries([...arrays, ...params]));
-      for (const { storage } of halves) storage.host.set(storage.host.map((x) => f16round(x)));
+      const named = arrays.map((array, i) => [names[i], array]);
+      const result: unknown = (host as Function)(Object.fromEntries([...named, ...params]));
       if (!(result instanceof Promise)) return;
       result.catch(() => {});
       throw new Error("it returned a promise, but it must finish its work before it returns");
     } catch (cause) {
       throw new FlowError("KERNEL_FAILED", `${caller}: host failed: ${messageOf(cause)}`, {
         cause,
+      });
+    }
+  }
+  return function* () {
+    call(operands.map(({ storage }) => storage.host));
+    for (const { storage } of halves) {
+      const numbers = storage.host;
+      yield* inPieces(numbers.length, (from, to) => {
+        for (let i = from; i < to; i++) numbers[i] = f16round(numbers[i]);
       });
     }
   };

@@ -1,6 +1,7 @@
 // The numbers of kernels/philox.ts, on the host.
 import { f16round } from "@petamoriken/float16";
 import { type Distribution, numbersInBlock, PHILOX, radiusFactorOf } from "../../kernels/philox.js";
+import { inPieces, type Paced } from "../../pacing.js";
 import { type DType, isInteger } from "../../tensor/dtype.js";
 import type { Storage } from "../../tensor/storage.js";
 
@@ -62,13 +63,16 @@ function normal(dtype: DType): Draw {
   };
 }
 
-export function randomOnHost(out: Storage, state: Storage, distribution: Distribution): void {
+export function randomOnHost(out: Storage, state: Storage, distribution: Distribution): Paced {
   const { dtype, host: numbers } = out;
   const draw = distribution === "uniform" ? uniform(dtype) : normal(dtype);
   const inBlock = numbersInBlock(dtype);
   const [words, stateWords] = [new Uint32Array(4), Int32Array.from(state.host)];
-  for (let block = 0, at = 0; at < numbers.length; block++) {
-    makeBlock(words, block, stateWords);
-    for (let i = 0; i < inBlock && at < numbers.length; i++) numbers[at++] = draw(words, i);
+  function fill(from: number, to: number): void {
+    for (let block = from, at = from * inBlock; block < to; block++) {
+      makeBlock(words, block, stateWords);
+      for (let i = 0; i < inBlock && at < numbers.length; i++) numbers[at++] = draw(words, i);
+    }
   }
+  return inPieces(Math.ceil(numbers.length / inBlock), fill, 32);
 }
