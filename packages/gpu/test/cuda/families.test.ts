@@ -20,8 +20,8 @@ import { FAMILIES } from "./families.js";
 function sourcesOf(operations, architecture) {
   const [lowering, sources] = [new Lowering(CUDA_LIMITS), []];
   lowerAll(flatten("capture", operations), lowering);
-  const load = (source) => void sources.push(source);
-  translate(planOf(lowering, true), traitsOf(architecture), { load });
+  const compile = (source) => void sources.push(source);
+  translate(planOf(lowering, true), traitsOf(architecture), { compile });
   return sources;
 }
 

@@ -27,7 +27,7 @@ export function largeProduct() {
     filled(2),
     zeros([EDGE, EDGE], { dtype: "f64" }),
   ];
-  void A.at(null, 7).write(new Float32Array(EDGE).fill(0.5));
+  void A.at(null, 7).write(new Float64Array(EDGE).fill(0.5));
   return { A, B, C, step: gemm(1, A, B, 1, C), values: async () => [...new Set(await C.read())] };
 }
 

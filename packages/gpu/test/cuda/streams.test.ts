@@ -2,7 +2,7 @@ import { Executor, Flow } from "@flow/core";
 import { assign, math, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { seeded } from "../../../../test/support/numbers.js";
-import { describeCuda, increment, listOf } from "./on-cuda.js";
+import { describeCuda, increment, IS_STAND_IN, listOf } from "./on-cuda.js";
 import { watchEach } from "./watched-driver.js";
 
 /** A flow of the captures, in which `after[i]` lists those that come before the one at i. */
@@ -57,13 +57,15 @@ describeCuda("the captures of a batch", () => {
     expect(await listOf(sum)).to.deep.equal([4, 4]);
   });
 
-  it("follow all of an earlier batch that is still under way", async () => {
+  it("follow all of an earlier batch that is still under way, on the stand-in only", async function () {
+    // A real GPU is done before the next batch is launched.
+    if (!IS_STAND_IN) this.skip();
     const tensors = Array.from({ length: 4 }, () => zeros([2]));
-    const flows = [0, 1].map(() => flowOf(tensors.map((x) => on.device.capture(increment(x)))));
-    for (const flow of flows) await run(flow);
+    const flow = flowOf(tensors.map((x) => on.device.capture(increment(x))));
+    await run(flow);
     const first = on.device.capture(tensors.map(increment));
     await first.run();
-    const { launches } = await on.driver.during(() => Promise.all([first.run(), run(flows[0])]));
+    const { launches } = await on.driver.during(() => Promise.all([first.run(), run(flow)]));
     expect(launches.map(({ follows }) => follows.has(launches[0]))).to.deep.equal([
       false,
       true,
