@@ -25,8 +25,10 @@ function sourcesOf(operations, architecture) {
   return sources;
 }
 
+const THOROUGH = Number(process.env.FLOW_EFFORT ?? 1) > 1;
+
 // The H100's, and the oldest that NVRTC 13 knows.
-for (const architecture of [90, 75]) {
+for (const architecture of THOROUGH ? [90, 75] : [90]) {
   describe(`the real NVRTC compiles, for sm_${architecture},`, () => {
     let compiler;
     before(async function () {
@@ -53,7 +55,8 @@ for (const architecture of [90, 75]) {
 
     it("the runtime's own kernels", () => compileAll([STAMP, STEERING]));
 
-    for (const [name, types, build] of FAMILIES) {
+    for (const [i, [name, allTypes, build]] of FAMILIES.entries()) {
+      const types = THOROUGH ? allTypes : [allTypes[i % allTypes.length]];
       it(`${name}, in ${types.join(", ")}`, async () => {
         for (const dtype of types) {
           const t = (...shape) => zeros(shape, { dtype: dtype as never });

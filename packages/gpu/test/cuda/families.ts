@@ -24,14 +24,12 @@ function unlessRefused(make) {
 /** Each function of `math` that takes this type, and each conversion. */
 function everyFunction(t) {
   const [x, y] = [t(9), t(9)];
-  const { cast, where, add, mul, min, max, ...others } = math;
+  const { cast, where, add, mul, lt, le, gt, ge, eq, ne, and, or, ...others } = math;
   const formulas = [
     where(integers(9), x, y),
     ...TYPES.map((dtype) => unlessRefused(() => cast(x, dtype as never))),
-    ...[add, mul, min, max].map((f: any) => unlessRefused(() => f(x, y))),
-    ...Object.values(others).map(
-      (f: any) => unlessRefused(() => f(x)) ?? unlessRefused(() => f(x, y)),
-    ),
+    ...[add, mul, lt, le, gt, ge, eq, ne, and, or].map((f: any) => unlessRefused(() => f(x, y))),
+    ...Object.values(others).map((f: any) => unlessRefused(() => (f.length > 1 ? f(x, y) : f(x)))),
   ];
   return formulas
     .filter(Boolean)
