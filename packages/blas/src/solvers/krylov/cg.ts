@@ -1,0 +1,43 @@
+// Preconditioned conjugate gradients. With a diagonal preconditioner or none, an iteration and its
+// stopping test fuse into three kernels: one for each paragraph.
+import { assign, math } from "@flow/gpu";
+import { assignTogether } from "@flow/gpu/internal";
+import { FAULT, realDot, type Recurrence, type Round } from "./round.js";
+
+const { add, div, ge, le, mul, sub, where } = math;
+
+/** With `isNegative`, A and the preconditioner are negative definite. */
+export function conjugateGradients(round: Round, { isNegative = false } = {}): Recurrence {
+  const { x, r, fault } = round;
+  const [p, Ap] = round.vectors(2);
+  const [rho, nextRho, curvature, alpha, beta] = round.reals(5);
+  const hasWrongSign = isNegative ? ge : le;
+
+  // With no preconditioner, z need not be stored.
+  const stored = round.setting.preconditioner && round.vectors(1)[0];
+  const z = stored ?? mul(round.unit, r);
+  const precondition = stored ? round.precondition(r, stored) : [];
+
+  const start = [assign(x, 0), precondition, assign(p, z), realDot(r, z, rho)];
+
+  const step = [
+    round.multiply(p, Ap),
+    realDot(p, Ap, curvature),
+
+    assign(fault, where(hasWrongSign(curvature, 0), FAULT.indefinite, 0)),
+    assign(fault, where(hasWrongSign(rho, 0), FAULT.indefinitePreconditioner, fault)),
+    assign(alpha, where(fault, 0, div(rho, curvature))),
+    assign(r, sub(r, mul(alpha, Ap))),
+    precondition,
+    realDot(r, z, nextRho),
+    round.measure(),
+
+    assign(beta, div(nextRho, rho)),
+    assign(rho, nextRho),
+    round.countIteration(),
+    // As one statement, which reads p once.
+    assignTogether("cg", [x, add(x, mul(alpha, p))], [p, add(z, mul(beta, p))]),
+  ];
+
+  return { start, step };
+}
