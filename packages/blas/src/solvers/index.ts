@@ -5,3 +5,6 @@ export { amg } from "./preconditioners/amg.js";
 export { ilu } from "./preconditioners/ilu.js";
 export { jacobi } from "./preconditioners/jacobi.js";
 export { lu } from "./preconditioners/lu.js";
+export { solve } from "./solve.js";
+export { SolveError } from "./solve/errors.js";
+export type { Solution, SolveOptions } from "./solve/options.js";

@@ -1,16 +1,22 @@
 import type { Operation, Tensor } from "@flow/gpu";
 import {
   type HostArray,
+  type Paced,
   partsOf,
   type ProductDefinition,
   scaledProduct,
   type View,
+  worked,
 } from "@flow/gpu/internal";
 import { rowSizesOnGpu } from "./gpu/row-sizes.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import { stepsOf, type Structure } from "./structure.js";
 
-function rowSizesOnHost(structure: Structure, { storage, offset }: View, result: HostArray): void {
+function* rowSizesOnHost(
+  structure: Structure,
+  { storage, offset }: View,
+  result: HostArray,
+): Paced {
   const { shape, block, rowPtr, colInd } = structure;
   const [[height, width], [rowStep, columnStep]] = [block, stepsOf(structure)];
   const parts = partsOf(storage.dtype);
@@ -28,6 +34,7 @@ function rowSizesOnHost(structure: Structure, { storage, offset }: View, result:
       }
     }
     result[row] = largest;
+    if (worked(1 + (rowPtr[blockRow + 1] - rowPtr[blockRow]) * width)) yield;
   }
 }
 

@@ -1,9 +1,11 @@
 import { gebsrmv } from "@flow/blas";
 import { bicgstab, cg, gmres, ilu, jacobi, minres } from "@flow/blas/solvers";
-import { assign, math, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
+import { assign, math, openDevice, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, GPU, PLAIN_GPU, rejection } from "../../../../test/support/devices.js";
 import { isComplex, readElements, times } from "../../../../test/support/numbers.js";
+import { conjugateGradients } from "../../src/solvers/krylov/cg.js";
+import { Round } from "../../src/solvers/krylov/round.js";
 import {
   distance,
   fromDense,
@@ -99,8 +101,10 @@ describeOn(["host"], "a Krylov method", (on) => {
         for (const preconditioner of [undefined, await jacobi(matrixOf(problem))]) {
           const exact = ones(problem.size);
           const given = multiply(problem, exact);
-          const { x, info } = await run(on.device, name, problem, given, { preconditioner });
-          expect(info, `${problem.entries[0]} ${!!preconditioner}`).to.equal(0);
+          // With a condition of 1e14 and no preconditioner, bicgstab needs thousands.
+          const options = { preconditioner, maxIterations: 20_000 };
+          const { x, info } = await run(on.device, name, problem, given, options);
+          expect(info).to.equal(0);
           expect(distance(x, exact)).to.be.below(1e-5);
         }
       }
@@ -236,18 +240,16 @@ describeOn([...GPU, ...PLAIN_GPU], "an iteration of cg", (on) => {
     it(`takes three dispatches in ${dtype}, with Jacobi and its stopping test`, async () => {
       const grid = poisson([7, 5]);
       const preconditioner = await jacobi(matrixOf(grid, dtype));
-      const [counts, b] = [[], randomVector(grid.size, dtype)];
-      for (const maxIterations of [2, 5]) {
-        const before = on.device.stats.dispatches;
-        const { iterations } = await run(on.device, "cg", grid, b, {
-          dtype,
-          preconditioner,
-          maxIterations,
-        });
-        expect(iterations).to.equal(maxIterations);
-        counts.push(on.device.stats.dispatches - before);
-      }
-      expect(counts).to.deep.equal([]);
+      const setting = { A: matrixOf(grid, dtype), dtype, preconditioner, weighsRows: true };
+      const round = new Round(setting, (type, shape) => zeros(shape, { dtype: type }));
+      const { start, step } = conjugateGradients(round);
+      const host = await openDevice({ backend: "host" });
+      const given = [round.r, round.weights, round.estimate].map((each) => assign(each, 1));
+      await host.run([given, assign(round.limit, 100), start]);
+      const before = on.device.stats.dispatches;
+      await on.device.run(repeat(step, { until: round.isOver, max: 6 }));
+      expect(await round.count.item()).to.equal(6);
+      expect(on.device.stats.dispatches - before).to.be.within(3 * 6, 3 * 6 + 1);
     });
   }
 });

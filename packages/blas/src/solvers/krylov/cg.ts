@@ -6,12 +6,11 @@ import { FAULT, realDot, type Recurrence, type Round } from "./round.js";
 
 const { add, div, ge, le, mul, sub, where } = math;
 
-/** With `isNegative`, A and the preconditioner are negative definite. */
-export function conjugateGradients(round: Round, { isNegative = false } = {}): Recurrence {
+export function conjugateGradients(round: Round): Recurrence {
   const { x, r, fault } = round;
   const [p, Ap] = round.vectors(2);
   const [rho, nextRho, curvature, alpha, beta] = round.reals(5);
-  const hasWrongSign = isNegative ? ge : le;
+  const hasWrongSign = round.setting.isNegative ? ge : le;
 
   // With no preconditioner, z need not be stored.
   const stored = round.setting.preconditioner && round.vectors(1)[0];

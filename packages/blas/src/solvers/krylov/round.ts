@@ -44,6 +44,8 @@ export interface Setting {
   readonly preconditioner: Preconditioner | undefined;
   /** Whether each row has a weight of its own. */
   readonly weighsRows: boolean;
+  /** For `cg`: A, the preconditioner and `unit` are negative definite. */
+  readonly isNegative?: boolean;
 }
 
 export class Round {

@@ -85,7 +85,7 @@ function indexOfNotFinite(values: HostArray, from: number, to: number): number {
   return -1;
 }
 
-function* firstNotFinite(values: HostArray): Paced<number> {
+export function* firstNotFinite(values: HostArray): Paced<number> {
   let first = -1;
   yield* inPieces(values.length, (from, to) => {
     if (first < 0) first = indexOfNotFinite(values, from, to);

@@ -1,0 +1,158 @@
+// What "auto" tries, and in which order. Each plan is a generator that is told how its last attempt fell
+// short. They go by the matrix and by counted work, never by a clock, so a solve can be repeated.
+import { FAULT } from "../krylov/round.js";
+import type { Request } from "./options.js";
+import type { Attempt, Outcome } from "./attempt.js";
+import type { System } from "./system.js";
+
+type Method = Attempt["method"];
+type Plan<T = void> = Generator<Attempt, T, Outcome>;
+
+/**
+ * `plainIterations` cost about as much as a strong preconditioner does to set up, which is on the host.
+ * `stretchEntries` are the entries that it multiplies in a tenth of a second or less.
+ */
+const DEVICES = {
+  gpu: { plainIterations: 20_000, stretchEntries: 4e9, longestStretch: 500 },
+  host: { plainIterations: 200, stretchEntries: 3e7, longestStretch: 100 },
+  software: { plainIterations: 200, stretchEntries: 1e6, longestStretch: 100 },
+};
+
+const STRONG_ITERATIONS = 300;
+
+/** Up to so many rows, factors come first: they take less time than a GPU does to compile a method. */
+const FEW_ROWS = { definite: 10_000, other: 20_000 };
+/** Up to so many, they come before a strong preconditioner, which is less sure. */
+const MODERATE_ROWS = 100_000;
+/** Some seconds of the host's time. */
+const MODERATE_MULTIPLICATIONS = 1e10;
+
+function kindOf({ device: { info } }: Request): keyof typeof DEVICES {
+  return info.backend === "host" ? "host" : info.software ? "software" : "gpu";
+}
+
+const isPlain = (name: Attempt["preconditioner"]): boolean => name === "none" || name === "jacobi";
+
+/** The iterations between two looks by the host. */
+export function stretchOf(request: Request, { size, entries }: System, attempt: Attempt): number {
+  const { stretchEntries, longestStretch } = DEVICES[kindOf(request)];
+  const cost = isPlain(attempt.preconditioner) ? 1 : 10;
+  const work = (entries?.rows.colInd.length ?? 0) + 10 * size;
+  const stretch = Math.ceil(Math.min(stretchEntries / work, longestStretch) / cost);
+  return Math.min(stretch, attempt.patience?.least ?? Infinity);
+}
+
+const isIndefinite = (outcome: Outcome): boolean =>
+  outcome.ending === "breakdown" && outcome.fault === FAULT.indefinite;
+
+class Strategy {
+  /** The most multiplications that the factors have been offered; Infinity once they are made. */
+  #offered = 0;
+
+  constructor(
+    readonly request: Request,
+    readonly system: System,
+  ) {}
+
+  *plan(): Plan {
+    const { method, preconditioner } = this.request;
+    const chosen = typeof preconditioner === "string" ? preconditioner : "custom";
+    const fixed = chosen !== "auto" ? chosen : this.system.entries ? undefined : "none";
+    if (method === "direct") yield { method, preconditioner: "none" };
+    else if (method === "auto") yield* fixed ? this.#methodsWith(fixed) : this.#everything();
+    else if (fixed) yield { method, preconditioner: fixed };
+    else yield* this.#preconditionersFor(method);
+  }
+
+  *#everything(): Plan {
+    const { size, sign, entries } = this.system;
+    const fewRows =
+      kindOf(this.request) === "software" ? MODERATE_ROWS : FEW_ROWS[sign ? "definite" : "other"];
+    if (size <= fewRows) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    if (sign !== 0 && (yield* this.#asDefinite())) return;
+    if (!entries!.hasZeroOnDiagonal) yield this.#trial("bicgstab", "jacobi");
+    if (size <= MODERATE_ROWS) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    if (!entries!.hasZeroOnDiagonal) yield this.#trial("gmres", "amg");
+    yield this.#trial("gmres", "ilu");
+    yield* this.#factors(Infinity);
+    yield this.#lastResort("bicgstab", "ilu");
+    yield this.system.isHermitian
+      ? this.#lastResort("minres", "jacobi")
+      : this.#lastResort("gmres", "ilu");
+  }
+
+  /** Gives false as soon as A turns out not to be definite. */
+  *#asDefinite(): Plan<boolean> {
+    if (isIndefinite(yield this.#trial("cg", "jacobi"))) return false;
+    if (this.system.size <= MODERATE_ROWS) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    if (isIndefinite(yield this.#trial("cg", "amg"))) return false;
+    const { ending } = yield this.#trial("cg", "ilu");
+    if (ending === "breakdown") return false;
+    yield* this.#factors(Infinity);
+    return !isIndefinite(yield this.#lastResort("cg", ending === "refused" ? "jacobi" : "ilu"));
+  }
+
+  *#factors(mostMultiplications: number): Plan {
+    if (mostMultiplications <= this.#offered) return;
+    this.#offered = mostMultiplications;
+    const { ending } = yield { method: "direct", preconditioner: "none", mostMultiplications };
+    if (ending === "refused") return;
+    this.#offered = Infinity;
+    // Where the factors are too inexact for refinement, gmres makes up for their few bad directions.
+    yield this.#trial("gmres", "lu");
+  }
+
+  *#methodsWith(preconditioner: Attempt["preconditioner"]): Plan {
+    const { sign, isHermitian } = this.system;
+    if (sign !== 0) {
+      // The user's own may not be symmetric, and `cg` would then crawl.
+      const patience =
+        preconditioner === "custom" ? this.#lastResort("cg", "custom").patience : undefined;
+      const { ending } = yield { method: "cg", preconditioner, patience };
+      if (ending === "refused") return;
+    }
+    if (isHermitian && isPlain(preconditioner)) {
+      yield { method: "minres", preconditioner };
+      return;
+    }
+    if ((yield this.#trial("gmres", preconditioner)).ending === "refused") return;
+    yield this.#lastResort("bicgstab", preconditioner);
+    yield { method: "gmres", preconditioner };
+  }
+
+  *#preconditionersFor(method: Method): Plan {
+    const { sign, entries } = this.system;
+    if (method === "minres" && sign !== 1) {
+      yield { method, preconditioner: "jacobi" };
+      return;
+    }
+    const dividesByDiagonal = entries!.hasZeroOnDiagonal ? [] : (["jacobi", "amg"] as const);
+    for (const preconditioner of dividesByDiagonal) {
+      if (isIndefinite(yield this.#trial(method, preconditioner))) return;
+    }
+    const outcome = yield { method, preconditioner: "ilu" };
+    const isUnfit =
+      outcome.ending === "refused" || (outcome.ending === "breakdown" && !isIndefinite(outcome));
+    if (isUnfit) yield { method, preconditioner: dividesByDiagonal[0] ?? "none" };
+  }
+
+  /** An attempt that gives way to the next one if it is slow. */
+  #trial(method: Method, preconditioner: Attempt["preconditioner"]): Attempt {
+    const usual = isPlain(preconditioner)
+      ? DEVICES[kindOf(this.request)].plainIterations
+      : STRONG_ITERATIONS;
+    // Half of the usual `maxIterations` at least is left for what follows.
+    const most = Math.min(usual, 2 * this.system.size);
+    return { method, preconditioner, patience: { least: Math.max(10, Math.ceil(most / 5)), most } };
+  }
+
+  /** One that is given up only if it would not be done within `maxIterations`. */
+  #lastResort(method: Method, preconditioner: Attempt["preconditioner"]): Attempt {
+    const least = Math.min(2000, 2 * this.system.size);
+    return { method, preconditioner, patience: { least, most: this.request.maxIterations } };
+  }
+}
+
+export function strategyFor(request: Request, system: System): Plan {
+  return new Strategy(request, system).plan();
+}
