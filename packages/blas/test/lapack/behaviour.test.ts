@@ -2,7 +2,7 @@
 import { gels, geqrf, getrf, getrs, ormqr, potrf, potrs, syev } from "@flow/blas/lapack";
 import { assign, math, repeat, scalar, tensor, when, zeros } from "@flow/gpu";
 import { expect } from "chai";
-import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
+import { BOTH, describeOn, rejection, WEBGPU } from "../../../../test/support/devices.js";
 import { skipIfSlow, SLOW_NOTE } from "./residuals.js";
 
 const integers = (...shape) => zeros(shape, { dtype: "i32" });
@@ -58,6 +58,17 @@ describeOn(BOTH, "a factorisation", (on) => {
     await expectClose(A.at(1), [3, 0, 1, 2]);
   });
 
+  slow("passes NaN into the results of getrf, geqrf and gels", async () => {
+    const [LU, QR, A] = [0, 1, 2].map(() => square(1, 2, NaN, 4));
+    const x = zeros([2]);
+    await on.device.run([
+      getrf(LU, integers(2)),
+      geqrf(QR, zeros([2])),
+      gels(A, tensor([1, 2]), x),
+    ]);
+    for (const last of [LU.at(1, 1), QR.at(1, 1), x.at(1)]) expect(await last.item()).to.be.NaN;
+  });
+
   it("refuses pivots that count from 1", async () => {
     const pivots = tensor([2, 2], { dtype: "i32" });
     const solving = getrs(square(1, 0, 0, 1), pivots, tensor([1, 2]));
@@ -108,6 +119,18 @@ describeOn(BOTH, "a factorisation", (on) => {
     const L = square(2, 0, 1, 1);
     await on.device.run(potrs(L, L));
     await expectClose(L, [0.5, -0.5, 0, 1]);
+  });
+});
+
+describeOn(WEBGPU, "a large factorisation", (on) => {
+  it("compiles a few kernels for its hundreds of dispatches", async () => {
+    const A = zeros([1500, 1500]);
+    for (const operation of [potrf(A), getrf(A, integers(1500)), geqrf(A, zeros([1500]))]) {
+      const before = on.device.stats.pipelines;
+      using capture = on.device.capture(operation);
+      await capture.ready;
+      expect(on.device.stats.pipelines - before).to.be.at.most(24);
+    }
   });
 });
 
