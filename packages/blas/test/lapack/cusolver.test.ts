@@ -114,6 +114,32 @@ describeOn(CUDA, "factorisations that cuSOLVER takes over", (on) => {
     });
   }
 
+  it("does geqrf near overflow and underflow", async () => {
+    const isInR = math.le(math.iota([260, 1], 0), math.iota([260]));
+    for (const [dtype, far] of [
+      ["f32", 2 ** 90],
+      ["c64", 2 ** 90],
+      ["f64", 2 ** 900],
+    ]) {
+      const heavy = randomMatrix(seeded(1), dtype, 260, 260).map((x, i, j) =>
+        i === j ? [260, 0] : x,
+      );
+      for (const scale of [far, 1 / far]) {
+        await compare(`${dtype} times ${scale}`, () => {
+          const [A, tau] = [tensorOf(dtype, heavy.scaled(scale)), zeros([260], { dtype })];
+          return [[geqrf(A, tau), assign(A, math.where(isInR, math.mul(A, 1 / scale), A))], A, tau];
+        });
+      }
+    }
+  });
+
+  it("ignores the imaginary parts of potrf's diagonal", () =>
+    expectTakenOver("potrf", () => {
+      const matrix = definite("c64", 260).map((x, i, j) => (i === j ? [x[0], 50] : x));
+      const A = tensorOf("c64", matrix);
+      return [potrf(A), A];
+    }));
+
   it("sits in a loop, and under a flag", () =>
     compare("the loop", () => {
       const [A, passes] = [tensorOf("f64", definite("f64", 260)), integers()];
