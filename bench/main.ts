@@ -17,6 +17,7 @@ const ON_DEVICE = [
   "algorithms",
   "indexing",
   "memory",
+  "krylov",
   "solver",
   "abort",
   "capture",

@@ -1,6 +1,6 @@
 // Preconditioned conjugate gradients. With a diagonal preconditioner or none, an iteration and its
 // stopping test fuse into three kernels: one for each paragraph.
-import { assign, math } from "@flow/gpu";
+import { assign, math, type Operations, type Tensor } from "@flow/gpu";
 import { assignTogether } from "@flow/gpu/internal";
 import { FAULT, realDot, type Recurrence, type Round } from "./round.js";
 
@@ -12,12 +12,15 @@ export function conjugateGradients(round: Round): Recurrence {
   const [rho, nextRho, curvature, alpha, beta] = round.reals(5);
   const hasWrongSign = round.setting.isNegative ? ge : le;
 
-  // With no preconditioner, z need not be stored.
+  // With no preconditioner z is a multiple of r, which needs no memory.
   const stored = round.setting.preconditioner && round.vectors(1)[0];
   const z = stored ?? mul(round.unit, r);
-  const precondition = stored ? round.precondition(r, stored) : [];
+  const precondition = (rz: Tensor): Operations =>
+    stored
+      ? [round.precondition(r, stored), realDot(r, stored, rz)]
+      : [realDot(r, r, rz), assign(rz, mul(round.unit, rz))];
 
-  const start = [assign(x, 0), precondition, assign(p, z), realDot(r, z, rho)];
+  const start = [assign(x, 0), precondition(rho), assign(p, z)];
 
   const step = [
     round.multiply(p, Ap),
@@ -27,8 +30,7 @@ export function conjugateGradients(round: Round): Recurrence {
     assign(fault, where(hasWrongSign(rho, 0), FAULT.indefinitePreconditioner, fault)),
     assign(alpha, where(fault, 0, div(rho, curvature))),
     assign(r, sub(r, mul(alpha, Ap))),
-    precondition,
-    realDot(r, z, nextRho),
+    precondition(nextRho),
     round.measure(),
 
     assign(beta, div(nextRho, rho)),

@@ -9,7 +9,7 @@ export const iterationsText = (count: number): string =>
 
 /** The cause of a breakdown, and what to try. */
 export function explainFault(method: KrylovMethod, fault: number, iterations: number): string {
-  const when = `at iteration ${iterations}`;
+  const when = `at iteration ${iterations + 1}`;
   switch (fault) {
     case FAULT.indefinite:
       return (

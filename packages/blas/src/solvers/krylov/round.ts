@@ -112,8 +112,9 @@ export class Round {
     return realDot(weighted, weighted, this.estimate);
   }
 
+  /** One that broke down is not counted. */
   countIteration(): Operation {
-    return assign(this.count, add(this.count, 1));
+    return assign(this.count, add(this.count, ge(this.fault, 0)));
   }
 
   #several(count: number, dtype: DType, shape: number[]): Tensor[] {
