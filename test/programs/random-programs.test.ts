@@ -22,11 +22,13 @@ describeOn([...BOTH, ...PLAIN_GPU], "random programs equal an in-order interpret
   for (const [index, [dtype, [onHost, onGpu]]] of Object.entries(PROGRAMS).entries()) {
     const programs = Math.round((on.kind === "host" ? onHost : onGpu) * EFFORT);
     if (programs === 0) continue;
-    it(`in ${dtype}, fused and unfused, run twice`, async function () {
+    it(`in ${dtype}, fused, unfused and on a reused plan, run twice`, async function () {
       this.timeout(120_000 * EFFORT);
       for (let i = 0; i < programs; i++) {
         const seed = firstSeed + 100_000 * index + i;
-        await Promise.all([true, false].map((fuse) => check(on.device, seed, dtype, fuse)));
+        await Promise.all(["fused", "unfused"].map((way) => check(on.device, seed, dtype, way)));
+        // The second time, it finds the plan of the first, and the memory of its tensors.
+        for (let time = 0; time < 2; time++) await check(on.device, seed, dtype, "reused");
       }
     });
   }
@@ -55,10 +57,13 @@ async function recover({ tensors, arrays }, before, what) {
   }
 }
 
-async function check(device, seed, dtype, fuse) {
+async function check(device, seed, dtype, way) {
   const { places, operation, perform } = randomProgram(seed, dtype);
-  const what = `with seed ${seed} and fuse ${fuse}`;
-  const capture = device.capture(operation, { fuse });
+  const what = `${way}, with seed ${seed}`;
+  const capture =
+    way === "reused"
+      ? { run: () => device.run(operation), dispose() {} }
+      : device.capture(operation, { fuse: way === "fused" });
   for (let run = 0; run < 2; run++) {
     const before = Object.entries(places.arrays).map(([name, array]) => [name, shown(array)]);
     const [error, failure] = [await capture.run().catch((reason) => reason), failureOf(perform)];

@@ -28,7 +28,7 @@ export { offered } from "./operation/offered.js";
 export { routineOnViews } from "./operation/on-views.js";
 export { named } from "./operation/operation.js";
 export { factorsOf, scaledProduct } from "./operation/product.js";
-export { remember } from "./operation/recipe.js";
+export { markAsAnchor, remember } from "./operation/recipe.js";
 export { reduction } from "./operation/reduce.js";
 export { checkedScalar, isNumber, isZeroNumber, weightedSum } from "./operation/scaling.js";
 export { routine, withWorkspace, type Workspace } from "./operation/workspace.js";

@@ -2,6 +2,7 @@ import { assign, math, type Operand, type Operation, reduce, type Tensor } from 
 import {
   checkedScalar,
   named,
+  remember,
   requireInteger,
   warnOfExtras,
   withWorkspace,
@@ -132,10 +133,11 @@ export function sdsdot(
   requireOneElement("sdsdot", "out", out);
   requireSameType("sdsdot", { out }, ["f32"]);
   const first = math.cast(math.cast(checkedScalar("sdsdot", "sb", sb, "f32"), "f32"), "f64");
-  return withWorkspace("sdsdot", (workspace) => {
+  const made = withWorkspace("sdsdot", (workspace) => {
     const sum = workspace("f64", []);
     return [reduce(sum, "sum", products), assign(out, math.cast(math.add(first, sum), "f32"))];
   });
+  return remember(made, sdsdot, arguments);
 }
 
 /** y ← alpha·x + y. With incy 0, every term is added to the first element. */

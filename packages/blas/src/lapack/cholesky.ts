@@ -1,5 +1,11 @@
 import type { Operation, Operations, Tensor } from "@flow/gpu";
-import { requireOptional, requireOptions, warnOfExtras, withWorkspace } from "@flow/gpu/internal";
+import {
+  remember,
+  requireOptional,
+  requireOptions,
+  warnOfExtras,
+  withWorkspace,
+} from "@flow/gpu/internal";
 import { requireSameType } from "../checks.js";
 import { gemm } from "../level3/gemm.js";
 import { apartFrom, blockOf, type Span, transposeOf } from "../triangular/blocks.js";
@@ -58,9 +64,10 @@ export function potrf(A: Tensor, options: { upper?: boolean; info?: Tensor } = {
   const describe = (matrix: string, order: number): string =>
     `${matrix} is not positive definite: its leading minor of order ${order} is not positive. ` +
     "Add to its diagonal, or use getrf.";
-  return withStatus("potrf", { A, info, code: "NOT_POSITIVE_DEFINITE", describe }, (status) =>
+  const made = withStatus("potrf", { A, info, code: "NOT_POSITIVE_DEFINITE", describe }, (status) =>
     offeredFactorisation("potrf", [lower, status], () => factorLower(lower, status)),
   );
+  return remember(made, potrf, arguments);
 }
 
 /** B ← A⁻¹·B, given the factor of A that `potrf` left. A B with one axis is a vector. */
@@ -70,7 +77,7 @@ export function potrs(L: Tensor, B: Tensor, options: { upper?: boolean } = {}): 
   orderOf("potrs", "L", L);
   const sides = checkedSides("potrs", ["L", L], B);
   const { upper } = checkedFlags("potrs", options, ["upper"]);
-  return withWorkspace("potrs", (workspace) => {
+  const made = withWorkspace("potrs", (workspace) => {
     const [factor, copying] = apartFrom(B, L, workspace);
     const solves = [
       trsm(1, factor, sides, { upper }),
@@ -78,4 +85,5 @@ export function potrs(L: Tensor, B: Tensor, options: { upper?: boolean } = {}): 
     ];
     return [copying, upper ? solves.toReversed() : solves];
   });
+  return remember(made, potrs, arguments);
 }

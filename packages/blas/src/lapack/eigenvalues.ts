@@ -9,6 +9,7 @@ import {
 } from "@flow/gpu";
 import {
   realTypeOf,
+  remember,
   requireOptions,
   routine,
   type View,
@@ -110,19 +111,27 @@ export function syev(
 
   const describe = (matrix: string): string =>
     `the eigenvalues of ${matrix} did not converge. Look for NaN or infinity in it.`;
-  return withStatus("syev", { A, info, code: "NOT_CONVERGED", describe }, (status, workspace) => {
-    if (A.size === 0) return [];
-    const [T, scaled] = [workspace(dtype, A.shape), workspace(real, values.shape)];
-    const scale = workspace(real, [...batchOf(A), 1]);
-    const scaleOfT = asColumn(scale);
-    const isModerate = math.and(math.le(scale, MODERATE[real]), math.ge(scale, 1 / MODERATE[real]));
-    return [
-      assign(T, wholeOf(A, symmetry)),
-      reduce(scaleOfT, "max", math.max(math.abs(math.re(T)), math.abs(math.im(T)))),
-      assign(scale, math.where(math.or(isModerate, math.eq(scale, 0)), 1, scale)),
-      assign(T, math.div(T, scaleOfT)),
-      decompose(T, { values: scaled, status, vectors }, workspace),
-      assign(values, math.mul(scaled, scale)),
-    ];
-  });
+  const made = withStatus(
+    "syev",
+    { A, info, code: "NOT_CONVERGED", describe },
+    (status, workspace) => {
+      if (A.size === 0) return [];
+      const [T, scaled] = [workspace(dtype, A.shape), workspace(real, values.shape)];
+      const scale = workspace(real, [...batchOf(A), 1]);
+      const scaleOfT = asColumn(scale);
+      const isModerate = math.and(
+        math.le(scale, MODERATE[real]),
+        math.ge(scale, 1 / MODERATE[real]),
+      );
+      return [
+        assign(T, wholeOf(A, symmetry)),
+        reduce(scaleOfT, "max", math.max(math.abs(math.re(T)), math.abs(math.im(T)))),
+        assign(scale, math.where(math.or(isModerate, math.eq(scale, 0)), 1, scale)),
+        assign(T, math.div(T, scaleOfT)),
+        decompose(T, { values: scaled, status, vectors }, workspace),
+        assign(values, math.mul(scaled, scale)),
+      ];
+    },
+  );
+  return remember(made, syev, arguments);
 }

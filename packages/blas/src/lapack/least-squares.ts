@@ -1,5 +1,5 @@
 import { assign, math, type Operation, type Tensor } from "@flow/gpu";
-import { formatShape, requireOptions, sameShape, warnOfExtras } from "@flow/gpu/internal";
+import { formatShape, remember, requireOptions, sameShape, warnOfExtras } from "@flow/gpu/internal";
 import { requireSameType, shapeMismatch } from "../checks.js";
 import { asColumn } from "../level2/vectors.js";
 import { blockOf, transposeOf } from "../triangular/blocks.js";
@@ -45,7 +45,7 @@ export function gels(A: Tensor, B: Tensor, X: Tensor, options: { info?: Tensor }
   const describe = (matrix: string, place: number): string =>
     `${matrix} does not have full rank: ${line} ${place - 1} is zero, or depends on those before it. ` +
     `Remove that ${line}.`;
-  return withStatus("gels", { A, info, code: "SINGULAR", describe }, (status, workspace) => {
+  const made = withStatus("gels", { A, info, code: "SINGULAR", describe }, (status, workspace) => {
     if (A.size === 0) return assign(X, 0);
     const [QR, tau] = [byColumns(workspace, tall), workspace(dtype, [...batchOf(A), short])];
     const R = blockOf(QR, [0, short], null);
@@ -70,4 +70,5 @@ export function gels(A: Tensor, B: Tensor, X: Tensor, options: { info?: Tensor }
         ];
     return [factoring, solving, assign(solutions, isWide ? work : top)];
   });
+  return remember(made, gels, arguments);
 }

@@ -1,5 +1,11 @@
 import { math, type Operation, type Operations, type Tensor } from "@flow/gpu";
-import { failWhere, requireOptions, warnOfExtras, withWorkspace } from "@flow/gpu/internal";
+import {
+  failWhere,
+  remember,
+  requireOptions,
+  warnOfExtras,
+  withWorkspace,
+} from "@flow/gpu/internal";
 import { requireSameType } from "../checks.js";
 import { gemm } from "../level3/gemm.js";
 import { apartFrom, blockOf, type Span, transposeOf } from "../triangular/blocks.js";
@@ -63,11 +69,12 @@ export function getrf(A: Tensor, pivots: Tensor, options: { info?: Tensor } = {}
   const describe = (matrix: string, place: number): string =>
     `${matrix} is singular: column ${place - 1} has no pivot but zero. ` +
     "Remove the columns that depend on others.";
-  return withStatus("getrf", { A, info, code: "SINGULAR", describe }, (status, workspace) =>
+  const made = withStatus("getrf", { A, info, code: "SINGULAR", describe }, (status, workspace) =>
     offeredFactorisation("getrf", [A, pivots, status], () =>
       inColumns(A, workspace, (matrix) => factorLu(matrix, pivots, status)),
     ),
   );
+  return remember(made, getrf, arguments);
 }
 
 function requireInRange(pivots: Tensor): Operation {
@@ -97,7 +104,7 @@ export function getrs(
   requireCompanion("getrs", ["LU", LU], ["pivots", pivots], { dtype: "i32", each });
   const sides = checkedSides("getrs", ["LU", LU], B);
   const { transpose, conjA } = checkedFlags("getrs", options, ["transpose", "conjA"]);
-  return withWorkspace("getrs", (workspace) => {
+  const made = withWorkspace("getrs", (workspace) => {
     const [factors, copying] = apartFrom(B, LU, workspace);
     const triangles = transpose ? transposeOf(factors) : factors;
     const steps = [
@@ -107,4 +114,5 @@ export function getrs(
     ];
     return [requireInRange(pivots), copying, transpose ? steps.toReversed() : steps];
   });
+  return remember(made, getrs, arguments);
 }

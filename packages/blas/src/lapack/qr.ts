@@ -1,5 +1,5 @@
 import type { Operation, Operations, Tensor } from "@flow/gpu";
-import { warnOfExtras, withWorkspace, type Workspace } from "@flow/gpu/internal";
+import { remember, warnOfExtras, withWorkspace, type Workspace } from "@flow/gpu/internal";
 import { requireSameType } from "../checks.js";
 import { apartFrom, blockOf } from "../triangular/blocks.js";
 import { BLAS_TYPES, checkedFlags } from "../triangular/checks.js";
@@ -47,11 +47,12 @@ export function geqrf(A: Tensor, tau: Tensor): Operation {
   requireSameType("geqrf", { A }, BLAS_TYPES);
   requireScales("geqrf", ["A", A], tau);
   requireOutputs("geqrf", { A, tau });
-  return withWorkspace("geqrf", (workspace) =>
+  const made = withWorkspace("geqrf", (workspace) =>
     offeredFactorisation("geqrf", [A, tau], () =>
       inColumns(A, workspace, (matrix) => factorQr(matrix, tau, workspace)),
     ),
   );
+  return remember(made, geqrf, arguments);
 }
 
 /** B ← Q·B, or with `adjoint`, Qᴴ·B, for the square Q that `geqrf` left. A B with one axis is a vector. */
@@ -66,9 +67,10 @@ export function ormqr(
   requireScales("ormqr", ["QR", QR], tau);
   const sides = checkedSides("ormqr", ["QR", QR], B);
   const how = checkedFlags("ormqr", options, ["adjoint"]);
-  return withWorkspace("ormqr", (workspace) => {
+  const made = withWorkspace("ormqr", (workspace) => {
     const [vectors, copyingVectors] = apartFrom(B, QR, workspace);
     const [scales, copyingScales] = apartFrom(B, tau, workspace);
     return [copyingVectors, copyingScales, applyQ([vectors, scales], sides, how, workspace)];
   });
+  return remember(made, ormqr, arguments);
 }

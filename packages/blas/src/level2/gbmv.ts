@@ -1,6 +1,7 @@
 import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   formatShape,
+  remember,
   requireOptional,
   requireOptions,
   requireOutput,
@@ -79,7 +80,7 @@ export function gbmv(
     `Did you mean transpose: ${!transpose}?`,
   );
   requireOutput("gbmv", "y", y);
-  return denseProduct("gbmv", {
+  const made = denseProduct("gbmv", {
     alpha,
     inputs: [band, asColumn(x)],
     beta,
@@ -87,4 +88,5 @@ export function gbmv(
     terms: Math.min(diagonals, width),
     describe: (inputs) => bandMultiplication(inputs, { rows, kl, ku, transpose, conjA }),
   });
+  return remember(made, gbmv, arguments);
 }

@@ -6,6 +6,7 @@ import {
   type Paced,
   partsOf,
   type ProductDefinition,
+  remember,
   requireOutput,
   sameShape,
   scaledProduct,
@@ -98,5 +99,6 @@ export function diagonal(A: SparseMatrix, out: Tensor): Operation {
       `A is ${formatShape(A.shape)}, so out must be [${length}], but it is ${formatShape(out.shape)}.`,
     );
   }
-  return scaledProduct("diagonal", diagonalOf(stored), { alpha: 1, beta: 0, out });
+  const made = scaledProduct("diagonal", diagonalOf(stored), { alpha: 1, beta: 0, out });
+  return remember(made, diagonal, arguments);
 }

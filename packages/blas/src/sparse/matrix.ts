@@ -6,10 +6,12 @@ import {
   disposeSymbol,
   invalid,
   isComplex,
+  markAsAnchor,
   partsOf,
   requireOneOf,
   requireShape,
   typeMismatch,
+  viewOf,
   warnOfExtras,
 } from "@flow/gpu/internal";
 import { added, type Assembled, assemble, entriesOf } from "./assemble.js";
@@ -57,6 +59,7 @@ class BlockSparseMatrix<T extends DType> implements SparseMatrix<T> {
     this.shape = Object.freeze(contents.structure.shape);
     this.block = Object.freeze(contents.structure.block);
     this.values = contents.values as Tensor<T>;
+    markAsAnchor(this, viewOf(this.values).storage);
     // A new `shape` would pass the checks and read out of bounds; new `values` would be ignored.
     Object.freeze(this);
   }

@@ -4,6 +4,7 @@ import {
   formatShape,
   isComplex,
   type ProductDefinition,
+  remember,
   requireOptional,
   requireOptions,
   requireOutput,
@@ -135,7 +136,8 @@ export function gebsrmv(
         (x.shape.length === 2 && y.shape.length === 2 ? " For a matrix, use gebsrmm." : ""),
     );
   }
-  return multiplication("gebsrmv", productOf(stored, x, y, form), { alpha, beta, out: y });
+  const made = multiplication("gebsrmv", productOf(stored, x, y, form), { alpha, beta, out: y });
+  return remember(made, gebsrmv, arguments);
 }
 
 function requireProductShapes([size, factor]: [Size, string], B: Tensor, C: Tensor): void {
@@ -175,5 +177,6 @@ export function gebsrmm(
   requireTypeOfMatrix("gebsrmm", stored.dtype, { B, C });
   requireOutput("gebsrmm", "C", C);
   requireProductShapes(factorOf(A, form), B, C);
-  return multiplication("gebsrmm", productOf(stored, B, C, form), { alpha, beta, out: C });
+  const made = multiplication("gebsrmm", productOf(stored, B, C, form), { alpha, beta, out: C });
+  return remember(made, gebsrmm, arguments);
 }

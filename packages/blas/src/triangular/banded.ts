@@ -7,7 +7,14 @@ import {
   type Operations,
   type Tensor,
 } from "@flow/gpu";
-import { isZeroNumber, named, type View, weightedSum, withWorkspace } from "@flow/gpu/internal";
+import {
+  isZeroNumber,
+  named,
+  remember,
+  type View,
+  weightedSum,
+  withWorkspace,
+} from "@flow/gpu/internal";
 import { bandAsMatrix, gbmv, type GbmvOptions } from "../level2/gbmv.js";
 import { asColumn } from "../level2/vectors.js";
 import { apartFrom, heldScalar } from "./blocks.js";
@@ -45,7 +52,7 @@ export function bandSymv(
   { upper, hermitian }: Required<SymmetricOptions>,
 ): Operation {
   if (isZeroNumber(givenAlpha)) return named(name, assign(y, weightedSum([beta, y])));
-  return withWorkspace(name, (workspace): Operations => {
+  const made = withWorkspace(name, (workspace): Operations => {
     const [band, copyingBand] = apartFrom(y, givenBand, workspace);
     const [x, copyingX] = apartFrom(y, givenX, workspace);
     const [alpha, holding] = heldScalar(givenAlpha, workspace);
@@ -58,6 +65,7 @@ export function bandSymv(
       addOffDiagonal(alpha, [band, x, y], { upper, transpose: true, conjA: hermitian }),
     ];
   });
+  return remember(made, bandSymv, arguments);
 }
 
 export function bandTrmv(name: string, band: Tensor, x: Tensor, options: StoredOptions): Operation {
@@ -67,10 +75,11 @@ export function bandTrmv(name: string, band: Tensor, x: Tensor, options: StoredO
 
 export function bandTrsv(name: string, band: Tensor, x: Tensor, options: StoredOptions): Operation {
   const matrixOf = (stored: View): View => bandAsMatrix(stored, asGeneral(band, options));
-  return substitution(name, band, asColumn(x), {
+  const made = substitution(name, band, asColumn(x), {
     ...options,
     upper: options.upper !== options.transpose,
     solves: true,
     band: { reach: band.shape[0] - 1, matrixOf },
   });
+  return remember(made, bandTrsv, arguments);
 }

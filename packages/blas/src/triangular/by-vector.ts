@@ -3,6 +3,7 @@ import type { Operand, Operation, Tensor } from "@flow/gpu";
 import {
   isComplex,
   type ProductDefinition,
+  remember,
   scaledProduct,
   type View,
   viewOf,
@@ -54,5 +55,6 @@ export function triangleByVector(
     host: (inputs) => (result) => multiplyTriangleOnHost(describe(inputs), result),
     gpu: (inputs, context) => multiplyTriangleOnGpu(context, describe(inputs)),
   };
-  return scaledProduct(name, product, { alpha, beta, out: asColumn(y) });
+  const made = scaledProduct(name, product, { alpha, beta, out: asColumn(y) });
+  return remember(made, triangleByVector, arguments);
 }

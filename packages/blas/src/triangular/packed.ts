@@ -1,7 +1,7 @@
 // Packed triangles, whose columns follow one another with no gaps. Read backwards, a lower one is an
 // upper one, in which (i, j) lies at i + j·(j + 1)/2.
 import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { range, takeInRange, withWorkspace } from "@flow/gpu/internal";
+import { range, remember, takeInRange, withWorkspace } from "@flow/gpu/internal";
 import { gemv } from "../level2/gemv.js";
 import { asColumn } from "../level2/vectors.js";
 import type { StoredOptions } from "./banded.js";
@@ -43,7 +43,7 @@ export function packedTrmv(name: string, A: Tensor, x: Tensor, options: StoredOp
 export function packedTrsv(name: string, A: Tensor, x: Tensor, options: StoredOptions): Operation {
   const { upper, transpose, unit, conjA } = options;
   const [n, width] = [x.size, Math.min(x.size, PANEL_WIDTH)];
-  return withWorkspace(name, (workspace) => {
+  const made = withWorkspace(name, (workspace) => {
     const [apart, copying] = apartFrom(x, A, workspace);
     const [packed, vector] = upper ? [apart, x] : [reversed(apart), reversed(x)];
     const room = workspace(A.dtype, [width, n]).T;
@@ -69,4 +69,5 @@ export function packedTrsv(name: string, A: Tensor, x: Tensor, options: StoredOp
     });
     return [copying, transpose ? panels : panels.toReversed()];
   });
+  return remember(made, packedTrsv, arguments);
 }

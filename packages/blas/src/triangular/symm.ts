@@ -2,6 +2,7 @@ import { assign, math, type Operand, type Operation, type Tensor } from "@flow/g
 import {
   checkedScalar,
   isZeroNumber,
+  remember,
   requireOutput,
   warnOfExtras,
   withWorkspace,
@@ -34,11 +35,12 @@ export function uncheckedSymm(
   [A, B, C]: readonly Tensor[],
   symmetry: SymmetricOptions,
 ): Operation {
-  return withWorkspace(name, (workspace) => {
+  const made = withWorkspace(name, (workspace) => {
     if (isZeroNumber(alpha) || C.size === 0) return uncheckedGemm(0, A, B, beta, C, {});
     const whole = workspace(A.dtype, A.shape);
     return [assign(whole, wholeOf(A, symmetry)), uncheckedGemm(alpha, whole, B, beta, C, {})];
   });
+  return remember(made, uncheckedSymm, arguments);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Updates of one triangle by vectors: a formula of each element's row and column.
 import { assign, math, type Operand, type Operation, type Tensor } from "@flow/gpu";
-import { isZeroNumber, named, takeInRange, withWorkspace } from "@flow/gpu/internal";
+import { isZeroNumber, named, remember, takeInRange, withWorkspace } from "@flow/gpu/internal";
 import { asColumn } from "../level2/vectors.js";
 import { apartFrom, depthBelowDiagonal, realWhere } from "./blocks.js";
 import type { SymmetricOptions } from "./checks.js";
@@ -52,7 +52,7 @@ export function updateByVectors(
     upper,
   );
   const mirrored = (value: Operand): Operand => (hermitian ? math.conj(value) : value);
-  return withWorkspace(name, (workspace) => {
+  const made = withWorkspace(name, (workspace) => {
     const copies = vectors.map((vector) => apartFrom(A, vector, workspace));
     const [x, y] = copies.map(([vector]) => vector);
     const terms = [math.mul(byRow(x), math.mul(alpha, mirrored(byColumn(y ?? x))))];
@@ -62,4 +62,5 @@ export function updateByVectors(
     const changes = math.and(isStored, math.ne(alpha, 0));
     return [copies.map(([, copying]) => copying), assign(out, math.where(changes, value, out))];
   });
+  return remember(made, updateByVectors, arguments);
 }

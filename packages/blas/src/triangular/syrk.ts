@@ -8,6 +8,7 @@ import {
   isZeroNumber,
   named,
   offered,
+  remember,
   requireOutput,
   warnOfExtras,
   withWorkspace,
@@ -94,7 +95,8 @@ export function rankUpdate(name: string, update: RankUpdate, options: SymmetricO
     dtype,
   );
   const beta = (symmetry.hermitian ? checkedReal : checkedScalar)(name, "beta", update.beta, dtype);
-  return uncheckedUpdate(name, { ...update, alpha, beta }, symmetry);
+  const made = uncheckedUpdate(name, { ...update, alpha, beta }, symmetry);
+  return remember(made, rankUpdate, arguments);
 }
 
 /**

@@ -6,6 +6,7 @@ import {
   isZeroNumber,
   named,
   offered,
+  remember,
   requireOutput,
   roundUp,
   warnOfExtras,
@@ -59,7 +60,7 @@ function byHalves(name: string, A: Tensor, B: Tensor, how: Substitution): Operat
 /** B ← A⁻¹·B or B ← A·B, for matrices that have been checked. */
 export function applyTriangle(name: string, A: Tensor, B: Tensor, how: Substitution): Operation {
   if (B.size === 0) return named(name);
-  return withWorkspace(name, (workspace) => {
+  const made = withWorkspace(name, (workspace) => {
     const [triangle, copying] = apartFrom(B, A, workspace);
     const steps = (): Operations => byHalves(name, triangle, B, how);
     const n = A.shape.at(-1)!;
@@ -69,6 +70,7 @@ export function applyTriangle(name: string, A: Tensor, B: Tensor, how: Substitut
     const flops = (isComplex(B.dtype) ? 4 : 1) * n * B.size;
     return [copying, offered(name, { kind: "trsm", operands, flops, upper, unit, conjA }, steps)];
   });
+  return remember(made, applyTriangle, arguments);
 }
 
 function scaledByTriangle(
@@ -89,11 +91,12 @@ function scaledByTriangle(
   const columns = B.shape.length === 1 ? asColumn(B) : B;
   const applying = applyTriangle(name, A, columns, { ...flags, solves: name === "trsm" });
   if (factor === 1) return applying;
-  return withWorkspace(name, (workspace) => {
+  const made = withWorkspace(name, (workspace) => {
     const [held, holding] = heldScalar(factor, workspace);
     // Scaling comes last, so that an alpha of 0 on the device leaves no trace of A.
     return [holding, applying, assign(B, weightedSum([held, B]))];
   });
+  return remember(made, scaledByTriangle, arguments);
 }
 
 /**

@@ -73,6 +73,8 @@ export interface Backend {
   reaches(storage: Storage): boolean;
   /** Records that a program has left the storage's only current value here. */
   wrote(storage: Storage, outcome: Outcome): void;
+  /** Has `relieve` called, to free what can be made again, whenever its memory runs out. */
+  onShortage?(relieve: () => void): void;
   openSubmission(profile: boolean): void;
   /** Resolves when the device has done all that was added. Never rejects. */
   closeSubmission(): Promise<SubmissionReport>;

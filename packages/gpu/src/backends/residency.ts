@@ -20,6 +20,9 @@ export interface DeviceReplica<Allocation> extends Replica {
 
 export type UploadSpan = Pick<Span, "name" | "start" | "duration" | "bytes">;
 
+/** Uploading more bytes of zeros than this into a spare takes longer than getting new memory. */
+const MOST_ZEROS = 2 ** 18;
+
 /** Kernels may load 16 bytes at a time. */
 export function paddedBytes(storage: Storage): number {
   return Math.max(16, roundUp(storage.bytes, 16));
@@ -36,6 +39,8 @@ export abstract class Residency<
   Allocation extends { readonly bytes: number },
   Request extends { readonly owner: object },
 > {
+  /** Called before an allocation that has failed is tried again. */
+  onShortage: (() => void) | undefined;
   readonly #stats: DeviceStats;
   readonly #prompt = new CollectorPrompt();
   /** With the storage whose replica it holds, if any. */
@@ -132,6 +137,7 @@ export abstract class Residency<
       return await this.#allocateAll(requests);
     } catch (error) {
       if (!(error instanceof FlowError && error.code === "OUT_OF_MEMORY")) throw error;
+      this.onShortage?.();
       for (const spare of this.#spares) this.free(spare);
       promptCollector();
       await this.reclaim();
@@ -189,10 +195,16 @@ export abstract class Residency<
     else this.#prompt.fellTo(this.#stats.liveBytes);
   }
 
+  #giveTo(owner: object, allocation: Allocation): void {
+    this.#collected.unregister(allocation);
+    this.#collected.register(owner, allocation, allocation);
+  }
+
   /** The slot's next tensor then lies where its program is already bound. */
   #leaveAsSpare(allocation: Allocation, slot: Slot): void {
     if (!this.#live.has(allocation)) return;
-    this.#collected.unregister(allocation);
+    this.#giveTo(slot, allocation);
+    this.#live.set(allocation, undefined);
     this.#spares.add(allocation);
     this.#count(-allocation.bytes);
     this.afterEarlierWork(() => {
@@ -206,10 +218,11 @@ export abstract class Residency<
   #takeSpare(use: Use): boolean {
     const { storage, slot } = use;
     if (slot?.spare === undefined) return false;
+    if (use.needsOldValue && storage.isUntouchedZeros && storage.bytes > MOST_ZEROS) return false;
     const allocation = slot.spare.allocation as Allocation;
     slot.spare = undefined;
     if (!this.#spares.delete(allocation)) return false;
-    this.#collected.register(storage, allocation, allocation);
+    this.#giveTo(storage, allocation);
     this.#count(allocation.bytes);
     this.#house(use, allocation);
     // It holds another tensor's values, where new memory has zeros.

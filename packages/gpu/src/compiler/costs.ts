@@ -1,6 +1,6 @@
 // How much code values make, in f32 additions. It bounds the time that a kernel takes to compile.
 import type { NumberType, Operator } from "./operators.js";
-import { operandTypeOf, type Value } from "./value.js";
+import { isNumberValue, operandTypeOf, type Value } from "./value.js";
 
 /** Each back end says what its operators cost. */
 export type Costs = (operator: Operator, type: NumberType) => number;
@@ -28,7 +28,7 @@ export function costOf(values: Iterable<Value>, costs: Costs): number {
   let cost = 0;
   for (const value of values) {
     if (value.kind === "apply") cost += costs(value.operator, operandTypeOf(value));
-    else if (value.kind !== "constant") cost += value.kind === "total" ? TOTAL : 1;
+    else if (!isNumberValue(value)) cost += value.kind === "total" ? TOTAL : 1;
   }
   return cost;
 }

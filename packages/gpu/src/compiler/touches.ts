@@ -3,7 +3,7 @@ import { packed } from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
 import { costOf, type Costs } from "./costs.js";
 import type { Touch, Work } from "./statement.js";
-import { reachable, type Value } from "./value.js";
+import { isNumberValue, reachable, type Value } from "./value.js";
 
 function wholeView(storage: Storage): View {
   return { storage, ...packed([storage.length]) };
@@ -51,7 +51,8 @@ export function analyse(
   for (const value of values) {
     if (value.kind === "total") touches.push(scattered(wholeView(value.partials), false));
     if (value.kind === "gather") touches.push(scattered(value.view, false));
-    if (value.kind !== "load" || (work.kind === "product" && value.view === work.result)) continue;
+    if (value.kind !== "load" || isNumberValue(value)) continue;
+    if (work.kind === "product" && value.view === work.result) continue;
     touches.push({ view: value.view, writes: false, aligned: true });
   }
   touches.push(...ownTouches(work));

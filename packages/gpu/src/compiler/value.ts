@@ -72,6 +72,16 @@ export function load(view: View, part = 0): Load {
   return { kind: "load", type, uniform: view.shape.length === 0, view, part };
 }
 
+/**
+ * Holds a number that differs between the runs of a reused plan. The passes take its load for a constant,
+ * since fusing in another way could change the order of a sum.
+ */
+export class Variable extends Storage {}
+
+export function isNumberValue(value: Value): boolean {
+  return value.kind === "load" ? value.view.storage instanceof Variable : value.kind === "constant";
+}
+
 /** Stands for the numbers 0, 1, 2, …, and takes no memory. */
 export const POSITIONS = /* @__PURE__ */ new Storage("i32", 0, "positions");
 

@@ -4,35 +4,46 @@ import type { Backend } from "../backends/backend.js";
 import type { Operation } from "../operation/operation.js";
 import { type Structure, structureOf } from "../operation/structure.js";
 import type { Compiled } from "./compile.js";
+import { Shelf } from "./shelf.js";
 import { Template } from "./template.js";
 
-const MOST_STRUCTURES = 256;
-/** Templates at rest. A structure needs one for each of its runs in flight. */
-const MOST_IDLE = 128;
-const MOST_IDLE_BYTES = 2 ** 28;
+const MOST_SIGHTINGS = 1024;
+const MOST_ENTRIES = 256;
+/** Templates at rest, and the memory that they hold. */
+const MOST_RESTING = 256;
+const MOST_RESTING_BYTES = 2 ** 28;
+/** Each costs an upload for a run, and an argument of a kernel. */
+const MOST_VARIABLES = 32;
 
 interface Entry {
+  readonly key: string;
   /** As they were first seen. Each stays a constant until it is seen to vary. */
   readonly numbers: readonly number[];
   readonly varies: readonly boolean[];
-  readonly idle: Template[];
-  isForgotten: boolean;
+  readonly shelf: Shelf;
+}
+
+function firstKeyOf(map: ReadonlyMap<string, unknown>): string {
+  return map.keys().next().value!;
 }
 
 export class PlanCache {
   readonly #backend: Backend;
   /** Both begin with what has gone unused longest. */
+  readonly #sightings = new Map<string, readonly number[]>();
   readonly #entries = new Map<string, Entry>();
-  readonly #idle = new Map<Template, { readonly entry: Entry; readonly bytes: number }>();
-  #idleBytes = 0;
+  #latest: Entry | undefined;
+  #resting = 0;
+  #restingBytes = 0;
 
   constructor(backend: Backend) {
     this.#backend = backend;
+    backend.onShortage?.(() => this.clear());
   }
 
   /** The memory that plans at rest hold, besides their spares. */
   get ownBytes(): number {
-    return [...this.#idle.keys()].reduce((sum, { ownBytes }) => sum + ownBytes, 0);
+    return [...this.#entries.values()].reduce((sum, { shelf }) => sum + shelf.ownBytes, 0);
   }
 
   /** Lends a plan for one run of `operations`, if they have been seen before. */
@@ -40,62 +51,74 @@ export class PlanCache {
     const structure = structureOf(operations);
     const entry = structure && this.#entryFor(structure);
     if (!entry) return undefined;
-    const { idle, varies } = entry;
-    const resting = idle.find((each) => each.hasRoomFor(structure.storages)) ?? idle.at(0);
-    if (resting) this.#takeOut(resting);
-    const template = resting ?? new Template(this.#backend, operations, structure, varies);
+    const template =
+      this.#changing(entry, (shelf) => shelf.take(structure.storages)) ??
+      new Template(this.#backend, operations, structure, entry.varies);
     template.bind(structure);
     const { plan, program } = template.compiled;
     return { plan, program, dispose: () => this.#takeBack(template, entry) };
   }
 
+  /** A plan that is lent out is disposed of when it comes back. */
   clear(): void {
     for (const key of this.#entries.keys()) this.#forget(key);
+    this.#sightings.clear();
   }
 
-  #entryFor({ key, numbers }: Structure): Entry | undefined {
-    const known = this.#entries.get(key);
-    const differs = (number: number, i: number): boolean =>
-      known !== undefined && !Object.is(number, known.numbers[i]);
-    const serves = known && !numbers.some((number, i) => !known.varies[i] && differs(number, i));
-    if (serves) {
-      this.#entries.delete(key);
-      this.#entries.set(key, known);
-      return known;
+  #entryFor(structure: Structure): Entry | undefined {
+    const { key, numbers, anchors } = structure;
+    const known = key === this.#latest?.key ? this.#latest : this.#entries.get(key);
+    if (known && numbers.every((n, i) => known.varies[i] || Object.is(n, known.numbers[i]))) {
+      return known === this.#latest ? known : this.#putLast(known);
     }
+    const earlier = known?.numbers ?? this.#sightings.get(key);
+    if (!earlier) return void this.#noteSighting(structure);
+    const varies = numbers.map((n, i) => known?.varies[i] === true || !Object.is(n, earlier[i]));
+    if (varies.filter(Boolean).length > MOST_VARIABLES) return void this.#noteSighting(structure);
+    this.#sightings.delete(key);
     if (known) this.#forget(key);
-    const varies = numbers.map((number, i) => known?.varies[i] === true || differs(number, i));
-    const entry = { numbers, varies, idle: [], isForgotten: false };
-    this.#entries.set(key, entry);
-    if (this.#entries.size > MOST_STRUCTURES) this.#forget(this.#entries.keys().next().value!);
-    return known && entry;
+    if (this.#entries.size === MOST_ENTRIES) this.#forget(firstKeyOf(this.#entries));
+    return this.#putLast({ key, numbers, varies, shelf: new Shelf(anchors) });
   }
 
-  #takeOut(template: Template): Template {
-    const { entry, bytes } = this.#idle.get(template)!;
-    entry.idle.splice(entry.idle.indexOf(template), 1);
-    this.#idle.delete(template);
-    this.#idleBytes -= bytes;
-    return template;
+  #noteSighting({ key, numbers }: Structure): void {
+    this.#sightings.set(key, numbers);
+    if (this.#sightings.size > MOST_SIGHTINGS) this.#sightings.delete(firstKeyOf(this.#sightings));
+  }
+
+  #putLast(entry: Entry): Entry {
+    this.#entries.delete(entry.key);
+    this.#entries.set(entry.key, entry);
+    return (this.#latest = entry);
   }
 
   #takeBack(template: Template, entry: Entry): void {
     template.unbind();
     const bytes = template.ownBytes + template.spareBytes;
-    if (entry.isForgotten || template.hasFailed || bytes > MOST_IDLE_BYTES)
-      return template.dispose();
-    entry.idle.push(template);
-    this.#idle.set(template, { entry, bytes });
-    this.#idleBytes += bytes;
-    while (this.#idle.size > MOST_IDLE || this.#idleBytes > MOST_IDLE_BYTES) {
-      this.#takeOut(this.#idle.keys().next().value!).dispose();
+    const isWanted = this.#entries.get(entry.key) === entry && !template.hasFailed;
+    if (!isWanted || bytes > MOST_RESTING_BYTES) return template.dispose();
+    this.#changing(entry, (shelf) => shelf.put(template, bytes));
+    while (this.#resting > MOST_RESTING || this.#restingBytes > MOST_RESTING_BYTES) {
+      const oldest = firstKeyOf(this.#entries);
+      // Many runs of one structure at once should not cost it all its templates.
+      if (oldest !== entry.key || entry.shelf.count === 0) this.#forget(oldest);
+      else this.#changing(entry, (shelf) => shelf.dropOldest());
     }
   }
 
   #forget(key: string): void {
     const entry = this.#entries.get(key)!;
     this.#entries.delete(key);
-    entry.isForgotten = true;
-    while (entry.idle.length > 0) this.#takeOut(entry.idle[0]).dispose();
+    if (entry === this.#latest) this.#latest = undefined;
+    this.#changing(entry, (shelf) => shelf.clear());
+  }
+
+  /** Keeps the totals in step with what `change` does to a shelf. */
+  #changing<T>({ shelf }: Entry, change: (shelf: Shelf) => T): T {
+    const { count, bytes } = shelf;
+    const result = change(shelf);
+    this.#resting += shelf.count - count;
+    this.#restingBytes += shelf.bytes - bytes;
+    return result;
   }
 }

@@ -2,24 +2,23 @@
 import type { Backend } from "../backends/backend.js";
 import { paddedBytes } from "../backends/residency.js";
 import type { NumberType } from "../compiler/operators.js";
-import type { Plan, Use } from "../compiler/plan.js";
+import type { Use } from "../compiler/plan.js";
+import { Variable } from "../compiler/value.js";
 import { variable } from "../operation/expression.js";
 import type { Operation } from "../operation/operation.js";
-import { remake, type Structure } from "../operation/structure.js";
+import { type Callback, remake, type Structure } from "../operation/structure.js";
 import { packed } from "../tensor/layout.js";
 import { Slot } from "../tensor/slot.js";
-import { Storage, type View } from "../tensor/storage.js";
+import type { Storage, View } from "../tensor/storage.js";
 import { compile, type Compiled, planFor } from "./compile.js";
-
-/** Larger tensors take long enough for a new allocation not to matter. */
-const LARGEST_SPARE = 2 ** 24;
 
 export class Template {
   readonly compiled: Compiled;
   hasFailed = false;
   readonly #slots: readonly Slot[];
   /** The scalars that hold the numbers which vary, each with its index in the structure. */
-  readonly #variables: { readonly index: number; readonly storage: Storage }[] = [];
+  readonly #variables: { readonly index: number; readonly storage: Variable }[] = [];
+  #callbacks: readonly Callback[] = [];
   /** Those of the plan. During a run they name the real storages, for the queue and the back end. */
   readonly #uses: readonly { -readonly [Key in keyof Use]: Use[Key] }[];
   readonly #inputs: Storage[];
@@ -29,43 +28,46 @@ export class Template {
   constructor(
     backend: Backend,
     operations: readonly Operation[],
-    { storages, numbers }: Structure,
+    structure: Structure,
     varies: readonly boolean[],
   ) {
-    const slots = storages.map(({ dtype, length, name }) => new Slot(dtype, length, name));
-    const operands = numbers.map((number, index) =>
-      varies[index] ? variable((type) => this.#addVariable(index, type)) : number,
-    );
-    const slotOf = new Map(storages.map((storage, index) => [storage, slots[index]]));
-    const plan = planFor(backend, remake(operations, slotOf, operands), true);
-    for (const slot of slots) slot.wantsSpare = slot.bytes <= LARGEST_SPARE;
-    this.#slots = slots;
-    this.#uses = plan.uses.map((use) => ({
-      ...use,
-      slot: use.storage instanceof Slot ? use.storage : undefined,
-    }));
+    const { storages, numbers, callbacks } = structure;
+    this.#slots = storages.map(({ dtype, length, name }) => new Slot(dtype, length, name));
+    const remade = remake(operations, {
+      storages: new Map(storages.map((storage, index) => [storage, this.#slots[index]])),
+      numbers: numbers.map((number, index) => (varies[index] ? this.#variableAt(index) : number)),
+      callbacks: callbacks.map((_, index) => this.#callbackAt(index)),
+    });
+    const plan = planFor(backend, remade, true);
+    this.#uses = [
+      ...plan.uses,
+      ...this.#variables.map(({ storage }) => ({ storage, writes: false, needsOldValue: true })),
+    ].map(({ storage, writes, needsOldValue }) => {
+      const slot = storage instanceof Slot ? storage : undefined;
+      return { storage, writes, needsOldValue, slot };
+    });
     this.#inputSlots = plan.inputs;
     this.#inputs = [...plan.inputs];
-    const bindable: Plan = { ...plan, uses: this.#uses, inputs: this.#inputs };
-    this.compiled = compile(backend, bindable);
-    this.compiled.program.ready.catch(() => (this.hasFailed = true));
+    this.compiled = compile(backend, { ...plan, uses: this.#uses, inputs: this.#inputs });
+    this.compiled.program.ready.catch(this.#noteFailure.bind(this));
   }
 
   /** The memory that it holds for itself: its scratch, and its own scalars where they are on a GPU. */
   get ownBytes(): number {
-    let { bytes } = this.compiled.program;
-    for (const { storage, slot } of this.#uses) {
-      if (!slot && storage.replicas.size > 0) bytes += paddedBytes(storage);
+    const { plan, program } = this.compiled;
+    let { bytes } = program;
+    const scalars = this.#variables.map(({ storage }): Storage => storage);
+    for (const storage of scalars.concat(plan.verdict?.words ?? [])) {
+      if (storage.replicas.size > 0) bytes += paddedBytes(storage);
     }
     return bytes;
   }
 
   /** The most that its spares can come to. */
   get spareBytes(): number {
-    return this.#slots.reduce(
-      (sum, slot) => sum + (slot.wantsSpare && slot.place ? slot.bytes : 0),
-      0,
-    );
+    let bytes = 0;
+    for (const slot of this.#slots) if (slot.wantsSpare && slot.place) bytes += slot.bytes;
+    return bytes;
   }
 
   /** Whether these storages would need no new memory. */
@@ -75,18 +77,20 @@ export class Template {
     );
   }
 
-  bind({ storages, numbers }: Structure): void {
-    for (const [index, slot] of this.#slots.entries()) slot.standFor(storages[index]);
+  bind({ storages, numbers, callbacks }: Structure): void {
+    for (let i = 0; i < storages.length; i++) this.#slots[i].standFor(storages[i]);
     for (const { index, storage } of this.#variables) {
       const old = storage.host[0];
       storage.host[0] = numbers[index];
       if (!Object.is(old, storage.host[0])) storage.wroteOnHost(undefined);
     }
+    this.#callbacks = callbacks;
     this.#followSlots();
   }
 
   unbind(): void {
     for (const slot of this.#slots) slot.standFor(undefined);
+    this.#callbacks = [];
     this.#followSlots();
   }
 
@@ -97,13 +101,25 @@ export class Template {
   }
 
   #followSlots(): void {
-    for (const use of this.#uses) use.storage = use.slot?.actual ?? use.storage;
-    for (const [index, input] of this.#inputSlots.entries()) this.#inputs[index] = input.actual;
+    for (const use of this.#uses) if (use.slot) use.storage = use.slot.actual;
+    for (let i = 0; i < this.#inputs.length; i++) this.#inputs[i] = this.#inputSlots[i].actual;
   }
 
-  #addVariable(index: number, type: NumberType): View {
-    const storage = new Storage(type, 1);
-    this.#variables.push({ index, storage });
-    return { storage, ...packed([]) };
+  // A closure that the constructor made would hold its arguments, and so the first run's tensors.
+
+  #variableAt(index: number): ReturnType<typeof variable> {
+    return variable((type: NumberType): View => {
+      const storage = new Variable(type, 1);
+      this.#variables.push({ index, storage });
+      return { storage, ...packed([]) };
+    });
+  }
+
+  #callbackAt(index: number): Callback {
+    return (...args) => this.#callbacks[index].apply(undefined, args);
+  }
+
+  #noteFailure(): void {
+    this.hasFailed = true;
   }
 }

@@ -33,6 +33,7 @@ import {
   unify,
 } from "./expression.js";
 import { iota, take } from "./indexing.js";
+import { remembering } from "./recipe.js";
 import { ceilingOf, floorOf, modulo, nearestTo, signOf } from "./real.js";
 import {
   cosine,
@@ -42,7 +43,6 @@ import {
   power,
   sine,
 } from "./transcendental.js";
-import { remembering } from "./recipe.js";
 
 interface Definition {
   readonly evaluate: (...operands: Parts[]) => Parts;

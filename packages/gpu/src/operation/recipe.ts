@@ -1,5 +1,6 @@
 // The call that made an operation or a formula. With it, one can be recognised as having been seen
 // before, and be made again on other tensors, with no need to look inside it.
+import type { Storage } from "../tensor/storage.js";
 
 /** The result must depend on nothing but the arguments. */
 export type Maker = (...args: any[]) => object;
@@ -20,13 +21,14 @@ const UNKNOWN = Symbol("unknown");
 const MOST_ITEMS = 64;
 const MOST_DEPTH = 3;
 
+const anchors = new WeakMap<object, Storage>();
+
 /** Notes that `maker(...args)` gave `made`. What has no recipe is compiled anew each time. */
 export function remember<T extends object>(made: T, maker: Maker, args: ArrayLike<unknown>): T {
-  if ((made as Made)[recipe] !== undefined) return made;
-  const copies = new Array<unknown>(args.length);
+  const copies: unknown[] = [];
   for (let i = 0; i < args.length; i++) {
     if (args[i] === made) return made;
-    copies[i] = copyOf(args[i], 0);
+    copies.push(copyOf(args[i], 0));
   }
   (made as Made)[recipe] = { maker, args: copies };
   return made;
@@ -40,6 +42,19 @@ export function remembering<Makers extends Record<string, Maker>>(makers: Makers
     return [name, wrapped];
   });
   return Object.fromEntries(entries);
+}
+
+/**
+ * Lets a recipe name an object that cannot be made again, such as a sparse matrix. A plan then serves
+ * that one object, and lives no longer.
+ * @param storage the one that it reads and that users can reach too, with all that is derived from it
+ */
+export function markAsAnchor(anchor: object, storage: Storage): void {
+  anchors.set(anchor, storage);
+}
+
+export function anchoredBy(value: object): Storage | undefined {
+  return anchors.get(value);
 }
 
 export function isPlainObject(value: object): value is Record<string, unknown> {

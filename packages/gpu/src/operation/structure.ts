@@ -5,30 +5,58 @@ import { isTensor, type Tensor, tensorOver, viewOf } from "../tensor/tensor.js";
 import type { Operand } from "./expression.js";
 import { math } from "./math.js";
 import type { Operation } from "./operation.js";
-import { isPlainObject, type Made, type Maker, recipe } from "./recipe.js";
+import { anchoredBy, isPlainObject, type Made, type Maker, recipe } from "./recipe.js";
 
+export type Callback = (...args: unknown[]) => unknown;
+
+/** The lists are in the order of first use. Only the anchors are a part of the key. */
 export interface Structure {
   readonly key: string;
-  /** In the order of their first use. */
+  /** Without those that an anchor holds. */
   readonly storages: readonly Storage[];
-  /** Those whose values make no difference to the code, and are no part of the key. */
+  /** Those whose values make no difference to the code. */
   readonly numbers: readonly number[];
+  /** The host functions of users' kernels. */
+  readonly callbacks: readonly Callback[];
+  readonly anchors: readonly object[];
+}
+
+/** What to put in place of a structure's own. */
+export interface Substitutes {
+  readonly storages: ReadonlyMap<Storage, Storage>;
+  readonly numbers: readonly Operand[];
+  readonly callbacks: readonly Callback[];
 }
 
 /** About a hundred operations. It also keeps the recursion shallow. */
 const MOST_TOKENS = 4096;
 
-const makerIds = new Map<Maker, string>();
+const ids = new WeakMap<object, number>();
+let idCount = 0;
 
-/** A factor of 0 or 1 never gets as far as these, which treat all numbers alike. */
+function idOf(value: object): number {
+  let id = ids.get(value);
+  if (id === undefined) ids.set(value, (id = idCount++));
+  return id;
+}
+
+let blindMakers: ReadonlySet<Maker> | undefined;
+
+/** Whether it treats all numbers alike. A factor of 0 or 1 never gets as far as `math.mul`. */
 function takesAnyNumber(maker: Maker): boolean {
-  return maker === math.mul || maker === math.add || maker === math.sub || maker === math.div;
+  if (!blindMakers) {
+    const { cast: _cast, iota: _iota, take: _take, ...others } = math;
+    blindMakers = new Set(Object.values(others));
+  }
+  return blindMakers.has(maker);
 }
 
 class Reader {
   readonly tokens: (string | number)[] = [];
   readonly storages: Storage[] = [];
   readonly numbers: number[] = [];
+  readonly callbacks: Callback[] = [];
+  readonly anchors: object[] = [];
   readonly #seen = new Map<object, number>();
 
   /** False if it cannot tell what `value` is. */
@@ -37,9 +65,11 @@ class Reader {
     if (typeof value === "object" && value !== null) {
       return tokens.length < MOST_TOKENS && this.#readObject(value);
     }
-    if (typeof value === "function" || typeof value === "symbol") return false;
+    if (typeof value === "symbol") return false;
     if (typeof value === "number") tokens.push(Object.is(value, -0) ? "-0" : value);
     else if (typeof value === "string") tokens.push("text", value.length, value);
+    else if (typeof value === "function")
+      tokens.push("callback", this.callbacks.push(value as Callback));
     else tokens.push(typeof value, `${value as boolean}`);
     return true;
   }
@@ -58,13 +88,16 @@ class Reader {
       tokens.push("list", value.length);
       return value.every((item) => this.read(item));
     }
+    if (anchoredBy(value)) {
+      if (!this.anchors.includes(value)) this.anchors.push(value);
+      return tokens.push("anchor", idOf(value)) > 0;
+    }
     tokens.push("record");
     return isPlainObject(value) && this.read(Object.entries(value).flat(1));
   }
 
   #readCall(maker: Maker, args: readonly unknown[]): boolean {
-    if (!makerIds.has(maker)) makerIds.set(maker, `call${makerIds.size}`);
-    this.tokens.push(makerIds.get(maker)!, args.length);
+    this.tokens.push("call", idOf(maker), args.length);
     for (const arg of args) {
       if (typeof arg === "number" && takesAnyNumber(maker)) {
         this.numbers.push(arg);
@@ -96,22 +129,21 @@ class Reader {
 export function structureOf(operations: readonly Operation[]): Structure | undefined {
   const reader = new Reader();
   if (!reader.read(operations)) return undefined;
-  return { key: reader.tokens.join(), storages: reader.storages, numbers: reader.numbers };
+  const { tokens, numbers, callbacks, anchors } = reader;
+  // A write to a sparse matrix's values must reach its products, and the copies that they read.
+  const held = anchors.map(anchoredBy);
+  for (const storage of held) tokens.push("holds", reader.storages.indexOf(storage!));
+  const storages = reader.storages.filter((storage) => !held.includes(storage));
+  return { key: tokens.join(), storages, numbers, callbacks, anchors };
 }
 
-/**
- * Makes `operations`, which must have a structure, again.
- * @param numbers what to put in place of each of the structure's own
- */
-export function remake(
-  operations: readonly Operation[],
-  storages: ReadonlyMap<Storage, Storage>,
-  numbers: readonly Operand[],
-): Operation[] {
+/** Makes `operations`, which must have a structure, again. */
+export function remake(operations: readonly Operation[], substitutes: Substitutes): Operation[] {
   const done = new Map<object, unknown>();
-  let next = 0;
+  const [numbers, callbacks] = [substitutes.numbers.values(), substitutes.callbacks.values()];
   function again(value: unknown): unknown {
-    if (typeof value !== "object" || value === null) return value;
+    if (typeof value === "function") return callbacks.next().value;
+    if (typeof value !== "object" || value === null || anchoredBy(value)) return value;
     if (!done.has(value)) done.set(value, make(value));
     return done.get(value);
   }
@@ -120,9 +152,14 @@ export function remake(
     if (made !== undefined) {
       const isOpen = (arg: unknown): boolean =>
         typeof arg === "number" && takesAnyNumber(made.maker);
-      return made.maker(...made.args.map((arg) => (isOpen(arg) ? numbers[next++] : again(arg))));
+      return made.maker(
+        ...made.args.map((arg) => (isOpen(arg) ? numbers.next().value : again(arg))),
+      );
     }
-    if (isTensor(value)) return tensorOver(storages.get(viewOf(value).storage)!, value);
+    if (isTensor(value)) {
+      const slot = substitutes.storages.get(viewOf(value).storage);
+      return slot ? tensorOver(slot, value) : value;
+    }
     if (Array.isArray(value)) return value.map(again);
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, again(item)]));
   }

@@ -120,6 +120,19 @@ describeCuda("a fault", () => {
     expect([statuses.length, ...(await x.read())]).to.deep.equal([0, 2, 3]);
   });
 
+  it("takes back what reused plans hold, when memory is short", async () => {
+    const [x, statuses] = [tensor([1, 2]), [OUT_OF_MEMORY]];
+    // The overlap needs a copy, which is scratch.
+    for (let i = 0; i < 2; i++) await on.device.run(assign(x, x.slice([null, null, -1])));
+    let frees = 0;
+    on.driver.interfere = (name) => {
+      if (name === "cuMemFreeAsync") frees++;
+      return name === "cuMemAllocFromPoolAsync" && statuses.pop();
+    };
+    await on.device.run(increment(zeros([3])));
+    expect(frees).to.equal(1);
+  });
+
   it("names the work, the device and the cause, and the capture runs again", async () => {
     const x = tensor([1, 2], { name: "x" });
     const capture = on.device.capture(increment(x));

@@ -4,6 +4,7 @@ import { Executor, Flow } from "@flow/core";
 import {
   assign,
   check,
+  kernel,
   math,
   openDevice,
   reduce,
@@ -118,12 +119,12 @@ describe("the cache of plans", () => {
   const { compile } = HostBackend.prototype;
   let device, compiled, disposed;
   beforeEach(async () => {
-    [device, compiled, disposed] = [await openDevice({ backend: "host" }), 0, 0];
+    [device, compiled, disposed] = [await openDevice({ backend: "host" }), 0, new Set()];
     HostBackend.prototype.compile = function (plan) {
       const program = compile.call(this, plan);
       const dispose = program.dispose.bind(program);
       compiled++;
-      return Object.assign(program, { dispose: () => dispose(disposed++) });
+      return Object.assign(program, { dispose: () => dispose(disposed.add(program)) });
     };
   });
   afterEach(() => {
@@ -142,7 +143,45 @@ describe("the cache of plans", () => {
     for (let length = 1; length <= 300; length++) {
       for (let i = 0; i < 2; i++) await device.run(assign(zeros([length]), 1));
     }
-    expect(compiled - disposed).to.equal(128);
+    expect(compiled - disposed.size).to.equal(256);
+    await Promise.all(Array.from({ length: 300 }, () => device.run(assign(zeros([300]), 1))));
+    expect(compiled - disposed.size).to.equal(256);
+    await device.close();
+    expect(disposed.size).to.equal(compiled);
+  });
+
+  it("keeps its plans while lists that never come again go by", async () => {
+    const often = () => device.run(scaled(2, zeros([4]), zeros([4])));
+    for (let i = 0; i < 2; i++) await often();
+    for (let length = 1; length <= 300; length++) await device.run(assign(zeros([length]), 1));
+    await often();
+    expect(compiled).to.equal(302);
+  });
+
+  it("fuses in the same way when its numbers vary, so that sums keep their order", async () => {
+    const x = zeros([4]);
+    const dispatchesOf = async (run) => {
+      const before = device.stats.dispatches;
+      await run();
+      return device.stats.dispatches - before;
+    };
+    // These lengths span the limit on one kernel's code.
+    for (let length = 24; length <= 32; length++) {
+      const longer = (n) => math.add(math.tanh(math.mul(x, n)), x);
+      const list = (n) => Array.from({ length }, () => assign(x, longer(n)));
+      const expected = await dispatchesOf(() => device.capture(list(2)).run());
+      for (const n of [2, 3])
+        expect(await dispatchesOf(() => device.run(list(n)))).to.equal(expected);
+    }
+  });
+
+  it("calls each run's own host function", async () => {
+    for (let i = 0; i < 4; i++) {
+      const x = zeros([1]);
+      await device.run(kernel({ name: "fill", writes: { x }, host: (all) => all.x.fill(i) }));
+      expect(await x.item()).to.equal(i);
+    }
+    expect(compiled).to.equal(2);
   });
 
   it("does not see options that changed after an operation was made", async () => {

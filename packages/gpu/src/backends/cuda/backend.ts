@@ -88,6 +88,10 @@ export class CudaBackend implements Backend, Runtime {
     storage.wroteOn(this.memory, outcome);
   }
 
+  onShortage(relieve: () => void): void {
+    this.memory.onShortage = relieve;
+  }
+
   openSubmission(profile: boolean): void {
     this.stats.submits++;
     this.memory.streams.open();

@@ -41,6 +41,10 @@ export class WebGpuBackend implements Backend {
     storage.wroteOn(this.#memory, outcome);
   }
 
+  onShortage(relieve: () => void): void {
+    this.#memory.onShortage = relieve;
+  }
+
   openSubmission(profile: boolean): void {
     this.#memory.recorder.open(profile);
   }

@@ -27,6 +27,7 @@ import {
 } from "../../tensor/tensor.js";
 import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
+import { remember } from "../recipe.js";
 
 type Tensors = Record<string, Tensor<"f32" | "i32" | "u32">>;
 type AnyTensors = Record<string, Tensor>;
@@ -295,7 +296,8 @@ export function kernel(
   };
   if (wgsl !== undefined) requireWgslTypes(checked);
   requireDisjoint(caller, checked.names, operands);
-  return operation(name, (into) => {
+  const made = operation(name, (into) => {
     if (!checked.workgroups.includes(0)) into.routine(checked);
   });
+  return remember(made, kernel, arguments);
 }

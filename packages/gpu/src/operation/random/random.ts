@@ -10,9 +10,9 @@ import { formatShape, sameShape } from "../../tensor/layout.js";
 import { requireOutput, type Tensor, viewOf } from "../../tensor/tensor.js";
 import { typeMismatch } from "../expression.js";
 import { type Operation, operation } from "../operation.js";
+import { remember } from "../recipe.js";
 import { requireApart } from "../rows.js";
 import { randomOnHost } from "./on-host.js";
-import { remember } from "../recipe.js";
 
 /** The state for `random`: four u32, which are the seed and the count of calls, each low word first. */
 export function randomState(seed: number): Tensor<"u32"> {

@@ -8,9 +8,9 @@ import { sourceFor } from "../assign.js";
 import { type Operand, typeMismatch } from "../expression.js";
 import { checkedAxis } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
+import { remember } from "../recipe.js";
 import { rowsOf, withAxisLast } from "../rows.js";
 import { scanOnHost } from "./on-host.js";
-import { remember } from "../recipe.js";
 
 /**
  * out ← the running sum, minimum or maximum of `expression`, which broadcasts to it, along an axis:

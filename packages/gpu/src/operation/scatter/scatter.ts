@@ -19,8 +19,8 @@ import { typedAs } from "../assign.js";
 import { formulaOf, type Operand, roundedOnce, type Typed, typeMismatch } from "../expression.js";
 import { checkedAxis, checkedIndices } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
-import { scatterOnHost } from "./on-host.js";
 import { remember } from "../recipe.js";
+import { scatterOnHost } from "./on-host.js";
 
 function checkedValues(out: Tensor, values: Operand, shape: Shape): Typed {
   const formula = formulaOf("scatter", "values", roundedOnce(values, out.dtype));

@@ -13,9 +13,9 @@ import { typedAs } from "../assign.js";
 import { type Operand, typeMismatch } from "../expression.js";
 import { checkedAxis } from "../indexing.js";
 import { type Operation, operation } from "../operation.js";
+import { remember } from "../recipe.js";
 import { requireApart, rowsOf, withAxisLast } from "../rows.js";
 import { sortOnHost } from "./on-host.js";
-import { remember } from "../recipe.js";
 
 /** Views with the axis last. Without a `source`, the keys are sorted in place. */
 interface Rows {
