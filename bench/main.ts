@@ -16,13 +16,14 @@ const ON_DEVICE = [
   "sparse",
   "algorithms",
   "indexing",
+  "services",
   "memory",
   "krylov",
   "solver",
   "abort",
   "capture",
 ];
-const ON_CPU = ["scheduler", "host", "reader"];
+const ON_CPU = ["scheduler", "flows", "host", "reader"];
 
 const USAGE = `Usage: npm run bench -- [suite…] [options]
 

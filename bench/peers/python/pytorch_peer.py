@@ -232,6 +232,25 @@ def ordered(rows, length, k, copies):
     return seconds / copies
 
 
+def search(rows, width, k):
+    """One query's id goes up, and its k nearest rows and their scores come down."""
+    table, runs = random("f32", rows, width), 50
+
+    def nearest(row):
+        query = torch.nn.functional.embedding(torch.tensor([row], device="cuda"), table)
+        scores, places = torch.topk(query @ table.T, k)
+        return scores.cpu(), places.cpu()
+
+    def searches():
+        for run in range(runs):
+            row = run * 7919 % rows
+            assert nearest(row)[1].numpy()[0, 0] == row, "a row is not the nearest to itself"
+
+    seconds = median_seconds(searches, torch.cuda.synchronize, 15)
+    require_equal("f32", nearest(1)[0][0].cuda(), torch.topk(wide(table) @ wide(table[1]), k).values)
+    return seconds / runs
+
+
 # Makes the context and loads cuBLAS now, while the other peers start.
 gemm("f32", 1, 64, 64, 64, "NN", 1, False)
-serve(gemm, level1, cg, transfer, draw, cumsum, ordered, take, scatter)
+serve(gemm, level1, cg, transfer, draw, cumsum, ordered, take, scatter, search)
