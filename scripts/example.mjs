@@ -3,7 +3,10 @@ import { fileURLToPath } from "node:url";
 
 const EXAMPLES = {
   first: ["first.ts", "The first program: a capture, then a function"],
-  solver: ["solver/main.ts", "Conjugate gradients on a sparse system"],
+  cg: ["cg.ts", "Conjugate gradients in twenty lines"],
+  lobpcg: ["lobpcg.ts", "The smallest eigenvalues of a sparse matrix"],
+  "time-stepping": ["time-stepping.ts", "Implicit steps that reuse a preconditioner"],
+  solver: ["../packages/blas/src/cli/main.ts", "The command that npm start runs"],
   pagerank: ["pagerank.ts", "PageRank on a Matrix Market graph"],
   mlp: ["mlp.ts", "A block-sparse network, fed by a pipeline"],
   kmeans: ["kmeans.ts", "k-means, with its whole loop on the device"],

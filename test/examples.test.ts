@@ -26,7 +26,7 @@ describe("npm run example", () => {
   it("lists every example", async () => {
     const listed = (await outputOf("npm", RUN)).match(/(?<=^ {2})\S+/gm);
     const present = fs.readdirSync(join(ROOT, "examples")).map((name) => name.replace(/\.ts$/, ""));
-    expect(listed).to.have.members(present);
+    expect(listed).to.have.members([...present, "solver"]);
   });
 
   it("refuses an unknown name, and offers the known ones", async () => {

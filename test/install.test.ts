@@ -223,6 +223,19 @@ describe("installing", function () {
         expect(Number(await node("first.js"))).to.be.closeTo(Math.hypot(6, 9, 12), 1e-5);
       });
 
+      it("brings flow-solve, which a script of the project may start", async () => {
+        write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n2 1 1\n");
+        write("b.txt", "1\n2\n");
+        const start = "flow-solve a.mtx --rhs b.txt --out x.txt --report a.html";
+        await npm(inside(way), "pkg", "set", `scripts.start=${start}`);
+        // Paths start in the project, wherever npm was called.
+        await npm(sandbox, "--prefix", inside(way), "start");
+        expect(read(inside(way, "x.txt"))).to.equal("2\n1\n");
+        expect(read(inside(way, "a.html"))).to.contain("<script");
+        const help = await npm(inside(way), "run", "start", "--", "--help");
+        expect(help).to.contain("Usage: flow-solve");
+      });
+
       it("writes a report with its script", async () => {
         write("report.js", REPORT_PROGRAM);
         expect(await node("report.js")).to.match(/<script[^>]*>[^]{1000,}<\/script>/);

@@ -22,10 +22,10 @@ function solve(backend: string, dtype: "f32" | "f64", caches: NodeJS.ProcessEnv 
   ];
   const output = execFileSync(
     process.execPath,
-    ["--import=tsx", "examples/solver/main.ts", ...options],
+    ["--import=tsx", "packages/blas/src/cli/main.ts", ...options],
     {
       cwd: ROOT,
-      // The examples resolve the packages through the root's paths, which the benchmarks turn off.
+      // The source resolves the packages through the root's paths, which the benchmarks turn off.
       env: { ...process.env, ...caches, TSX_TSCONFIG_PATH: join(ROOT, "tsconfig.json") },
       encoding: "utf8",
       stdio: "pipe",

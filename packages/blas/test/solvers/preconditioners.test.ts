@@ -264,6 +264,8 @@ describe("a preconditioner that divides by the diagonal", () => {
       colInd: [0],
       values: [1, 2, 2, 4],
     });
-    expect((await rejection(jacobi(A))).message).to.include("in rows 0 to 1 has no inverse");
+    expect((await rejection(jacobi(A))).message).to.include(
+      "in rows 0 to 1, counted from 0, has no inverse",
+    );
   });
 });

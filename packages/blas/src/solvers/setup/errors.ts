@@ -8,6 +8,6 @@ export function zeroDiagonal(caller: string, row: number): FlowError {
 }
 
 export function singularBlock(caller: string, first: number, last: number): FlowError {
-  const problem = `the block on A's diagonal in rows ${first} to ${last} has no inverse.`;
+  const problem = `the block on A's diagonal in rows ${first} to ${last}, counted from 0, has no inverse.`;
   return new FlowError("ZERO_PIVOT", `${caller}: ${problem} ${FIX}`);
 }
