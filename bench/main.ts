@@ -23,7 +23,7 @@ const ON_DEVICE = [
   "abort",
   "capture",
 ];
-const ON_CPU = ["scheduler", "flows", "host", "reader"];
+const ON_CPU = ["scheduler", "flows", "host", "reader", "direct", "multigrid"];
 
 const USAGE = `Usage: npm run bench -- [suite…] [options]
 

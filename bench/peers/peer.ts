@@ -1,4 +1,4 @@
-// Peers on NVIDIA's stack. Each is a process that starts once, writes a line when it is ready, and
+// Peers outside JavaScript. Each is a process that starts once, writes a line when it is ready, and
 // then answers each line of words with a line of JSON. Between requests it sleeps, so that it
 // disturbs no timing.
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
@@ -85,12 +85,14 @@ export class Peer {
   constructor(
     readonly file: string,
     readonly prepare: () => Promise<Command | undefined>,
+    readonly needsGpu = true,
   ) {}
 
   /** Never rejects. A peer that was not started is absent. */
   async start(): Promise<void> {
     try {
-      if (await succeeds("nvidia-smi", "-L")) this.#command ??= await this.prepare();
+      if (!this.needsGpu || (await succeeds("nvidia-smi", "-L")))
+        this.#command ??= await this.prepare();
       if (!this.#command) return;
       this.#server = new Server(this.#command);
       await this.#server.receive(START_LIMIT_MS);
@@ -120,10 +122,13 @@ export class Peer {
   }
 }
 
-function python(file: string, library: string): Peer {
+function python(file: string, library: string, { needsGpu = true } = {}): Peer {
   const finds = `from importlib.util import find_spec; assert find_spec("${library}")`;
-  return new Peer(file, async () =>
-    (await succeeds("python3", "-c", finds)) ? ["python3", "-B", pathOf(file)] : undefined,
+  return new Peer(
+    file,
+    async () =>
+      (await succeeds("python3", "-c", finds)) ? ["python3", "-B", pathOf(file)] : undefined,
+    needsGpu,
   );
 }
 
@@ -142,6 +147,8 @@ function cuda(file: string, ...libraries: string[]): Peer {
 export const pytorch = python("python/pytorch_peer.py", "torch");
 export const cupy = python("python/cupy_peer.py", "cupy");
 export const jax = python("python/jax_peer.py", "jax");
+export const superlu = python("python/superlu_peer.py", "scipy", { needsGpu: false });
+export const pyamg = python("python/pyamg_peer.py", "pyamg", { needsGpu: false });
 export const handWritten = cuda("cuda/kernels.cu");
 export const cusparse = cuda("cuda/cusparse.cu", "-lcusparse");
 export const cublas = cuda("cuda/cublas.cu", "-lcublas");
