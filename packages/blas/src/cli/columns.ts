@@ -2,7 +2,7 @@
 import { type Tensor, tensor } from "@flow/gpu";
 import { isComplex } from "@flow/gpu/internal";
 import { quote } from "../io/errors.js";
-import { elementOf, formatComplex, IN_THOUSANDS, WITH_DECIMAL_COMMA } from "./numbers.js";
+import { elementOf, formatComplex, DECIMAL_COMMA, IN_GROUPS, IN_THOUSANDS } from "./numbers.js";
 
 interface Line {
   /** Counted from 1. */
@@ -17,18 +17,21 @@ interface Row extends Line {
 export interface Table {
   /** Rows by columns, in f64 or c128. */
   readonly values: Tensor;
-  /** The number of the last line that was passed over as a title or as the columns' names. */
-  readonly heading?: number;
+  /** The last line that was passed over as a title or as the columns' names. */
+  readonly heading?: Line;
 }
 
 /** A spreadsheet's #N/A or #DIV/0! is no comment. */
 const COMMENT = /^\s*%.*|(?:^|\s)#(?!N\/A|[A-Z/0]+[!?]).*/;
 const PUNCTUATION = /[\s,;|"']+/;
 const NAME_OF_ROW_NUMBERS = /^(?:|i|id|idx|index|n|no\.?|node|row|unnamed: 0)$/i;
+const USE_POINTS = "Write decimals with a point and no other mark";
 
 const errorAt = ({ number }: Line, problem: string) => new Error(`line ${number}: ${problem}`);
 const wordsOf = ({ text }: Line): string[] => text.split(PUNCTUATION).filter(Boolean);
 const isNumber = (word: string): boolean => elementOf(word) !== undefined;
+const isOneNumber = (text: string): boolean =>
+  [DECIMAL_COMMA, IN_THOUSANDS, IN_GROUPS].some((form) => form.test(text));
 
 /** The lines that hold more than comments and punctuation. */
 function linesOf(file: string): Line[] {
@@ -68,8 +71,7 @@ function rowsOf(lines: readonly Line[], heading: Line | undefined): [Row[], name
     heading ? cellsOf(heading, separator) : [],
   ];
   const [rows, names] = split(separatorOf(lines));
-  const mayBeOne = ({ cells, text }: Row): boolean =>
-    cells.length === 1 || WITH_DECIMAL_COMMA.test(text) || IN_THOUSANDS.test(text);
+  const mayBeOne = ({ cells, text }: Row): boolean => cells.length === 1 || isOneNumber(text);
   const width = rows[0].cells.length;
   if (!rows.every(mayBeOne)) return [rows, names];
   if (rows.some(({ cells }) => cells.length !== width)) return split(/;/);
@@ -77,27 +79,31 @@ function rowsOf(lines: readonly Line[], heading: Line | undefined): [Row[], name
   throw errorAt(
     rows[0],
     `${quote(rows[0].text)} may be one number, or ${width}. ` +
-      "Write decimals with a point and no other mark, or put a space after each comma.",
+      `${USE_POINTS}, or put a space after each comma.`,
   );
 }
 
 /** Gives the function that writes a cell with a decimal point, and with no separators of thousands. */
 function spellingOf(rows: readonly Row[]): (cell: string) => string {
   const find = (test: (cell: string) => boolean) => rows.find(({ cells }) => cells.some(test));
-  const withComma = find((cell) => IN_THOUSANDS.test(cell) || WITH_DECIMAL_COMMA.test(cell));
+  const withComma = find((cell) => cell.includes(",") && isOneNumber(cell));
   if (!withComma) return (cell) => cell;
-  const withPoint = find((cell) => cell.includes("."));
-  const isDecimal = find((cell) => WITH_DECIMAL_COMMA.test(cell) && !IN_THOUSANDS.test(cell));
-  if (isDecimal && !withPoint) return (cell) => cell.replace(",", ".");
-  if (!isDecimal && find((cell) => IN_THOUSANDS.test(cell) && !WITH_DECIMAL_COMMA.test(cell))) {
+  const isGrouped = find((cell) => cell.includes(",") && IN_GROUPS.test(cell));
+  const isDecimal =
+    isGrouped ?? find((cell) => DECIMAL_COMMA.test(cell) && !IN_THOUSANDS.test(cell));
+  const withPoint = find((cell) => cell.includes(".") && !(isGrouped && IN_GROUPS.test(cell)));
+  if (isDecimal && withPoint) {
+    const problem = `it has a decimal comma, but line ${withPoint.number} has a point.`;
+    throw errorAt(isDecimal, `${problem} ${USE_POINTS}.`);
+  }
+  if (isDecimal) {
+    return (cell) => (IN_GROUPS.test(cell) ? cell.replace(/[.\s]/g, "") : cell).replace(",", ".");
+  }
+  if (find((cell) => IN_THOUSANDS.test(cell) && !DECIMAL_COMMA.test(cell))) {
     return (cell) => (IN_THOUSANDS.test(cell) ? cell.replaceAll(",", "") : cell);
   }
-  throw errorAt(
-    isDecimal ?? withComma,
-    isDecimal
-      ? `it has a decimal comma, but line ${withPoint!.number} has a point. Write decimals with a point and no other mark.`
-      : `a comma in ${quote(withComma.text)} may mark decimals or thousands. Write decimals with a point and no other mark.`,
-  );
+  const problem = `a comma in ${quote(withComma.text)} may mark decimals or thousands.`;
+  throw errorAt(withComma, `${problem} ${USE_POINTS}.`);
 }
 
 /** Whether a column's cells count the rows, from 0 or from 1. */
@@ -125,7 +131,7 @@ function valuesOf(rows: readonly Row[], margin: number): Tensor {
       const element = elementOf(spell(cell));
       if (element !== undefined) return element;
       const problem = cell ? `${quote(cell)} is not a number` : `column ${margin + j + 1} is empty`;
-      throw errorAt(row, `${problem}. Below the heading, each cell must hold a plain number.`);
+      throw errorAt(row, `${problem}. Below the heading, keep only plain numbers.`);
     });
     if (elementsOfRow.length === shape[1]) return elementsOfRow;
     const counts = `${elementsOfRow.length}, but line ${rows[0].number} has ${shape[1]}`;
@@ -151,7 +157,7 @@ export function parseColumns(file: string): Table {
   if (/^,0(?:,\d+)*$/.test(lines[start].text) && lines[start + 1]?.text.startsWith("0,")) start++;
   const heading = start > 0 ? lines[start - 1] : undefined;
   const [rows, names] = rowsOf(lines.slice(start), heading);
-  return { values: valuesOf(rows, marginOf(rows, names)), heading: heading?.number };
+  return { values: valuesOf(rows, marginOf(rows, names)), heading };
 }
 
 /** A line for each row of `x`. Reading it gives every number back exactly. */

@@ -6,7 +6,9 @@ const COMPLEX = new RegExp(`^(?:([+-]?${UNSIGNED})(?=[+-]))?([+-]{0,2}${UNSIGNED
 
 /** Such as 1,234 or 1,234,567.5. */
 export const IN_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
-export const WITH_DECIMAL_COMMA = /^[+-]?\d+,\d+(?:[ed][+-]?\d+)?$/i;
+/** Such as 1.234,5 or 1 234 567, where a comma marks the decimals. */
+export const IN_GROUPS = /^[+-]?[1-9]\d{0,2}(?:[.\u00a0\u202f]\d{3})+(?:,\d+)?$/;
+export const DECIMAL_COMMA = /^[+-]?\d+,\d+(?:[ed][+-]?\d+)?$/i;
 
 export type Element = number | readonly [re: number, im: number];
 
@@ -26,7 +28,6 @@ export function elementOf(cell: string): Element | undefined {
   return parts ? [realOf(parts[1] ?? "0"), realOf(parts[2])] : undefined;
 }
 
-/** The shortest text that reads back as the same number. */
 export function formatComplex(re: number, im: number): string {
   return `${re}${im < 0 ? "" : "+"}${im}j`;
 }

@@ -5,6 +5,7 @@ import { type Tensor, tensor } from "@flow/gpu";
 import { formatShape, isComplex, partsOf } from "@flow/gpu/internal";
 import { hasAt } from "../io/bytes.js";
 import { decode } from "../io/encoding.js";
+import { quote } from "../io/errors.js";
 import { formatMatrixMarket, formatNpy, parseMatrixMarket, parseNpy } from "../io/index.js";
 import { MAGIC } from "../io/npy/types.js";
 import { countsRows, formatColumns, parseColumns, type Table } from "./columns.js";
@@ -57,8 +58,9 @@ function wrongLength({ format, values, heading }: Contents, size: number): Error
   const found = isVector ? `has ${values.size} values` : `is ${formatShape(values.shape)}`;
   let advice = "Give one value for each row.";
   if (columns === size) advice = "Transpose it, so that each vector is a column.";
-  else if (heading && rows < size) advice += ` The numbers were read from after line ${heading}.`;
-  else if (format === "columns" && rows === size + 1) {
+  else if (heading && rows < size) {
+    advice += ` Line ${heading.number}, ${quote(heading.text)}, is not all numbers, so it was taken as a heading.`;
+  } else if (format === "columns" && rows === size + 1) {
     advice += " If the first line is a count or a heading, remove it.";
   }
   return new Error(`it ${found}, but the matrix has ${size} rows. ${advice}`);
