@@ -183,6 +183,46 @@ describeOn(["host", "webgpu"], "tensors that are shared", (on) => {
     expect(await outcomeOf(inSubflow((i) => doubler(xs.at(i), ys.at(i))))).to.eql(RIGHT);
   });
 
+  async function outcomeOfItems(partsOf, options?) {
+    const flow = newFlow();
+    const double = async (value) => {
+      const { write, capture, read } = partsOf();
+      await write(value);
+      await capture.run();
+      return read();
+    };
+    const items = flow.forEach("double", () => INPUTS, double, options);
+    let answers;
+    const warnings = await warningsIn(async () => (answers = (await run(flow)).get(items)));
+    return { answers, warnings };
+  }
+
+  for (const options of [{}, { retry: 1 }]) {
+    it(`get one warning from a forEach with ${JSON.stringify(options)}, with advice that works`, async () => {
+      const shared = doubler();
+      const { answers, warnings } = await outcomeOfItems(() => shared, options);
+      expect([answers, warnings.length]).to.eql([[8, 8, 8, 8], 1]);
+      expect(warnings[0]).to.include("inside the item's function").and.include("concurrency: 1");
+      expect(await outcomeOfItems(doubler, options)).to.eql(RIGHT);
+      expect(await outcomeOfItems(() => shared, { ...options, concurrency: 1 })).to.eql(RIGHT);
+    });
+  }
+
+  it("get it from overlapping runs whose forEach has one item, and none from items that end at once", async () => {
+    const { write } = doubler();
+    const writing = (items, each) => (flow) => valueOf(flow.forEach("write", () => items, each));
+    const { warnings } = await outcomeOf(writing([1], write));
+    expect(warnings.map((message) => message.split(" of ")[0])).to.eql(["Overlapping runs"]);
+    expect(
+      (
+        await outcomeOf(
+          writing(INPUTS, (n) => void write(n)),
+          1,
+        )
+      ).warnings,
+    ).to.eql([]);
+  });
+
   it("get one warning from a pipeline's items, with advice that works", async () => {
     const outcomeIn = async (...stages) => {
       let answers;

@@ -1,5 +1,5 @@
-// Warns when the overlapping runs of a flow, or the items in a pipeline, use what another of them
-// has written. It sees captures that are tasks, and what a function does before its first `await`.
+// Warns when the overlapping runs of a flow, or the items of a pipeline or a forEach, use what another
+// of them has written. It sees captures that are tasks, and what a function does before its first `await`.
 
 import type { Access } from "./queue.js";
 import { warnOnce } from "./warn.js";
@@ -15,6 +15,8 @@ export interface Accessor {
   readonly sharer: Sharer;
   /** What it holds that keeps others out. */
   locks(): readonly unknown[];
+  /** The run that an item is part of, which may have rivals of its own. */
+  readonly outer?: Accessor | undefined;
 }
 
 interface Write {
@@ -25,6 +27,7 @@ interface Write {
 
 /** The mistake shows at once, so a long-lived flow stops paying for the watch. */
 const MOST_ACCESSES = 10_000;
+export const ITEMS_WATCHED = 1000;
 const WRITES_KEPT = 8;
 
 export class SharingWatch {
@@ -66,7 +69,20 @@ export function setAccessor(next: Accessor | undefined): void {
   accessor = next;
 }
 
+/** Calls the function of an item, on behalf of both the item and its run. */
+export function callAsItem<T>(watch: SharingWatch, sharer: Sharer, call: () => T): T {
+  const outer = accessor;
+  accessor = { watch, sharer, locks: () => [], outer };
+  try {
+    return call();
+  } finally {
+    accessor = outer;
+  }
+}
+
 /** Whatever reads or writes a resource says so here. `list` is called only while a watch is on. */
 export function noteAccesses(list: () => readonly Access[]): void {
-  if (accessor?.watch.active) accessor.watch.check(list(), accessor.sharer, accessor.locks());
+  for (let each = accessor; each !== undefined; each = each.outer) {
+    if (each.watch.active) each.watch.check(list(), each.sharer, each.locks());
+  }
 }

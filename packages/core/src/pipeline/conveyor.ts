@@ -7,7 +7,13 @@ import { invalid, isThenable } from "../arguments.js";
 import { currentScope } from "../async-scope.js";
 import type { Failure } from "../errors.js";
 import { ReadyQueue } from "../scheduler/ready-queue.js";
-import { type Accessor, setAccessor, type Sharer, SharingWatch } from "../sharing.js";
+import {
+  type Accessor,
+  ITEMS_WATCHED,
+  setAccessor,
+  type Sharer,
+  SharingWatch,
+} from "../sharing.js";
 import { afterTurn, turnIsDue } from "../turns.js";
 import { ReturnedWork } from "../unrun.js";
 import type { PipeContext, Stage } from "./pipe.js";
@@ -23,9 +29,6 @@ interface Line extends Accessor {
   /** Whether it waits there for the item before it. */
   waiting: boolean;
 }
-
-/** A mistake shows in the first items, so the rest do not pay for the search. */
-const ITEMS_WATCHED = 1000;
 
 function sharingMessage(label: string): string {
   return (

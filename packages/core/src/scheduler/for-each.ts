@@ -6,12 +6,14 @@ import { isSource, openSource, type SourceIterator } from "../source.js";
 import { turnIsDue } from "../turns.js";
 import { Attempts, type Ending, failAt, type Site } from "./attempts.js";
 import { RunContext } from "./context.js";
+import { ItemWatch } from "./overlaps.js";
 
 export class ForEach {
   readonly #site: Site;
   readonly #work: ForEachWork;
   readonly #ending: Ending;
   readonly #context: RunContext;
+  readonly #watch: ItemWatch;
   readonly #hasAttempts: boolean;
   readonly #stopListening: () => void;
   #results: unknown[] = [];
@@ -35,6 +37,7 @@ export class ForEach {
     this.#work = work;
     this.#ending = ending;
     this.#context = new RunContext(run.context, cancellation, run.cleanups, task);
+    this.#watch = new ItemWatch(run.topology.graph, task);
     this.#hasAttempts = rules.retry !== undefined || rules.timeoutMs !== undefined;
     this.#stopListening = cancellation.listen(() => this.#wake());
   }
@@ -140,13 +143,14 @@ export class ForEach {
     run.report.attemptStart(task, call, index, 1);
     run.scheduler.callCount++;
     try {
-      const value = each(item, this.#context, index);
+      const value = this.#watch.call(each, item, this.#context, index);
       if (isThenable(value)) return this.#await(index, value);
       this.#results[index] = value;
       run.report.attemptEnd(task, call, index, 1, undefined);
     } catch (error) {
       this.#threw(index, error);
     }
+    this.#watch.ended(index);
   }
 
   #await(index: number, promise: PromiseLike<unknown>): void {
@@ -172,7 +176,7 @@ export class ForEach {
     const index = this.#started++;
     this.#results[index] = undefined;
     this.#inFlight++;
-    new Attempts(this.#site, (context) => each(item, context, index), index, {
+    new Attempts(this.#site, (context) => this.#watch.call(each, item, context, index), index, {
       succeeded: (value) => this.#itemEnded(index, value),
       failed: (error) => {
         this.#stop(error);
@@ -183,6 +187,7 @@ export class ForEach {
 
   #itemEnded(index: number, value: unknown): void {
     this.#results[index] = value;
+    this.#watch.ended(index);
     this.#inFlight--;
     this.#wake();
   }

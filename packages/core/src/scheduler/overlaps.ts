@@ -1,7 +1,7 @@
-// Puts the runs of a flow that lets them overlap under one watch for shared tensors.
+// Puts the overlapping runs of a flow, or the items of a forEach, under one watch for shared tensors.
 
 import type { Graph } from "../graph/graph.js";
-import { type Accessor, SharingWatch } from "../sharing.js";
+import { type Accessor, callAsItem, ITEMS_WATCHED, type Sharer, SharingWatch } from "../sharing.js";
 import type { Permits } from "./permits.js";
 
 const watches = new WeakMap<Graph, SharingWatch>();
@@ -27,4 +27,34 @@ function newWatch(flow: string): SharingWatch {
       `values. Give each run its own: make the tensors and their captures inside flow.subflow. ` +
       `Or acquire a Semaphore(1) before the first write, and release it after the last read.`,
   );
+}
+
+/** For one execution of a forEach. */
+export class ItemWatch {
+  readonly #watch: SharingWatch;
+  readonly #sharers: Sharer[] = [];
+
+  constructor(graph: Graph, task: number) {
+    this.#watch = new SharingWatch(
+      (label) =>
+        `Items of "${graph.tasks[task].name}" in flow "${graph.name}" overlap, and share ${label} ` +
+        `and write it, so one may get another's values. Make the tensors inside the item's ` +
+        `function, or give forEach { concurrency: 1 }.`,
+    );
+  }
+
+  call<Item, Context>(
+    each: (item: Item, context: Context, index: number) => unknown,
+    item: Item,
+    context: Context,
+    index: number,
+  ): unknown {
+    if (index >= ITEMS_WATCHED) return each(item, context, index);
+    const sharer = (this.#sharers[index] ??= { inFlight: true });
+    return callAsItem(this.#watch, sharer, () => each(item, context, index));
+  }
+
+  ended(index: number): void {
+    if (index < ITEMS_WATCHED) this.#sharers[index].inFlight = false;
+  }
 }
