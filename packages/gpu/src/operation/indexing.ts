@@ -102,7 +102,7 @@ export function checkedIndices(caller: string, indices: Operand, t: Tensor, axis
       `is out of range for axis ${axis} of ${label}, whose length is ${length}. ` +
       (length > 0 ? `Keep indices from ${-length} to ${length - 1}.` : "No index fits it."),
   });
-  return new Typed("i32", shape, [given], ([[index]], loader) => {
+  const evaluate: Typed["evaluate"] = ([[index]], loader) => {
     const fromEnd = apply("add", index, constant(dtype as "i32" | "u32", length));
     const isNegative = apply("lt", index, constant("i32", 0));
     // As a u32, what is still negative is past the end too.
@@ -116,7 +116,9 @@ export function checkedIndices(caller: string, indices: Operand, t: Tensor, axis
       explain,
     });
     return [safe];
-  });
+  };
+  // The check is no function of the user's, so it adds nothing to a formula's depth.
+  return new Typed("i32", shape, [given], evaluate, 0);
 }
 
 /** A formula with more axes of length 1 after its own. */

@@ -1,4 +1,4 @@
-import { assign, math, tensor, zeros } from "@flow/gpu";
+import { assign, math, scatter, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn } from "../../../../test/support/devices.js";
 
@@ -23,4 +23,23 @@ describeOn(BOTH, "a formula's depth counts the user's functions", (on) => {
       expect(() => link(formula)).to.throw(/501 functions deep/);
     });
   }
+});
+
+describeOn(["host"], "a formula's depth leaves out the checks of indices", (on) => {
+  const next = tensor([1, 2, 0], { dtype: "i32" });
+  const start = math.iota([3]);
+  const chain = (length) => Array.from({ length }).reduce((f) => math.take(next, f), start);
+
+  it("in a chain of 500 of take", async () => {
+    const out = zeros([3], { dtype: "i32" });
+    await on.device.run(assign(out, chain(500)));
+    expect([...(await out.read())]).to.deep.equal([2, 0, 1]);
+    expect(() => chain(501)).to.throw(/501 functions deep/);
+  });
+
+  it("in a scatter", async () => {
+    const out = zeros([3]);
+    await on.device.run(scatter(out, chain(500), tensor([1, 2, 3])));
+    expect([...(await out.read())]).to.deep.equal([2, 3, 1]);
+  });
 });
