@@ -23,7 +23,7 @@ function anyOf(flags: ReadonlySet<Value>): Value {
   return [...flags].reduce((a, b) => apply("max", a, b));
 }
 
-/** The hazards of what `roots` use, inner ones first, each failing only where it is not excused. */
+/** The hazards of what `roots` use, inner ones first, each failing only where its value is needed. */
 export function hazardsOf(roots: readonly Value[], hazards: ReadonlyMap<Value, Hazard>): Hazard[] {
   const exposed = new Set<Value>();
   for (const value of reachable(roots)) {
@@ -40,7 +40,7 @@ export function hazardsOf(roots: readonly Value[], hazards: ReadonlyMap<Value, H
     const need = needs.get(value)!;
     const operands = operandsOf(value);
     for (const [index, operand] of operands.entries()) {
-      if (index === 0 || !("excuses" in value)) {
+      if (index === 0 || !("isLazy" in value)) {
         widen(operand, need);
       } else {
         const chosen = index === 1 ? operands[0] : isZero(operands[0]);

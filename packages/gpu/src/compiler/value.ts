@@ -114,8 +114,8 @@ export function apply(operator: Operator, ...operands: Value[]): Apply {
 }
 
 /** A user's `where`, on a flag of 0 or 1. The arm that is not chosen cannot fail the run. */
-export function choice(flag: Value, then: Value, otherwise: Value): Apply & { excuses: true } {
-  return { ...apply("where", flag, then, otherwise), excuses: true };
+export function choice(flag: Value, then: Value, otherwise: Value): Apply & { isLazy: true } {
+  return { ...apply("where", flag, then, otherwise), isLazy: true };
 }
 
 export function hasOperands(value: Value): value is Apply | Gather {

@@ -45,9 +45,9 @@ function philoxRounds({ dialect }: KernelBuilder): string {
   );
 }
 
-/** Makes a block's floats. `lines` declare the names that the methods give. */
+/** Makes a block's floats. `statements` declare the names that the methods give. */
 class Floats {
-  readonly lines: string[] = [];
+  readonly statements: string[] = [];
   readonly type: "f32" | "f64";
 
   constructor(
@@ -97,7 +97,7 @@ class Floats {
 
   #let(expression: string): string {
     const name = this.builder.name("value");
-    this.lines.push(`let ${name} = ${expression};`);
+    this.statements.push(`let ${name} = ${expression};`);
     return name;
   }
 }
@@ -117,7 +117,7 @@ function numbersOf(builder: KernelBuilder, dtype: DType, distribution: Distribut
       ? [dialect.toHalfBits(name)]
       : dialect.reduction("sum", floats.type).toWords(name),
   );
-  return { code: floats.lines.join("\n"), words };
+  return { code: floats.statements.join("\n"), words };
 }
 
 export function fillRandom(

@@ -75,7 +75,7 @@ class RowSorter {
       for (let i = from; i < to; i++) if (highs[i] <= limit) this.#order[count++] = i;
     });
     for (const ranks of this.#ranks) {
-      yield* inPieces(count, (from, to) => this.#line(ranks, from, to));
+      yield* inPieces(count, (from, to) => this.#gather(ranks, from, to));
       if (count <= LONGEST_INSERTED) this.#insert(count);
       else for (let shift = 0; shift < 32; shift += 8) yield* this.#pass(count, shift);
     }
@@ -86,13 +86,13 @@ class RowSorter {
   orderOfFew(): Uint32Array {
     for (let i = 0; i < this.length; i++) this.#order[i] = i;
     for (const ranks of this.#ranks) {
-      this.#line(ranks, 0, this.length);
+      this.#gather(ranks, 0, this.length);
       this.#insert(this.length);
     }
     return this.#order;
   }
 
-  #line(ranks: Uint32Array, from: number, to: number): void {
+  #gather(ranks: Uint32Array, from: number, to: number): void {
     for (let i = from; i < to; i++) this.#moving[i] = ranks[this.#order[i]];
   }
 
