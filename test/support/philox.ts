@@ -1,7 +1,7 @@
 // Philox4x32-10 in plain big integers, against which `random` is checked.
 import { realTypeOf } from "./numbers.js";
 
-function philox(counter, key) {
+export function philox(counter, key) {
   const mask = 0xffffffffn;
   let [[a, b, c, d], [k, l]] = [counter.map(BigInt), key.map(BigInt)];
   for (let round = 0; round < 10; round++) {

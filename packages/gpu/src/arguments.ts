@@ -11,6 +11,9 @@ export function requireInteger(
   least = -Infinity,
 ): asserts value is number {
   if (Number.isSafeInteger(value) && (value as number) >= least) return;
+  if (Number.isInteger(value) && (value as number) >= least) {
+    throw invalid(caller, name, "an integer whose size is below 2⁵³", value);
+  }
   const wanted = least === -Infinity ? "an integer" : `an integer of ${least} or more`;
   throw invalid(caller, name, wanted, value);
 }

@@ -65,6 +65,9 @@ export function iota(shape: readonly number[], axis = -1): Expression {
 }
 
 function integerFormula(caller: string, indices: Operand): Typed {
+  if (typeof indices === "number" && indices !== (indices | 0)) {
+    throw typeMismatch(caller, `indices is ${indices} but must be a whole number that fits i32.`);
+  }
   const formula = formulaOf(caller, "indices", indices);
   const typed = typedBeside(formula, "i32", caller);
   if (isInteger(typed.dtype)) return typed;
@@ -94,7 +97,9 @@ export function checkedIndices(caller: string, indices: Operand, t: Tensor, axis
       `${caller}: indices is ${formatShape(shape)}, and the limit is ${MAX_ELEMENTS} elements. Split it.`,
     );
   }
-  const [length, { label }] = [t.shape[axis], viewOf(t).storage];
+  const length = t.shape[axis];
+  // A storage's own label gives its length, which is not that of the axis.
+  const label = viewOf(t).storage.name ?? `${t.dtype}[${t.shape.join(", ")}]`;
   const explain = ({ position, detail }: Finding) => ({
     code: "INDEX_OUT_OF_RANGE",
     message:

@@ -133,6 +133,18 @@ describeCuda("a fault", () => {
     expect(frees).to.equal(1);
   });
 
+  it("that CUDA calls final loses the device", async () => {
+    const [TENSOR_MEMORY_LEAK, MPS_CLIENT_TERMINATED, EXTERNAL_DEVICE] = [721, 810, 911];
+    for (const status of [TENSOR_MEMORY_LEAK, MPS_CLIENT_TERMINATED, EXTERNAL_DEVICE]) {
+      const driver = new WatchedDriver();
+      const device = await driver.open();
+      driver.interfere = failing(/^cuGraphLaunch/, status, 0);
+      const error = await rejection(device.run(increment(zeros([2]))));
+      await device.close();
+      expect(error.code, `${status}`).to.equal("DEVICE_LOST");
+    }
+  });
+
   it("names the work, the device and the cause, and the capture runs again", async () => {
     const x = tensor([1, 2], { name: "x" });
     const capture = on.device.capture(increment(x));

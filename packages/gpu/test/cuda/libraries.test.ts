@@ -123,15 +123,42 @@ describe("finding CUDA's libraries", () => {
     expect(opened).to.deep.equal(paths);
   });
 
+  for (const [windows, file, builtins] of [
+    [false, "libnvrtc.so.12", (minor) => `libnvrtc-builtins.so.12.${minor}`],
+    [true, "nvrtc64_120_0.dll", (minor) => `nvrtc-builtins64_12${minor}.dll`],
+  ] as const) {
+    it(`passes over a ${file} from before 12.4, and names it if there is no other`, () => {
+      const minors = [0, 3, 4, 10];
+      const paths = minors.flatMap((minor) => [
+        `/${minor}/${file}`,
+        `/${minor}/${builtins(minor)}`,
+      ]);
+      const env = { LD_LIBRARY_PATH: "/0:/3:/4:/10", PATH: "/0;/3;/4;/10" };
+      const libraries = finder(paths, env, windows);
+      for (const minor of [4, 10]) {
+        expect(libraries.locate("nvrtc")).to.equal(`/${minor}/${file}`);
+        fs.rmSync(`${root}/${minor}`, { recursive: true });
+      }
+      expect(libraries.locate("nvrtc")).to.equal(undefined);
+      expect(() => libraries.load("nvrtc", 12080)).to.throw(
+        `NVRTC is older than 12.4 (/0/${file}): run "pip install nvidia-cuda-nvrtc-cu12~=12.4"`,
+      );
+    });
+  }
+
   it("says what to install", () => {
     const libraries = finder(["/usr/lib/libcublas.so.13"], {}, false, (path) => {
       throw new Error(`cannot open ${path}`);
     });
     const cases = [
-      ["nvrtc", 13000, /NVRTC was not found.*nvidia-cuda-nvrtc==13.*cuda-version=13.*CUDA_PATH/],
-      ["cublas", 12040, /cuBLAS was not found.*nvidia-cublas-cu12.*libcublas cuda-version=12/],
+      ["nvrtc", 13000, /NVRTC was not found.*nvidia-cuda-nvrtc~=13.0".*cuda-version=13.*CUDA_PATH/],
+      [
+        "cublas",
+        12040,
+        /cuBLAS was not found.*nvidia-cublas-cu12~=12.4".*libcublas cuda-version=12/,
+      ],
       ["cublas", 13000, /cuBLAS does not load \(cannot open .usr.lib.libcublas.so.13\).*pip/],
-      ["nvrtc", 11080, /install NVIDIA's driver, for CUDA 12 or newer/],
+      ["nvrtc", 11080, /install NVIDIA's driver, for CUDA 12.4 or newer/],
       ["driver", undefined, /cannot open libcuda.so.1.*install NVIDIA's driver/],
     ];
     for (const [name, driver, message] of cases) {

@@ -8,7 +8,7 @@ import {
   ROUNDOFF,
   seeded,
 } from "../../../../test/support/numbers.js";
-import { uniformNumbers, wordsFor } from "../../../../test/support/philox.js";
+import { philox, uniformNumbers, wordsFor } from "../../../../test/support/philox.js";
 import { requireSame } from "../../../../test/support/rows.js";
 
 const THOROUGH = Number(process.env.FLOW_EFFORT ?? 1) > 1;
@@ -121,6 +121,7 @@ describe("random", () => {
     for (const [make, message] of [
       [() => randomState(), /seed must be an integer/],
       [() => randomState(0.5), /seed must be an integer/],
+      [() => randomState(2 ** 53), /seed must be an integer whose size is below 2⁵³/],
       [() => random(x, 42), /state must be a tensor/],
       [() => random(x, zeros([4])), /state is \[4\] of f32 but.*randomState\(seed\)/],
       [() => random(state, state), /out and state share elements/],

@@ -114,6 +114,11 @@ describeOn(BOTH, "math.take", (on) => {
     );
   });
 
+  it("gives the shape of a tensor that has no name", async () => {
+    const error = await rejection(on.device.run(assign(zeros([3]), take(zeros([2, 3]), 2))));
+    expect(error.message).to.include("axis 0 of f32[2, 3], whose length is 2.");
+  });
+
   it("fails on the extremes of both types, and on any index into nothing", async () => {
     for (const [dtype, index, length] of [
       ["u32", 2 ** 32 - 1, 3],
@@ -149,7 +154,8 @@ describe("the arguments of math.take and math.iota", () => {
   const x = zeros([2, 3]);
   for (const [call, message] of [
     [() => take(x, tensor([1])), "indices is f32 but must be i32 or u32"],
-    [() => take(x, 0.5), "the number 0.5"],
+    [() => take(x, 0.5), "indices is 0.5 but must be a whole number"],
+    [() => take(x, 2 ** 31), "that fits i32"],
     [() => take(x, 0, { axis: 2 }), "axis must be from -2 to 1"],
     [() => take(x, 0, { axes: 1 }), "axes"],
     [() => take(add(x, 1), 0), "t must be a tensor"],

@@ -28,6 +28,11 @@ export type LibraryName = "driver" | "nvrtc" | "cublas" | "cusolver";
 export const STACK_BYTES = 8 * 2 ** 20;
 
 const MAJOR_VERSIONS = [13, 12];
+/**
+ * Before 12.4, NVRTC may not know the call that steers a loop. Its own file's name need not tell the
+ * minor version, but that of its builtins does: libnvrtc-builtins.so.12.1, nvrtc-builtins64_121.dll.
+ */
+const OLD_BUILTINS = /builtins(\.so\.12\.|64_12)[0-3](?!\d)/;
 /** NVIDIA does not promise that a graph can hold cuSOLVER's calls. With this CUDA it has been tried. */
 const RECORDABLE_CUSOLVER = 13;
 
@@ -73,12 +78,15 @@ function majorsFor(driverVersion = Infinity): number[] {
 
 function howToInstall(name: LibraryName, driverVersion?: number): string {
   const [major] = majorsFor(driverVersion);
-  if (name === "driver" || !major) return "install NVIDIA's driver, for CUDA 12 or newer";
+  if (name === "driver" || !major) return "install NVIDIA's driver, for CUDA 12.4 or newer";
   const { wheel, conda } = TOOLS[name];
+  // Neither ">=" nor a star would survive every shell.
+  const [requirement, toolkit] =
+    major === 12 ? [`${wheel}-cu12~=12.4`, "12.4 or newer"] : [`${wheel}~=${major}.0`, major];
   return (
-    `run "pip install ${major === 12 ? `${wheel}-cu12` : `${wheel}==${major}.*`}" or ` +
+    `run "pip install ${requirement}" or ` +
     `"conda install -c conda-forge ${conda} cuda-version=${major}", ` +
-    `or install the CUDA ${major} toolkit and name its folder in CUDA_PATH`
+    `or install the toolkit of CUDA ${toolkit} and name its folder in CUDA_PATH`
   );
 }
 
@@ -96,6 +104,12 @@ export async function loadKoffi(): Promise<Koffi> {
     attempt(() => koffi.config({ async_stack_size: STACK_BYTES }));
   }
   return koffi;
+}
+
+interface Installed {
+  readonly path: string;
+  readonly companions: readonly string[];
+  readonly isTooOld: boolean;
 }
 
 /** koffi unloads a library when its object is collected, so these stay. */
@@ -117,7 +131,11 @@ export class Libraries {
     const title = name === "driver" ? "NVIDIA's driver" : TOOLS[name].title;
     const advice = howToInstall(name, driverVersion);
     const paths = this.#pathsToLoad(name, driverVersion);
-    if (!paths) throw new Error(`${title} was not found: ${advice}`);
+    if (!paths) {
+      const [old] = this.#installed(name, driverVersion);
+      const problem = old ? `is older than 12.4 (${old.path})` : "was not found";
+      throw new Error(`${title} ${problem}: ${advice}`);
+    }
     try {
       for (const path of paths) if (!loaded.has(path)) loaded.set(path, this.koffi.load(path));
     } catch (cause) {
@@ -131,15 +149,16 @@ export class Libraries {
     // The driver goes by its bare name, so that Flow gets the same one as cuBLAS does.
     if (name === "driver") return [filesOf(name, 0, this.system.windows).file];
     const found = this.#search(name, driverVersion);
-    if (!found) return undefined;
-    const folder = found.path.replace(/[\\/][^\\/]*$/, "");
-    const companions = found.companions.flatMap((start) =>
-      namesStarting(this.system, folder, start),
-    );
-    return [...companions.map((file) => `${folder}/${file}`), found.path];
+    return found && [...found.companions, found.path];
   }
 
-  #search(name: LibraryName, driverVersion?: number) {
+  #search(name: LibraryName, driverVersion?: number): Installed | undefined {
+    for (const found of this.#installed(name, driverVersion)) if (!found.isTooOld) return found;
+    return undefined;
+  }
+
+  /** Best first. */
+  *#installed(name: LibraryName, driverVersion?: number): Generator<Installed> {
     const { files, windows } = this.system;
     const wanted = majorsFor(driverVersion)
       .filter((major) => name !== "cusolver" || major >= RECORDABLE_CUSOLVER)
@@ -147,10 +166,20 @@ export class Libraries {
     for (const folder of libraryFolders(this.system)) {
       for (const { file, companions } of wanted) {
         const path = `${folder}/${file}`;
-        if (files.existsSync(path)) return { path: files.realpathSync(path), companions };
+        if (files.existsSync(path)) yield this.#examine(files.realpathSync(path), companions);
       }
     }
-    return undefined;
+  }
+
+  #examine(path: string, starts: readonly string[]): Installed {
+    const [, folder, separator] = /^(.*)([\\/])/s.exec(path)!;
+    const names = starts.flatMap((start) => namesStarting(this.system, folder, start));
+    return {
+      path,
+      // Windows' loader asks for backslashes, which a real path has.
+      companions: names.map((file) => folder + separator + file),
+      isTooOld: names.length > 0 && names.every((file) => OLD_BUILTINS.test(file)),
+    };
   }
 }
 

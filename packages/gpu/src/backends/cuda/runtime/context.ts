@@ -16,8 +16,8 @@ export interface Adapter {
   readonly computeCapability: number;
 }
 
-/** After these, every call in the process fails: a kernel's faults, and the hardware's. */
-const FATAL = new Set([214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719]);
+/** After these, every call in the process fails: a kernel's faults, the hardware's, and an MPS server's. */
+const FATAL = new Set([214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911]);
 
 /** Page-locked memory, which a GPU reaches at the host's own address. */
 export interface Pinned {
