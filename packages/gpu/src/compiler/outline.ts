@@ -11,7 +11,9 @@ import { statementsOf } from "./step.js";
 import { VerdictWord } from "./verdict.js";
 
 function isVisible({ view }: Touch): boolean {
-  const isOwn = [Scratch, VerdictWord, Derived].some((kind) => view.storage instanceof kind);
+  const { storage } = view;
+  const isOwn =
+    storage instanceof Scratch || storage instanceof VerdictWord || storage instanceof Derived;
   return !isOwn && sizeOf(view.shape) > 0;
 }
 

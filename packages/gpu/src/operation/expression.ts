@@ -209,7 +209,7 @@ export function unify(
   build: (operands: Typed[], dtype: DType) => Typed,
   { scales = false, shape = sharedShape(caller, operands) } = {},
 ): Formula {
-  const types = operands.flatMap(({ dtype }) => dtype ?? []);
+  const types = operands.map(({ dtype }) => dtype).filter((dtype) => dtype !== undefined);
   const kindOf = (dtype: DType): DType => (scales ? realTypeOf(dtype) : dtype);
   const stranger = types.find((dtype) => kindOf(dtype) !== kindOf(types[0]));
   if (stranger) {

@@ -31,12 +31,12 @@ export interface Substitutes {
 /** About a hundred operations. It also keeps the recursion shallow. */
 const MOST_TOKENS = 4096;
 
-const ids = new WeakMap<object, number>();
+const ids = new WeakMap<object, string>();
 let idCount = 0;
 
-function idOf(value: object): number {
+function idOf(value: object): string {
   let id = ids.get(value);
-  if (id === undefined) ids.set(value, (id = idCount++));
+  if (id === undefined) ids.set(value, (id = `#${idCount++}`));
   return id;
 }
 
@@ -57,7 +57,7 @@ class Reader {
   readonly numbers: number[] = [];
   readonly callbacks: Callback[] = [];
   readonly anchors: object[] = [];
-  readonly #seen = new Map<object, number>();
+  readonly #seen: object[] = [];
 
   /** False if it cannot tell what `value` is. */
   read(value: unknown): boolean {
@@ -76,17 +76,18 @@ class Reader {
 
   #readObject(value: object): boolean {
     const { tokens } = this;
-    const made = (value as Made)[recipe];
-    if (made !== undefined) {
-      const earlier = this.#seen.get(value);
-      if (earlier !== undefined) return tokens.push("same", earlier) > 0;
-      this.#seen.set(value, this.#seen.size);
-      return this.#readCall(made.maker, made.args);
-    }
-    if (isTensor(value)) return this.#readTensor(value);
     if (Array.isArray(value)) {
       tokens.push("list", value.length);
-      return value.every((item) => this.read(item));
+      for (let i = 0; i < value.length; i++) if (!this.read(value[i])) return false;
+      return true;
+    }
+    if (isTensor(value)) return this.#readTensor(value);
+    const made = (value as Made)[recipe];
+    if (made !== undefined) {
+      const earlier = this.#seen.indexOf(value);
+      if (earlier >= 0) return tokens.push("same", earlier) > 0;
+      this.#seen.push(value);
+      return this.#readCall(made.maker, made.args);
     }
     if (anchoredBy(value)) {
       if (!this.anchors.includes(value)) this.anchors.push(value);
@@ -97,7 +98,7 @@ class Reader {
   }
 
   #readCall(maker: Maker, args: readonly unknown[]): boolean {
-    this.tokens.push("call", idOf(maker), args.length);
+    this.tokens.push(idOf(maker), args.length);
     for (const arg of args) {
       if (typeof arg === "number" && takesAnyNumber(maker)) {
         this.numbers.push(arg);

@@ -20,11 +20,19 @@ export function roundUp(value: number, multiple: number): number {
 }
 
 export function sizeOf(shape: Shape): number {
-  return shape.includes(0) ? 0 : shape.reduce((size, length) => size * length, 1);
+  let size = 1;
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (shape[axis] === 0) return 0;
+    size *= shape[axis];
+  }
+  return size;
 }
 
 export function sameShape(a: Shape, b: Shape): boolean {
-  return a.length === b.length && a.every((length, axis) => length === b[axis]);
+  if (a.length !== b.length) return false;
+  // A tensor's shape is frozen, and array methods are several times slower on that.
+  for (let axis = 0; axis < a.length; axis++) if (a[axis] !== b[axis]) return false;
+  return true;
 }
 
 export function formatShape(shape: Shape): string {
@@ -41,7 +49,8 @@ export function requireShape(caller: string, shape: unknown): asserts shape is S
         "Give the length of each axis, such as [2, 3].",
     );
   }
-  for (const [axis, length] of shape.entries()) requireInteger(caller, `shape[${axis}]`, length, 0);
+  const bad = shape.findIndex((length) => !Number.isSafeInteger(length) || length < 0);
+  if (bad >= 0) requireInteger(caller, `shape[${bad}]`, shape[bad], 0);
   const size = Math.max(sizeOf(shape), ...shape);
   if (size <= MAX_ELEMENTS) return;
   throw new FlowError(
@@ -81,6 +90,7 @@ export function extentOf({ shape, strides, offset }: Layout): { first: number; l
 /** The shape that both broadcast to, by NumPy's rules, if there is one. */
 export function commonShape(a: Shape, b: Shape): Shape | undefined {
   if (a.length < b.length) return commonShape(b, a);
+  if (b.length === 0 || sameShape(a, b)) return a;
   const shape = [...a];
   for (const [index, length] of b.entries()) {
     const axis = a.length - b.length + index;

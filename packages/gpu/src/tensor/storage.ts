@@ -178,11 +178,14 @@ export class Storage {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    void inTurn(this.turns, true, () => {
-      for (const replica of this.replicas.values()) replica.release();
-      this.replicas.clear();
-      this.#host = this.outcome = undefined;
-    });
+    if (this.turns.idle) this.#free();
+    else void inTurn(this.turns, true, () => this.#free());
+  }
+
+  #free(): void {
+    for (const replica of this.replicas.values()) replica.release();
+    this.replicas.clear();
+    this.#host = this.outcome = undefined;
   }
 
   #requireSound(layout: Layout): void {

@@ -207,7 +207,8 @@ export function requireTensor(
   value: unknown,
 ): asserts value is Tensor {
   if (!isTensor(value)) throw notATensor(caller, name, value);
-  viewOf(value).storage.requireAlive(`${caller}: ${name}`);
+  const { storage } = viewOf(value);
+  if (storage.disposed) storage.requireAlive(`${caller}: ${name}`);
 }
 
 export function requireOutput(
