@@ -158,7 +158,7 @@ describeOn(["host", "webgpu"], "tensors that are shared", (on) => {
   it("get one warning from overlapping runs, with advice that works", async () => {
     const { answers, warnings } = await outcomeOf((flow) => valueOf(addDoubling(flow, doubler())));
     expect([answers, warnings.length]).to.eql([[8, 8, 8, 8], 1]);
-    expect(warnings[0]).to.include("inside flow.subflow").and.include("Semaphore(1)");
+    expect(warnings[0]).to.include("device.perRun").and.include("Semaphore(1)");
     expect(await outcomeOf(inSubflow(() => doubler()))).to.eql(RIGHT);
     const lock = [new Semaphore(1)];
     expect(await outcomeOf((flow) => valueOf(addDoubling(flow, doubler(), lock)))).to.eql(RIGHT);

@@ -45,7 +45,7 @@ function inFlow(device: Device<string>): Call {
     "allocate",
     ({ input, use }) => [use(tensor(input)), use(zeros([TINY])), use(scalar())] as const,
   );
-  const work = device.perRun<Float32Array>(({ get }) => smallList(...get(own)));
+  const work = device.perRun(({ get }) => smallList(...get(own)));
   const done = flow.task("work", work, { after: [own] });
   const answer = flow.task("read", [own, done], ([[, , out]]) => out.item());
   return async (input) => (await executor.run(flow, { input })).get(answer);

@@ -2,6 +2,7 @@
 
 import { axpy, csr, fromTriplets, gemm, opTensor, type SparseMatrix } from "@flow/blas";
 import { parseMatrixMarket } from "@flow/blas/io";
+import { Flow, type Task } from "@flow/core";
 import {
   assign,
   type Complex,
@@ -10,6 +11,7 @@ import {
   eye,
   kernel,
   math,
+  type PerRun,
   reduce,
   repeat,
   scalar,
@@ -134,3 +136,26 @@ typeOf((await A.toCsr()).values).is<Float32Array>(true);
 typeOf(parseMatrixMarket("", { as: "vector", dtype: "i32" })).is<Tensor<"i32">>(true);
 typeOf(parseMatrixMarket("", { dtype: "f32" })).is<SparseMatrix<"f32">>(true);
 typeOf(parseMatrixMarket("", { as: "dense", dtype: "f64" })).is<Tensor<"f64">>(true);
+
+// Work for each run
+const service = new Flow<{ size: number }>("service");
+const own = service.task("own", ({ input, use }) => use(zeros([input.size], { dtype: "f64" })));
+typeOf(own).is<Task<Tensor<"f64">>>(true);
+service.task(
+  "takes the flow's input",
+  device.perRun(({ input, get }) => {
+    typeOf(input).is<{ size: number }>(true);
+    return assign(get(own), input.size);
+  }),
+  { reads: [zeros([1])] },
+);
+const forAnyInput = device.perRun(({ get }) => assign(get(own), 0));
+typeOf(service.task("made apart", forAnyInput)).is<Task<void>>(true);
+new Flow("no input").task("made apart", forAnyInput);
+const forNumbers: PerRun<number> = device.perRun(({ input }) => assign(scalar(), input));
+// @ts-expect-error: it is for another input
+service.task("wrong", forNumbers);
+// @ts-expect-error: it must give its operations at once
+device.perRun(async () => []);
+// @ts-expect-error: it has no attempts
+service.task("retry", forAnyInput, { retry: 1 });

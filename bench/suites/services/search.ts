@@ -16,7 +16,7 @@ export function searchFlow(device: Device<string>, table: Tensor<"f32">, k: numb
     best: use(zeros([input.length, k])),
     places: use(zeros([input.length, k], { dtype: "i32" })),
   }));
-  const work = device.perRun<readonly number[]>(({ get }) => {
+  const work = device.perRun(({ get }) => {
     const { ids, queries, scores, best, places } = get(own);
     return [
       assign(queries, math.take(table, ids)),

@@ -111,7 +111,8 @@ export class Flow<Input = void> {
     const capture = (work as Partial<Queueable> | null | undefined)?.[queuedWork];
     if (capture === undefined) {
       if (Array.isArray(work) && work[0] instanceof TaskHandle) {
-        throw invalid("flow.task", "the work after a list of inputs", "a function", options);
+        const expected = "a function (give a capture or a perRun its edges by { after: [tasks] })";
+        throw invalid("flow.task", "the work after a list of inputs", expected, options);
       }
       throw invalid("flow.task", "work", "a function, or a capture from device.capture", work);
     }

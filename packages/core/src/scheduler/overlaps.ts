@@ -24,7 +24,7 @@ function newWatch(flow: string): SharingWatch {
   return new SharingWatch(
     (label) =>
       `Overlapping runs of flow "${flow}" share ${label} and write it, so one may get another's ` +
-      `values. Give each run its own: make the tensors and their captures inside flow.subflow. ` +
+      `values. Give each run its own: make the tensors in a task, and use them by device.perRun. ` +
       `Or acquire a Semaphore(1) before the first write, and release it after the last read.`,
   );
 }

@@ -9,7 +9,6 @@ import {
   type RunResult,
   serial,
   type Task,
-  type TaskContext,
   TaskError,
 } from "@flow/core";
 import type { PerRun, Queueable } from "@flow/core/internal";
@@ -83,11 +82,6 @@ typeOf(flow.task("use", ({ use }) => use(file).size)).is<Task<number>>(true);
 flow.task("promise", ({ use }) => use(Promise.resolve(file)));
 
 // Work for each run
-declare function perRun<Input = void>(make: (context: TaskContext<Input>) => void): PerRun<Input>;
-flow.task(
-  "inferred",
-  perRun(({ input }) => typeOf(input).is<{ path: string }>(true)),
-);
 declare const forNumbers: PerRun<number>;
 // @ts-expect-error: it is for another input
 flow.task("wrong", forNumbers);

@@ -20,7 +20,7 @@ export interface Device<B extends string = "webgpu" | "host"> {
   /** Runs `operations` once. A list like an earlier one reuses its plan. */
   run(operations: Operations, options?: { signal?: AbortSignal }): Promise<void>;
   /** A task like a capture, for which `make` gives the operations each time that it runs. */
-  perRun<Input = void>(make: (context: TaskContext<Input>) => Operations): PerRun<Input>;
+  perRun<Input = unknown>(make: (context: TaskContext<Input>) => Operations): PerRun<Input>;
   /** Finishes queued work, and moves tensors held only here to the host. */
   close(): Promise<void>;
   [Symbol.dispose](): void;
@@ -69,7 +69,7 @@ export class BackendDevice implements Device<string> {
     }
   }
 
-  perRun<Input = void>(make: (context: TaskContext<Input>) => Operations): PerRun<Input> {
+  perRun<Input = unknown>(make: (context: TaskContext<Input>) => Operations): PerRun<Input> {
     warnOfExtras("device.perRun", arguments, 1, "Give options to flow.task.");
     if (typeof make !== "function") {
       throw invalid("perRun", "its argument", "a function that returns operations", make);
