@@ -172,12 +172,16 @@ const LAPACK = {
   }),
 };
 
+const NPY = await io.formatNpy(ones(2));
+
 const IO = {
   parseMatrixMarket: () => ({
     source: "%%MatrixMarket matrix array real general\n1 1\n5",
     options: { as: "dense", dtype: "f32" },
   }),
   formatMatrixMarket: () => ({ A: sparse() }),
+  parseNpy: () => ({ bytes: NPY }),
+  formatNpy: () => ({ t: ones(2) }),
 };
 
 /** A fault in one argument may show as a mismatch in these, which the error then names. */

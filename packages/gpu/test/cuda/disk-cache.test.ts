@@ -89,7 +89,7 @@ describe("the disk cache of kernels", () => {
     cache.set("a", bytes(0, 200_000));
     const source = new URL("../../src/backends/cuda/", import.meta.url);
     const program = `import { DiskCache } from "${source}disk-cache.ts";
-      import { currentSystem } from "${source}node.ts";
+      import { currentSystem } from "${source}system.ts";
       const cache = new DiskCache({ ...(await currentSystem()), env: { HOME: process.argv[1] } });
       for (let i = 1; i <= 200; i++) cache.set("a", new Uint8Array(200_000).fill(i));`;
     const args = ["--import=tsx", "--input-type=module", "--eval", program, home];
