@@ -187,6 +187,7 @@ const IO = {
 /** A fault in one argument may show as a mismatch in these, which the error then names. */
 const ALSO_BLAMED = {
   source: "line 1",
+  bytes: "file",
   options: "shape|rows|colInd|option",
   x: "out",
   rows: "A|cols",
