@@ -1,5 +1,6 @@
 // Factorises a covariance matrix as a flow of tasks on its tiles, and prints its log-determinant.
 // Given a folder, it also saves the flow's picture there, and a report with the run's timeline.
+// After the folder may come the edge of a tile.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Executor } from "@flow/core";
@@ -9,8 +10,8 @@ import { tiledCholesky } from "./tiled.js";
 
 const { abs, add, cast, div, iota, sub } = math;
 
-const [count, edge] = [4, 128];
-const [folder] = process.argv.slice(2);
+const [folder, size = "128"] = process.argv.slice(2);
+const [count, edge] = [4, Number(size)];
 
 // Each tile is a tensor of its own, so that a device may work on several at once.
 const A = Array.from({ length: count }, (_, i) =>
@@ -28,13 +29,17 @@ const device = await openDevice({ backend: "fastest" });
 const flow = tiledCholesky(device, A);
 const executor = new Executor();
 
-// The first run compiles the kernels, so it is the second that is recorded.
-await device.run(filling);
-await executor.run(flow);
-await device.run(filling);
-const recording = record(executor);
-await executor.run(flow);
-recording.stop();
+async function recordedRun() {
+  await device.run(filling);
+  const recording = record(executor);
+  await executor.run(flow);
+  recording.stop();
+  return recording;
+}
+
+// The first run compiles the kernels, so it is the second that is kept.
+await recordedRun();
+const recording = await recordedRun();
 
 let logDeterminant = 0;
 for (const [k, row] of A.entries()) {

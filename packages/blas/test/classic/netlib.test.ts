@@ -7,6 +7,8 @@ import { isComplex, realTypeOf, seeded } from "../../../../test/support/numbers.
 import { callNetlib, numbersOf, PREFIXES, requireNetlib, requireSame, tensorOf } from "./netlib.js";
 import { isArray, LETTERS, SIGNATURES, smallCall, typesOf } from "./signatures.js";
 
+const ROUTINES = { ...classic };
+
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 
 const outputOf = (name) =>
@@ -117,7 +119,7 @@ async function compare(device, name, dtype, given, { onDevice = false } = {}) {
   };
   const parameters = SIGNATURES[name];
   const args = parameters.map((parameter) => forFlow(parameter));
-  await device.run(classic[name](...args));
+  await device.run(ROUTINES[name](...args));
   callNetlib(
     PREFIXES[dtype] + name,
     parameters.map((parameter) => given[parameter]),
@@ -195,7 +197,7 @@ describe("what reference BLAS passes to xerbla", () => {
           const calls = [{ ...smallCall(name), [parameter]: value }];
           if (value === 0) calls.push({ ...calls[0], ...("m" in calls[0] && { m: 0 }), n: 0 });
           for (const given of calls) {
-            expect(() => classic[name](...Object.values(given))).to.throw(
+            expect(() => ROUTINES[name](...Object.values(given))).to.throw(
               new RegExp(`^${name}: ${parameter} `),
             );
           }
@@ -207,7 +209,7 @@ describe("what reference BLAS passes to xerbla", () => {
   it("includes the wrong kind of transpose in a complex update", () => {
     for (const [name, trans] of Object.entries({ syrk: "C", syr2k: "C", herk: "T", her2k: "T" })) {
       const given = { ...smallCall(name, "c64"), trans };
-      expect(() => classic[name](...Object.values(given))).to.throw(`${name}: trans must be`);
+      expect(() => ROUTINES[name](...Object.values(given))).to.throw(`${name}: trans must be`);
     }
   });
 });

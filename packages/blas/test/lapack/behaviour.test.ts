@@ -66,7 +66,8 @@ describeOn(BOTH, "a factorisation", (on) => {
       geqrf(QR, zeros([2])),
       gels(A, tensor([1, 2]), x),
     ]);
-    for (const last of [LU.at(1, 1), QR.at(1, 1), x.at(1)]) expect(await last.item()).to.be.NaN;
+    for (const last of [LU.at(1, 1), QR.at(1, 1), x.at(1)])
+      expect(await last.item()).to.deep.equal(NaN);
   });
 
   it("refuses pivots that count from 1", async () => {
