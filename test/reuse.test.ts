@@ -31,9 +31,16 @@ function operandsOf(seed) {
     [0, 1, 2, 3].map((j) => (i === j ? 5 + random() : random())),
   );
   return {
-    ...{ A: tensor(rows), B: made(4, 4), C: made(4, 4), x: made(4), y: made(4), s: made() },
-    ...{ ids: tensor([4, 3, 3, 4], { dtype: "i32" }), id: zeros([], { dtype: "i32" }) },
-    ...{ state: gpu.randomState(seed), n: seed + 1.1 },
+    A: tensor(rows),
+    B: made(4, 4),
+    C: made(4, 4),
+    x: made(4),
+    y: made(4),
+    s: made(),
+    ids: tensor([4, 3, 3, 4], { dtype: "i32" }),
+    id: zeros([], { dtype: "i32" }),
+    state: gpu.randomState(seed),
+    n: seed + 1.1,
   };
 }
 
@@ -50,7 +57,11 @@ const CALLS = {
   random: ({ x, state }) => gpu.random(x, state),
   kernel: ({ x, y }) =>
     gpu.kernel({
-      ...{ name: "copy", workgroupSize: 4, workgroups: 1, reads: { x }, writes: { y } },
+      name: "copy",
+      workgroupSize: 4,
+      workgroups: 1,
+      reads: { x },
+      writes: { y },
       wgsl: "fn main(id: vec3u, local: vec3u, group: vec3u) { y[id.x] = x[id.x]; }",
       host: (arrays) => arrays.y.set(arrays.x),
     }),
@@ -115,7 +126,8 @@ describe("the structure of a list", () => {
     });
     expect(new Set(keys).size).to.equal(keys.length);
     for (const name of Object.keys(SIGNATURES)) {
-      const call = () => classic[name](...Object.values(smallCall(name, typesOf(name)[0])));
+      const routine = { ...classic }[name];
+      const call = () => routine(...Object.values(smallCall(name, typesOf(name)[0])));
       expect(keyOf(call()), `classic.${name}`).to.be.a("string").and.equal(keyOf(call()));
     }
   });

@@ -32,7 +32,9 @@ async function timingOf(work: () => unknown): Promise<Timing> {
 function timeFirstRun(shape: Shape): Promise<Timing> {
   const [names, executor] = [namesFor(shape), new Executor()];
   let calls = 0;
-  const count = (): void => void calls++;
+  const count = (): void => {
+    calls++;
+  };
   return timingOf(async () => {
     calls = 0;
     await executor.run(buildFlow(shape, names, count));

@@ -34,7 +34,9 @@ export function searchServer(
     }
     const input = ids.split(",").map(Number);
     const found = (await executor.run(flow, { input, signal })).get(nearest);
-    const rowOf = (all: Int32Array | Float32Array, i: number) => [...all.slice(i * k, (i + 1) * k)];
+    const rowOf = (all: Int32Array | Float32Array, i: number) => [
+      ...all.subarray(i * k, (i + 1) * k),
+    ];
     return [
       200,
       input.map((_, i) => ({ ids: rowOf(found.ids, i), scores: rowOf(found.scores, i) })),

@@ -7,7 +7,7 @@ export interface System {
   readonly A: SparseMatrix;
   readonly b: Tensor;
   /** Throws unless ‖b − A·x‖ / ‖b‖ is within 1e-8. */
-  check(x: Tensor): Promise<void>;
+  readonly check: (x: Tensor) => Promise<void>;
 }
 
 interface Rows {

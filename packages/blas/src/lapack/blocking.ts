@@ -23,10 +23,10 @@ const SHARE_OF_LU = { potrf: 1 / 2, getrf: 1, geqrf: 2 };
 
 export interface Blocked {
   /** How many columns `factor` takes, from this one on. */
-  widthAt(column: number): number;
-  factor(columns: Span): Operations;
+  readonly widthAt: (column: number) => number;
+  readonly factor: (columns: Span) => Operations;
   /** Brings the columns `right` up to date with the factorised ones just `left` of them. */
-  update(left: Span, right: Span): Operations;
+  readonly update: (left: Span, right: Span) => Operations;
 }
 
 export function byHalves(A: Tensor, { widthAt, factor, update }: Blocked): Operations {
@@ -88,8 +88,8 @@ export interface PanelMethod {
   readonly kind: string;
   readonly isTriangle: boolean;
   /** Gives the first column that failed, counted from 1, or 0. */
-  host(panel: HostPanel): Paced<number>;
-  gpu(code: PanelCode): string;
+  readonly host: (panel: HostPanel) => Paced<number>;
+  readonly gpu: (code: PanelCode) => string;
 }
 
 /** Factorises the columns of A from `first` up to `end`. `steps` has an element for every column. */

@@ -23,7 +23,7 @@ export interface Reporting {
   readonly info: Tensor | undefined;
   readonly code: string;
   /** @param matrix is "A", or such as "A[2, 0]" in a batch */
-  describe(matrix: string, status: number): string;
+  readonly describe: (matrix: string, status: number) => string;
 }
 
 /** Such as "[2, 0]", for a row-major position; nothing for a shape with no axes. */

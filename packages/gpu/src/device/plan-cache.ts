@@ -72,16 +72,16 @@ export class PlanCache {
       return known === this.#latest ? known : this.#putLast(known);
     }
     const earlier = known?.numbers ?? this.#sightings.get(key);
-    if (!earlier) return void this.#noteSighting(structure);
+    if (!earlier) return this.#noteSighting(structure);
     const varies = numbers.map((n, i) => known?.varies[i] === true || !Object.is(n, earlier[i]));
-    if (varies.filter(Boolean).length > MOST_VARIABLES) return void this.#noteSighting(structure);
+    if (varies.filter(Boolean).length > MOST_VARIABLES) return this.#noteSighting(structure);
     this.#sightings.delete(key);
     if (known) this.#forget(key);
     if (this.#entries.size === MOST_ENTRIES) this.#forget(firstKeyOf(this.#entries));
     return this.#putLast({ key, numbers, varies, shelf: new Shelf(anchors) });
   }
 
-  #noteSighting({ key, numbers }: Structure): void {
+  #noteSighting({ key, numbers }: Structure): undefined {
     this.#sightings.set(key, numbers);
     if (this.#sightings.size > MOST_SIGHTINGS) this.#sightings.delete(firstKeyOf(this.#sightings));
   }

@@ -7,11 +7,11 @@ import { type Dialect, elementFrom } from "./dialect.js";
 export interface Arithmetic {
   readonly type: string;
   readonly zero: string;
-  add(a: string, b: string): string;
+  readonly add: (a: string, b: string) => string;
   /** a·b + sum */
-  multiplyAdd(a: string, b: string, sum: string): string;
-  negate(a: string): string;
-  conjugate(a: string): string;
+  readonly multiplyAdd: (a: string, b: string, sum: string) => string;
+  readonly negate: (a: string) => string;
+  readonly conjugate: (a: string) => string;
 }
 
 export function arithmeticOf(dialect: Dialect, dtype: DType): Arithmetic {

@@ -16,8 +16,8 @@ export interface KernelBody {
 
 /** `index` is a u32 that counts elements of the storage. */
 export interface Elements {
-  load(index: string): string;
-  store(index: string, element: string): string;
+  readonly load: (index: string) => string;
+  readonly store: (index: string, element: string) => string;
 }
 
 /** Neighbouring elements that one load fetches. `index` is a u32 that counts such runs. */

@@ -70,7 +70,9 @@ describeCuda("an abort", () => {
     const onHost = kernel({
       name: "count",
       writes: { y },
-      host: (arrays) => void arrays.y[0]++,
+      host: (arrays) => {
+        arrays.y[0]++;
+      },
     } as never);
     await interrupt(on.device.capture(endless([increment(x), onHost])));
     expect(await x.at(0).item()).to.equal(await y.at(0).item());

@@ -87,7 +87,8 @@ describeCuda("the driver's objects", () => {
   });
 
   it("outlast the runs that nobody has awaited", async () => {
-    const [sum, runs] = [zeros([2]), []];
+    const sum = zeros([2]);
+    const runs = [];
     for (let i = 1; i <= 200; i++) {
       const term = tensor([i, 1]);
       const capture = on.device.capture(assign(sum, math.add(sum, term)));

@@ -8,7 +8,7 @@ const LENGTH = 2 ** 22;
 describeCuda("a write of 16 MiB to a tensor on the device", () => {
   const on = watchEach();
 
-  async function written(interfere = undefined) {
+  async function written(interfere?) {
     const [x, data] = [zeros([LENGTH]), new Float32Array(LENGTH).map((_, i) => i % 1000)];
     await on.device.run(increment(x.at(0)));
     on.driver.interfere = interfere;

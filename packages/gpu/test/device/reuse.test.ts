@@ -116,7 +116,7 @@ describeOn(BOTH, "a list like an earlier one", (on) => {
 });
 
 describe("the cache of plans", () => {
-  const { compile } = HostBackend.prototype;
+  const compile = Reflect.get(HostBackend.prototype, "compile");
   let device, compiled, disposed;
   beforeEach(async () => {
     [device, compiled, disposed] = [await openDevice({ backend: "host" }), 0, new Set()];

@@ -49,7 +49,7 @@ interface Loop {
   readonly to: string;
   readonly step: string;
   /** What the body reads, by name. No pass may write what a later one reads. */
-  loads(index: string): Record<string, string>;
+  readonly loads: (index: string) => Record<string, string>;
   readonly atOnce?: number;
 }
 
