@@ -20,7 +20,7 @@ export interface Settings {
 }
 
 /** A suite that runs on the CPU. For those that run on a device, see jobs.ts. */
-export type Suite = (settings: Settings) => AsyncIterable<Row>;
+export type Suite = (settings: Settings & { readonly only: RegExp }) => AsyncIterable<Row>;
 
 /** The exit code with which a peer says that this machine lacks its library or a GPU. */
 export const ABSENT = 77;

@@ -11,7 +11,7 @@ export interface Level1Case {
   readonly passes: number;
   readonly operation: Operation;
   /** The relative error of the result, after so many calls. */
-  error(calls: number): Promise<number>;
+  readonly error: (calls: number) => Promise<number>;
 }
 
 /** `x` and `y` hold `xs` and `ys` when a case starts. */

@@ -132,7 +132,7 @@ async function runOnDevice(suites: readonly string[]): Promise<void> {
 
 async function runOnCpu(suite: string): Promise<void> {
   console.log(heading(suite));
-  const rows = (await load<Suite>(suite))({ quick: !!options.quick });
+  const rows = (await load<Suite>(suite))({ quick: !!options.quick, only: options.only });
   for await (const row of rows) if (isPicked(row)) print(row);
 }
 

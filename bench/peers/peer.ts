@@ -149,6 +149,7 @@ export const cupy = python("python/cupy_peer.py", "cupy");
 export const jax = python("python/jax_peer.py", "jax");
 export const superlu = python("python/superlu_peer.py", "scipy", { needsGpu: false });
 export const pyamg = python("python/pyamg_peer.py", "pyamg", { needsGpu: false });
+export const numpy = python("python/numpy_peer.py", "scipy", { needsGpu: false });
 export const handWritten = cuda("cuda/kernels.cu");
 export const cusparse = cuda("cuda/cusparse.cu", "-lcusparse");
 export const cublas = cuda("cuda/cublas.cu", "-lcublas");

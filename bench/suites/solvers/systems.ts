@@ -6,8 +6,8 @@ import { fillRandom, partsOf, requireClose } from "../../harness.js";
 export interface System {
   readonly A: SparseMatrix;
   readonly b: Tensor;
-  /** Throws unless ‖b − A·x‖ / ‖b‖ is within 1e-8. */
-  readonly check: (x: Tensor) => Promise<void>;
+  /** Throws unless ‖b − A·x‖ / ‖b‖ is within the tolerance, by default 1e-8. */
+  readonly check: (x: Tensor, tolerance?: number) => Promise<void>;
 }
 
 interface Rows {
@@ -35,9 +35,9 @@ function systemOf(name: string, A: SparseMatrix, rows: Rows, b: Float64Array): S
   return {
     A,
     b: tensor(b, { dtype: rows.dtype }),
-    async check(x) {
+    async check(x, tolerance = 1e-8) {
       const errors = product(rows, await x.read()).reduce((sum, y, i) => sum + (y - b[i]) ** 2, 0);
-      requireClose(name, Math.sqrt(errors / b.reduce((sum, y) => sum + y * y, 0)), 1e-8);
+      requireClose(name, Math.sqrt(errors / b.reduce((sum, y) => sum + y * y, 0)), tolerance);
     },
   };
 }

@@ -20,6 +20,7 @@ export type { Dialect } from "./kernels/dialect.js";
 export { divisionOf } from "./kernels/division.js";
 export * from "./kernels/text.js";
 export * from "./kernels/traits.js";
+export * as wasm from "./kernels/wasm/index.js";
 export { assignTogether } from "./operation/assign.js";
 export { failWhere } from "./operation/check.js";
 export { typeMismatch } from "./operation/expression.js";

@@ -11,6 +11,7 @@ import {
 } from "@flow/gpu/internal";
 import { multiplyOnHost } from "./host/multiply.js";
 import type { Multiplication } from "./multiplication.js";
+import { multiplyInWasm } from "./wasm/multiply.js";
 import { multiplyOnGpu, type Preferences } from "./gpu/multiply.js";
 
 export interface DenseProduct extends Preferences {
@@ -42,6 +43,7 @@ export function denseProduct(name: string, request: DenseProduct): Operation {
     bindings: request.fast ? 5 : 2,
     reducible: out.shape.slice(-2).includes(1),
     host: (views) => (result) => multiplyOnHost(describe(views), result),
+    wasm: (views, result) => multiplyInWasm(describe(views), result, !!request.fast),
     gpu: (views, context) => multiplyOnGpu(context, describe(views), preferences),
   };
   return scaledProduct(name, terms > 0 ? product : undefined, { alpha, beta, out });

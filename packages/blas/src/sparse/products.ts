@@ -23,6 +23,7 @@ import type { SparseProductOptions, Stored } from "./stored.js";
 import { type Size, slotCountOf } from "./structure.js";
 import { multiplyOnGpu, type Operands } from "./gpu/multiply.js";
 import { narrowIndicesOf } from "./gpu/narrow.js";
+import { multiplyInWasm } from "./wasm.js";
 
 /** A copy, so that the operation does not follow later changes to the options. */
 function checkedOptions(caller: string, options: SparseProductOptions): SparseProductOptions {
@@ -79,6 +80,12 @@ function productOf(
     reducible: columns === 1,
     host: (inputs) =>
       multiplyOnHost(stored.arranged(options).structure, inputs[valuesAt], asMatrix(inputs[0])),
+    wasm(inputs, result) {
+      const [B, rowPtr, colInd] = inputs;
+      const { structure } = stored.arranged(options);
+      const arrays = { rowPtr, colInd, values: inputs[valuesAt], B: asMatrix(B) };
+      return multiplyInWasm({ structure, isNarrow, ...arrays }, result);
+    },
     gpu(inputs, context) {
       const [B, rowPtr, colInd, firstPieces, bounds] = inputs;
       const { structure } = stored.arranged(options);

@@ -3,6 +3,7 @@ import { warnOnce } from "@flow/core/internal";
 import {
   isRecord,
   messageOf,
+  requireInteger,
   requireOneOf,
   requireOptional,
   requireOptions,
@@ -32,6 +33,8 @@ export interface OpenOptions<C extends Choice = "auto" | "webgpu" | "host"> {
   device?: GPUDevice;
   /** Turns off Dawn's bounds checks. */
   unchecked?: boolean;
+  /** The most threads that the host back end uses, with the calling one. By default, one for each core. */
+  threads?: number;
 }
 
 /** A back end's adapters, best first. `problem` says why there is none. */
@@ -132,7 +135,7 @@ async function openBest(options: OpenOptions<Choice>): Promise<Device<string>> {
     if (backend === "auto" && nodeProcess() && (await hasNvidiaDriver())) {
       faults.push(`NVIDIA's driver is installed, so try backend: "fastest", which uses CUDA`);
     }
-    return new BackendDevice(new HostBackend(HOST_INFO), reason());
+    return new BackendDevice(new HostBackend(HOST_INFO, options.threads), reason());
   }
   const list = `listAdapters(${backend === "cuda" ? '{ backend: "cuda" }' : ""})`;
   const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
@@ -149,13 +152,14 @@ export function openDevice<C extends Choice>(
 export function openDevice(options?: OpenOptions): Promise<Device>;
 export async function openDevice(options: OpenOptions<Choice> = {}): Promise<Device<string>> {
   warnOfExtras("openDevice", arguments, 1);
-  requireOptions("openDevice", options, ["backend", "adapter", "device", "unchecked"]);
-  const { backend = "auto", adapter, device } = options;
+  requireOptions("openDevice", options, ["backend", "adapter", "device", "unchecked", "threads"]);
+  const { backend = "auto", adapter, device, threads } = options;
   requireOneOf("openDevice", "backend", backend, ["auto", "webgpu", "host", "cuda", "fastest"]);
   requireOptional("openDevice", "adapter", adapter, "string");
   requireOptional("openDevice", "unchecked", options.unchecked, "boolean");
+  if (threads !== undefined) requireInteger("openDevice", "threads", threads, 1);
   requireCompatible(options);
-  if (backend === "host") return new BackendDevice(new HostBackend(HOST_INFO));
+  if (backend === "host") return new BackendDevice(new HostBackend(HOST_INFO, threads));
   if (device !== undefined) return new BackendDevice(new WebGpuBackend(await borrowGpu(device)));
   return openBest(options);
 }

@@ -5,6 +5,7 @@ import type { DType, HostArray } from "../tensor/dtype.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { KernelBody, KernelBuilder } from "./builder.js";
 import type { Traits } from "./traits.js";
+import type { Job, Place } from "./wasm/job.js";
 
 export interface RoutineContext {
   readonly traits: Traits;
@@ -43,6 +44,8 @@ export interface ProductDefinition extends Product {
    * `storage.host` only then. That function sets all of `result`, packed and row-major.
    */
   host(inputs: readonly View[]): (result: HostArray) => Paced;
+  /** The same in WebAssembly, which the host prefers wherever it can run. It need not take every case. */
+  wasm?(inputs: readonly View[], result: Place): Job | undefined;
   gpu(inputs: readonly View[], context: ProductContext): void;
 }
 

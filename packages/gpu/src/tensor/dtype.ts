@@ -47,6 +47,11 @@ export const BYTES: Record<DType, number> = {
   u32: 4,
 };
 
+/** The size of an element on the host. */
+export function hostBytesOf(dtype: DType): number {
+  return dtype === "f16" ? 4 : BYTES[dtype];
+}
+
 export function isComplex(dtype: DType | undefined): dtype is "c64" | "c128" {
   return dtype === "c64" || dtype === "c128";
 }

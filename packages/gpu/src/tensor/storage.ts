@@ -27,6 +27,11 @@ export interface Replica {
   release(): void;
 }
 
+/** Memory that a storage's host array lies in, and that the collector does not free by itself. */
+export interface Lodging {
+  release(): void;
+}
+
 /** How the work that made a value ended. A GPU reports its errors late, hence `pending`. */
 export interface Outcome {
   pending?: Promise<void>;
@@ -52,6 +57,7 @@ export class Storage {
   version = 0;
   /** Allocated at first need. While it is current and absent, every element is zero. */
   #host: HostArray | undefined;
+  #lodging: Lodging | undefined;
   #hostIsCurrent = true;
   #fetching: Promise<void> | undefined;
 
@@ -89,14 +95,23 @@ export class Storage {
     return this.#hostIsCurrent && this.#host === undefined && !this.outcome;
   }
 
-  /** The same array for the storage's whole life, current or not. */
+  /** Current or not. It may be another array in a later turn, so keep it no longer than yours. */
   get host(): HostArray {
     return (this.#host ??= allocateHost(this.dtype, this.length));
   }
 
-  /** For scratch storages, which share memory. */
-  liveIn(array: HostArray | undefined): void {
-    this.#host = array;
+  get hasHost(): boolean {
+    return this.#host !== undefined;
+  }
+
+  get lodging(): Lodging | undefined {
+    return this.#lodging;
+  }
+
+  /** Replaces the host's array. Readers may still hold the old one, unless it had a lodging. */
+  liveIn(array: HostArray | undefined, lodging?: Lodging): void {
+    this.#lodging?.release();
+    [this.#host, this.#lodging] = [array, lodging];
   }
 
   requireAlive(caller: string): void {
@@ -185,7 +200,8 @@ export class Storage {
   #free(): void {
     for (const replica of this.replicas.values()) replica.release();
     this.replicas.clear();
-    this.#host = this.outcome = undefined;
+    this.liveIn(undefined);
+    this.outcome = undefined;
   }
 
   #requireSound(layout: Layout): void {

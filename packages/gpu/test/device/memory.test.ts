@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { assign, math, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, rejection, skipOutsideNode } from "../../../../test/support/devices.js";
+import { currentHeap } from "../../src/backends/host/runtime/heap.js";
 import { WatchedGpu } from "./watched-gpu.js";
 
 const MIB = 2 ** 20;
@@ -80,20 +81,17 @@ describe("the scratch arrays of a host capture that is kept", () => {
     "its device is closed": (device) => device.close(),
   };
   for (const [when, end] of Object.entries(endings)) {
-    it(`are freed when ${when}`, async function () {
-      skipOutsideNode(this);
+    it(`are freed when ${when}`, async () => {
       const [device, x] = [
         await openDevice({ backend: "host" }),
         tensor(new Float32Array(4 * MIB)),
       ];
       const capture = device.capture(assign(x, x.slice([null, null, -1])));
       await capture.run();
-      await collect();
-      const before = process.memoryUsage().arrayBuffers;
-      const freed = () => before - process.memoryUsage().arrayBuffers;
+      const heap = currentHeap();
+      const before = heap.liveBytes;
       await end(device, capture);
-      await collectUntil(() => freed() > 15 * MIB);
-      expect(freed()).to.be.above(15 * MIB);
+      expect(before - heap.liveBytes).to.be.above(15 * MIB);
       expect((await rejection(capture.run())).code).to.be.oneOf(["DISPOSED", "DEVICE_CLOSED"]);
       expect([x.size, device.info.backend]).to.deep.equal([4 * MIB, "host"]);
     });

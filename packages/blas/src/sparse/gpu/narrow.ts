@@ -5,7 +5,7 @@ import { oncePerStructure } from "../structure.js";
 
 /** Fewer blocks than this stay in the cache. */
 const LEAST_BLOCKS = 2 ** 18;
-const REACH = 2 ** 15;
+export const REACH = 2 ** 15;
 
 /** Two to a word. Undefined where they do not fit, or would not pay. */
 export const narrowIndicesOf = oncePerStructure(({ rowPtr, colInd }): Uint32Array | undefined => {

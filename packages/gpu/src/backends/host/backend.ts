@@ -1,13 +1,12 @@
-// The back end that needs no driver. It works in the tensors' own host arrays, so nothing moves.
+// The back end that needs no driver. It works in the tensors' own host arrays, so nothing is uploaded.
 import { afterTurn, type Span, turnIsDue } from "@flow/core/internal";
 import { nativeCosts } from "../../compiler/costs.js";
 import { forward } from "../../compiler/forward.js";
-import { nameOf, type Plan } from "../../compiler/plan.js";
+import { nameOf, type Plan, type Stop } from "../../compiler/plan.js";
 import { shareScratch } from "../../compiler/share-scratch.js";
 import { type Block, isLoop, type Loop, mapStretches } from "../../compiler/statement.js";
 import { statementsOf, type Step } from "../../compiler/step.js";
 import { type Paced, paced } from "../../pacing.js";
-import { allocateHost, HOST_ARRAYS, partsOf } from "../../tensor/dtype.js";
 import type { Outcome, Storage } from "../../tensor/storage.js";
 import {
   type Backend,
@@ -17,92 +16,62 @@ import {
   type RunOptions,
   type SubmissionReport,
 } from "../backend.js";
-import { RecentCache } from "../recent-cache.js";
 import { type Effort, effortOf, MAX_SPANS } from "../spans.js";
 import { WeakCollection } from "../weak-collection.js";
-import { interpretRow } from "./interpreter.js";
+import { withProductInPlace } from "./in-place.js";
 import { hostKernel } from "./kernel.js";
-import { printRow } from "./printer.js";
-import type { RowFunction, RowTask } from "./row.js";
+import { currentHeap } from "./runtime/heap.js";
+import { ScratchSpace } from "./runtime/lodging.js";
+import { Runner } from "./runtime/runner.js";
 
 export const HOST_INFO: DeviceInfo = { backend: "host", name: "host", software: false };
 
-interface Launch {
-  readonly run: () => Paced | void;
+interface Dispatch {
+  readonly run: () => Paced | undefined;
   readonly effort: () => Effort;
-}
-
-function storagesOf(step: Step): Storage[] {
-  return statementsOf(step).flatMap((statement) => [
-    ...statement.touches.map(({ view }) => view.storage),
-    ...(statement.kind === "product" ? [statement.result.storage] : []),
-  ]);
-}
-
-/** Gives scratch storages their host arrays, shared where their lives do not cross. */
-function allocateScratch(plan: Plan): Storage[] {
-  const regions = shareScratch(plan.steps, storagesOf);
-  for (const { tenants } of new Set(regions.values())) {
-    const room = tenants.reduce((most, { length, dtype }) => {
-      const bytes = length * partsOf(dtype) * HOST_ARRAYS[dtype].BYTES_PER_ELEMENT;
-      return Math.max(most, Math.ceil(bytes / 8));
-    }, 0);
-    const buffer = allocateHost("f64", room).buffer as ArrayBuffer;
-    for (const tenant of tenants) {
-      tenant.liveIn(
-        new HOST_ARRAYS[tenant.dtype](buffer, 0, tenant.length * partsOf(tenant.dtype)),
-      );
-    }
-  }
-  return [...regions.keys()];
+  readonly storages: readonly Storage[];
 }
 
 /** A loop makes its first pass before it looks at the signal, as on every device. */
-function mayStopAfter(launches: Block<Launch>, index: number): boolean {
-  const next = launches.at(index + 1);
-  return !!next && (!isLoop(next) || isLoop(launches[index]));
+function mayStopAfter(dispatches: Block<Dispatch>, index: number): boolean {
+  const next = dispatches.at(index + 1);
+  return !!next && (!isLoop(next) || isLoop(dispatches[index]));
+}
+
+/** Gives no promise for work that is done before its first yield. */
+function finish(work: Paced | undefined, signal?: AbortSignal): Promise<void> | undefined {
+  return !work || work.next().done ? undefined : paced(work, signal);
 }
 
 export class HostBackend implements Backend {
   readonly stats = emptyStats();
   /** Nothing binds here, but a loop over very many arrays runs out of registers. */
   readonly limits = { bindings: 24, tallyWords: 32, costs: nativeCosts };
-  readonly #rows = new RecentCache<RowFunction>();
+  readonly #runner: Runner;
   readonly #programs = new WeakCollection<Program>();
-  #evalIsForbidden = false;
   #profile: { spans: Span[]; droppedSpans: number } | undefined;
 
-  constructor(readonly info: DeviceInfo) {}
+  constructor(
+    readonly info: DeviceInfo,
+    threads?: number,
+  ) {
+    this.#runner = new Runner(this.stats, threads);
+  }
 
   compile(plan: Plan): Program {
-    let launches: Block<Launch> = mapStretches(plan.steps, (steps: Step[]) =>
-      steps.map((step) => {
-        let effort: Effort | undefined;
-        return {
-          run: hostKernel(forward(step), (task) => this.#rowFunctionFor(task)),
-          effort: () => (effort ??= effortOf(nameOf(step, plan), forward(step))),
-        };
-      }),
+    let dispatches = mapStretches(plan.steps, (steps: Step[]) =>
+      steps.map((step) => this.#dispatchOf(step, plan)),
     );
-    let scratch: Storage[] | undefined;
+    const scratch = new ScratchSpace(shareScratch(dispatches, (each) => each.storages).values());
     const program: Program = {
       ready: Promise.resolve(),
       get bytes() {
-        return scratch?.reduce((sum, { bytes }) => sum + bytes, 0) ?? 0;
+        return scratch.bytes;
       },
-      run: async (options) => {
-        scratch ??= allocateScratch(plan);
-        for (const [index, item] of launches.entries()) {
-          if (!isLoop(item)) await this.#launch(item, options);
-          else if (!(await this.#repeat(item, options))) return index;
-          if (turnIsDue()) await new Promise<void>(afterTurn);
-          if (options.signal?.aborted && mayStopAfter(launches, index)) return index;
-        }
-        return undefined;
-      },
+      run: (options) => this.#run(dispatches, scratch, options),
       dispose: () => {
-        for (const storage of scratch ?? []) storage.liveIn(undefined);
-        launches = [];
+        scratch.vacate();
+        dispatches = [];
       },
     };
     this.#programs.add(program);
@@ -128,18 +97,71 @@ export class HostBackend implements Backend {
 
   async close(): Promise<void> {
     for (const program of this.#programs) program.dispose();
-    this.#rows.clear();
+    this.#runner.close();
     this.#profile = undefined;
   }
 
+  #dispatchOf(step: Step, plan: Plan): Dispatch {
+    const kernel = withProductInPlace(forward(step));
+    const views = statementsOf(step).flatMap(({ touches }) => touches.map(({ view }) => view));
+    if (kernel.product) views.push(kernel.product.result);
+    let effort: Effort | undefined;
+    return {
+      run: hostKernel(kernel, this.#runner),
+      effort: () => (effort ??= effortOf(nameOf(step, plan), forward(step))),
+      storages: views.map(({ storage }) => storage),
+    };
+  }
+
+  async #run(
+    dispatches: Block<Dispatch>,
+    scratch: ScratchSpace,
+    options: RunOptions,
+  ): Promise<Stop | undefined> {
+    const [{ signal }, heap] = [options, currentHeap()];
+    let index = 0;
+    if (heap) heap.users++;
+    try {
+      if (!scratch.isReady) await finish(scratch.prepare(heap));
+      for (; index < dispatches.length; index++) {
+        const item = dispatches[index];
+        // An abort cuts a step short, except in a loop that promises whole passes.
+        if (!isLoop(item)) {
+          const running = this.#start(item, options, signal);
+          if (running) await running;
+        } else if (
+          !(await this.#repeat(item, options, item.body.some(isLoop) ? signal : undefined))
+        ) {
+          return index;
+        }
+        if (turnIsDue()) await new Promise<void>(afterTurn);
+        if (signal?.aborted && mayStopAfter(dispatches, index)) return index;
+      }
+      return undefined;
+    } catch (error) {
+      if (signal?.aborted && error === signal.reason) return { within: index };
+      throw error;
+    } finally {
+      if (heap) heap.users--;
+    }
+  }
+
   /** False if the signal stopped it. */
-  async #repeat({ body, max, proceed }: Loop<Launch>, options: RunOptions): Promise<boolean> {
+  async #repeat(
+    { body, max, proceed }: Loop<Dispatch>,
+    options: RunOptions,
+    cutting: AbortSignal | undefined,
+  ): Promise<boolean> {
     for (let pass = 0; pass < max; pass++) {
       // What the body overwrites was not fetched, so it holds nothing until one pass is made.
       if (pass > 0 && options.signal?.aborted) return false;
       for (const item of body) {
-        if (!isLoop(item)) await this.#launch(item, options);
-        else if (!(await this.#repeat(item, options))) return false;
+        if (!isLoop(item)) {
+          const running = this.#start(item, options, cutting);
+          if (running) await running;
+        } else if (!(await this.#repeat(item, options, cutting))) {
+          return false;
+        }
         if (turnIsDue()) await new Promise<void>(afterTurn);
       }
       if (proceed?.storage.host[0] === 0) break;
@@ -147,31 +169,22 @@ export class HostBackend implements Backend {
     return true;
   }
 
-  async #launch({ run, effort }: Launch, { position }: RunOptions): Promise<void> {
+  #start(
+    dispatch: Dispatch,
+    { position }: RunOptions,
+    cutting?: AbortSignal,
+  ): Promise<void> | undefined {
     this.stats.dispatches++;
-    const profile = this.#profile;
-    const start = profile ? performance.now() : 0;
-    const work = run();
-    if (work) await paced(work);
-    if (!profile) return;
+    return this.#profile
+      ? this.#time(dispatch, position, cutting)
+      : finish(dispatch.run(), cutting);
+  }
+
+  async #time({ run, effort }: Dispatch, position: number, cutting?: AbortSignal): Promise<void> {
+    const [profile, start] = [this.#profile!, performance.now()];
+    await finish(run(), cutting);
     const duration = performance.now() - start;
     if (profile.spans.length === MAX_SPANS) profile.droppedSpans++;
     else profile.spans.push({ kind: "kernel", position, start, duration, ...effort() });
-  }
-
-  #rowFunctionFor(task: RowTask): RowFunction {
-    if (this.#evalIsForbidden) return interpretRow(task);
-    const printed = printRow(task);
-    try {
-      return this.#rows.get(printed.source, () => {
-        const row = printed.compile();
-        this.stats.pipelines++;
-        return row;
-      });
-    } catch (error) {
-      if (!(error instanceof EvalError)) throw error;
-      this.#evalIsForbidden = true;
-      return interpretRow(task);
-    }
   }
 }

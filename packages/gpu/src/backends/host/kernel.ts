@@ -1,105 +1,123 @@
-// Runs one kernel on the host: its scalars, its product or routine, then its rows.
+// Runs one kernel on the host: its scalars, its product or routine, then its sweep. A product and a
+// sweep run in WebAssembly if they can, and else in JavaScript.
 import { elementRootsOf, type Kernel, scalarRootsOf } from "../../compiler/forward.js";
-import { iterationOf } from "../../compiler/iteration.js";
-import { reachable, uniformFrontier, type Value } from "../../compiler/value.js";
+import type { Value } from "../../compiler/value.js";
 import { definitionOf } from "../../kernels/definitions.js";
-import type { Paced } from "../../pacing.js";
-import { forEachRow, type Walk } from "../../tensor/layout.js";
-import { storeNumber, uniformEvaluator } from "./interpreter.js";
+import { inPieces, type Paced } from "../../pacing.js";
+import { partsOf } from "../../tensor/dtype.js";
+import { sizeOf } from "../../tensor/layout.js";
+import { storeNumber, SweepInterpreter, uniformEvaluator } from "./interpreter.js";
 import { hostReducer } from "./reducers.js";
-import type { RowFunction, RowTask } from "./row.js";
+import type { Numbers, Runner } from "./runtime/runner.js";
+import { sweepJob } from "./simd/sweep.js";
+import { NUMBERS_IN_STATE, offsetAt, type Sweep, sweepOf } from "./sweep.js";
 
-type RowCompiler = (task: RowTask) => RowFunction;
+/** Merges the states of the units from `first` up to `end`, and stores the results that they complete. */
+type Merge = (states: Float64Array, at: number, first: number, end: number) => void;
 
-/** A walk whose rows are single elements. */
-function elementwise({ shape, strides }: Walk): Walk {
-  return { shape: [...shape, 1], strides };
-}
-
-/** One packed view stored from another of its type: the engine's own copy is several times faster. */
-function plainCopyRow({ views, steps, stores, tallies }: RowTask): RowFunction | undefined {
-  const isOneToOne = views.length === 2 && stores.length === 1 && tallies.length === 0;
-  if (!isOneToOne || steps.some((step) => step !== 1)) return undefined;
-  const [{ parts }] = stores;
-  const copies = parts.every(
-    (value, part) => value.kind === "load" && !value.uniform && value.part === part,
-  );
-  if (!copies || views[0].storage.dtype !== views[1].storage.dtype) return undefined;
-  const width = parts.length;
-  return ([to, from], [target, source], _, length) => {
-    to.set(from.subarray(source * width, (source + length) * width), target * width);
-  };
-}
-
-function sweep(
-  kernel: Kernel,
-  uniforms: Value[],
-  compileRow: RowCompiler,
-): (values: Float64Array) => void {
-  const { views, outer, inner } = iterationOf(kernel);
-  const tallies = [...kernel.tallies, ...kernel.folds.flatMap((fold) => fold.tallies)];
+function merging(kernel: Kernel, { tallies, chunks, views, outer }: Sweep): Merge {
   const reducers = tallies.map(hostReducer);
-  const steps = inner.strides.map((strides) => strides.at(-1)!);
-  const length = inner.shape.at(-1)!;
-  const gathers = [...reachable(elementRootsOf(kernel))].filter((v) => v.kind === "gather");
-  const sources = [...new Set(gathers.map(({ view }) => view.storage))];
-  const storages = [...views.map(({ storage }) => storage), ...sources];
-  const task = { views, steps, sources, uniforms, stores: kernel.stores, tallies };
-  const row = (length >= 64 && plainCopyRow(task)) || compileRow(task);
-  const start = Float64Array.from(reducers.flatMap((reducer) => reducer.start));
-  const state = start.slice();
-  const offsets = views.map(({ offset }) => offset);
-  const results = elementwise(outer);
+  const start = reducers.flatMap((reducer) => reducer.start);
+  const state = new Float64Array(start.length);
   const resultOf = (t: number): number => reducers[t].finish(state[2 * t], state[2 * t + 1]);
 
-  function storeResults(positions: readonly number[]): void {
+  function store(result: number): void {
     let next = 0;
     for (const { partials, carries } of kernel.tallies) {
       if (carries) partials.host[1] = state[2 * next + 1];
       partials.host[0] = resultOf(next++);
     }
     for (const { target, tallies: parts } of kernel.folds) {
-      const index = positions[views.indexOf(target)] * parts.length;
+      const index =
+        target.offset + offsetAt(result, outer.shape, outer.strides[views.indexOf(target)]);
       for (let part = 0; part < parts.length; part++) {
-        storeNumber(target.storage, index + part, resultOf(next++));
+        storeNumber(target.storage, index * parts.length + part, resultOf(next++));
       }
     }
   }
 
-  return (values) => {
-    const arrays = storages.map(({ host }) => host);
-    forEachRow(results, offsets, (origin) => {
-      state.set(start);
-      let first = 0;
-      forEachRow(inner, origin, (positions) => {
-        row(arrays, positions, steps, length, values, state, first);
-        first += length;
-      });
-      storeResults(origin);
-    });
+  return (states, at, first, end) => {
+    for (let unit = first; unit < end; unit++) {
+      if (unit % chunks === 0) for (let i = 0; i < start.length; i++) state[i] = start[i];
+      for (let t = 0; t < reducers.length; t++, at += NUMBERS_IN_STATE) {
+        reducers[t].merge(state, 2 * t, states[at], states[at + 1]);
+        reducers[t].merge(state, 2 * t, states[at + 2], states[at + 3]);
+      }
+      if ((unit + 1) % chunks === 0) store(Math.floor(unit / chunks));
+    }
+  };
+}
+
+function sweeping(kernel: Kernel, sweep: Sweep, runner: Runner): (given: Float64Array) => Paced {
+  const { uniforms, tallies, units, unitsInRound, unitsInPiece } = sweep;
+  const launch = runner.prepare(sweepJob(sweep));
+  const merge = merging(kernel, sweep);
+  const inputs = new Float64Array(uniforms.length + 1);
+  const numbersInUnit = tallies.length * NUMBERS_IN_STATE;
+  let interpreter: SweepInterpreter | undefined;
+
+  function* interpret(given: Float64Array, first: number, end: number): Paced<Numbers> {
+    yield* (interpreter ??= new SweepInterpreter(sweep)).run(given, first, end);
+    return { array: interpreter.states, first: -inputs.length };
+  }
+
+  return function* (given) {
+    for (let u = 0; u < uniforms.length; u++) inputs[u] = given[u];
+    for (let first = 0; first < units; first += unitsInRound) {
+      const count = Math.min(unitsInRound, units - first);
+      inputs[uniforms.length] = first;
+      const numbers =
+        (launch && (yield* runner.run(launch, inputs, Math.ceil(count / unitsInPiece)))) ??
+        (yield* interpret(given, first, first + count));
+      if (tallies.length === 0) continue;
+      const at = numbers.first + inputs.length;
+      const mergePiece = (from: number, to: number): void =>
+        merge(numbers.array, at + from * numbersInUnit, first + from, first + to);
+      if (count === 1) mergePiece(0, 1);
+      else yield* inPieces(count, mergePiece, numbersInUnit);
+    }
+  };
+}
+
+function multiplying(
+  { product, result }: NonNullable<Kernel["product"]>,
+  runner: Runner,
+): () => Paced {
+  const definition = definitionOf(product);
+  const launch = runner.prepare(definition.wasm?.(product.inputs, result));
+  const multiply = definition.host(product.inputs);
+  const parts = partsOf(result.storage.dtype);
+  const [start, end] = [result.offset * parts, (result.offset + sizeOf(result.shape)) * parts];
+  return function* () {
+    if (launch && (yield* runner.run(launch))) return;
+    yield* multiply(result.storage.host.subarray(start, end));
   };
 }
 
 function bodyOf(
   kernel: Kernel,
-  uniforms: Value[],
-  compileRow: RowCompiler,
-): (values: Float64Array) => Paced | void {
+  sweep: Sweep | undefined,
+  runner: Runner,
+): ((given: Float64Array) => Paced) | undefined {
   const { product, routine } = kernel;
   if (routine) return definitionOf(routine).host(routine.operands.map(({ view }) => view));
-  if (kernel.shape.length === 0) return () => {};
-  const rows = sweep(kernel, uniforms, compileRow);
-  if (!product) return rows;
-  const multiply = definitionOf(product.product).host(product.product.inputs);
-  return function* (values) {
-    yield* multiply(product.result.storage.host);
-    rows(values);
+  const multiply = product && multiplying(product, runner);
+  const finish = sweep && sweeping(kernel, sweep, runner);
+  if (!multiply || !finish) return multiply ?? finish;
+  return function* (given) {
+    yield* multiply();
+    yield* finish(given);
   };
 }
 
-export function hostKernel(kernel: Kernel, compileRow: RowCompiler): () => Paced | void {
-  const uniforms = uniformFrontier(elementRootsOf(kernel));
-  const roots = [...uniforms, ...scalarRootsOf(kernel), ...(kernel.guard ? [kernel.guard] : [])];
+/** The function does the scalars, and gives the rest of the work, if there is any. */
+export function hostKernel(kernel: Kernel, runner: Runner): () => Paced | undefined {
+  const sweep = elementRootsOf(kernel).length > 0 ? sweepOf(kernel) : undefined;
+  const roots = [
+    ...(sweep?.uniforms ?? []),
+    ...scalarRootsOf(kernel),
+    ...(kernel.guard ? [kernel.guard] : []),
+  ];
   const evaluate = uniformEvaluator(roots);
   const slotOf = (value: Value | undefined): number => (value ? roots.indexOf(value) : -1);
   const scalarStores = kernel.scalarStores.flatMap(
@@ -112,12 +130,12 @@ export function hostKernel(kernel: Kernel, compileRow: RowCompiler): () => Paced
       })),
   );
   const guard = slotOf(kernel.guard);
-  const body = bodyOf(kernel, uniforms, compileRow);
+  const body = bodyOf(kernel, sweep, runner);
   return () => {
     const values = evaluate();
     for (const { storage, index, slot, guard: own } of scalarStores) {
       if (own < 0 || values[own] !== 0) storeNumber(storage, index, values[slot]);
     }
-    if (guard < 0 || values[guard] !== 0) return body(values);
+    return guard < 0 || values[guard] !== 0 ? body?.(values) : undefined;
   };
 }

@@ -14,10 +14,16 @@ import {
 import type { Triple, UserKernel } from "../../compiler/kinds.js";
 import type { RoutineOperand } from "../../compiler/statement.js";
 import type { RoutineDefinition } from "../../kernels/definitions.js";
-import { inPieces, type Paced } from "../../pacing.js";
-import { copyAdvice, type DataOf, type HostArray, isInteger } from "../../tensor/dtype.js";
+import { copied, inPieces, type Paced } from "../../pacing.js";
+import {
+  allocateHost,
+  copyAdvice,
+  type DataOf,
+  type HostArray,
+  isInteger,
+} from "../../tensor/dtype.js";
 import { overlapOf } from "../../tensor/overlap.js";
-import type { View } from "../../tensor/storage.js";
+import type { Storage, View } from "../../tensor/storage.js";
 import {
   isTensor,
   requireOutput,
@@ -213,6 +219,19 @@ function requireDisjoint(
   }
 }
 
+/** A user's function may keep an array or use its `buffer`, so it never sees the memory that tensors share. */
+function* ownArrayOf({ host, dtype, length }: Storage): Paced<HostArray> {
+  return host.buffer instanceof ArrayBuffer
+    ? host
+    : yield* copied(allocateHost(dtype, length), host);
+}
+
+function roundToHalves(numbers: HostArray): Paced {
+  return inPieces(numbers.length, (from, to) => {
+    for (let i = from; i < to; i++) numbers[i] = f16round(numbers[i]);
+  });
+}
+
 function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): () => Paced {
   const { caller, names, params } = checked;
   if (typeof host !== "function") {
@@ -224,7 +243,6 @@ function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): 
     );
   }
   const written = operands.filter((_, i) => checked.operands[i].access !== "read");
-  const halves = written.filter(({ storage }) => storage.dtype === "f16");
   function call(arrays: readonly HostArray[]): void {
     try {
       const named = arrays.map((array, i) => [names[i], array]);
@@ -239,12 +257,15 @@ function onHost(checked: UserKernel, host: unknown, operands: readonly View[]): 
     }
   }
   return function* () {
-    call(operands.map(({ storage }) => storage.host));
-    for (const { storage } of halves) {
-      const numbers = storage.host;
-      yield* inPieces(numbers.length, (from, to) => {
-        for (let i = from; i < to; i++) numbers[i] = f16round(numbers[i]);
-      });
+    const arrays = new Map<Storage, HostArray>();
+    for (const { storage } of operands) {
+      if (!arrays.has(storage)) arrays.set(storage, yield* ownArrayOf(storage));
+    }
+    call(operands.map(({ storage }) => arrays.get(storage)!));
+    for (const { storage } of written) {
+      const array = arrays.get(storage)!;
+      if (storage.dtype === "f16") yield* roundToHalves(array);
+      if (array !== storage.host) yield* copied(storage.host, array);
     }
   };
 }

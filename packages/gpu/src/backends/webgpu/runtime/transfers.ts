@@ -65,8 +65,9 @@ export class Transfers {
       const { buffer, offset } = place();
       const at = offset + (first + start) * BYTES[dtype];
       if (bytes <= DIRECT_BYTES) {
-        const data =
-          dtype === "f16" ? encode(dtype, chunk, new ArrayBuffer(bytes)) : bytesOf(chunk);
+        // Dawn crashes on shared memory, in which the host back end leaves its tensors.
+        const needsCopy = dtype === "f16" || !(chunk.buffer instanceof ArrayBuffer);
+        const data = needsCopy ? encode(dtype, chunk, new ArrayBuffer(bytes)) : bytesOf(chunk);
         return gpu.checked(() => gpu.queue.writeBuffer(buffer, at, data));
       }
       return this.#up.lend(bytes, async (staging) => {

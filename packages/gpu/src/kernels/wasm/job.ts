@@ -1,0 +1,56 @@
+// Work for the host's threads: a WebAssembly function, called once for each piece.
+import type { Storage } from "../../tensor/storage.js";
+import type { Assembler, Variable } from "./assembler.js";
+import { type Code, i32 } from "./instructions.js";
+
+/** An element of a storage. */
+export interface Place {
+  readonly storage: Storage;
+  readonly offset: number;
+}
+
+export interface Call {
+  readonly piece: Variable;
+  readonly stage: Variable;
+  /** The address of this thread's `scratchBytes`. They keep their value from stage to stage. */
+  readonly scratch: Variable;
+  /** The address of the job's `numbers`. */
+  readonly numbers: Variable;
+}
+
+/**
+ * Pieces run in any order and on any thread, so none may touch what another writes. A call must take
+ * no more than a millisecond or so.
+ */
+export interface Job {
+  /** Jobs with equal keys must have equal code, and the same names in `parameters`. */
+  readonly key: string;
+  /** The code is given each as an i32, and a place as its address. */
+  readonly parameters: Readonly<Record<string, number | Place>>;
+  readonly pieces: number;
+  /** A long piece is cut into so many calls, which one thread makes in order. */
+  readonly stages?: number;
+  /** Roughly how many arithmetic operations it makes. It decides whether threads are worth waking. */
+  readonly work: number;
+  readonly scratchBytes?: number;
+  /** How many f64s it exchanges with JavaScript. */
+  readonly numbers?: number;
+  write(code: Assembler, given: Readonly<Record<string, Variable>>, call: Call): void;
+}
+
+/** Parameters for the items of a list, named `${name}0`, `${name}1` and so on. */
+export function numbered<T>(name: string, items: readonly T[]): Record<string, T> {
+  return Object.fromEntries(items.map((item, index) => [`${name}${index}`, item]));
+}
+
+/** The list that `numbered` made parameters of. */
+export function listed(given: Readonly<Record<string, Variable>>, name: string): Variable[] {
+  const items: Variable[] = [];
+  while (given[`${name}${items.length}`]) items.push(given[`${name}${items.length}`]);
+  return items;
+}
+
+/** start + Σ coordinate · stride */
+export function along(start: Code, coordinates: readonly Code[], strides: readonly Code[]): Code {
+  return coordinates.reduce((sum, each, axis) => i32.add(sum, i32.mul(each, strides[axis])), start);
+}
