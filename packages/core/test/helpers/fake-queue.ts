@@ -18,6 +18,13 @@ export class FakeQueue {
     return { [queuedWork]: { queue: this, name, accesses, possibleAccesses: accesses, run } };
   }
 
+  /** `make` is given the task's context, and returns the details of this run's capture. */
+  perRun(name, make) {
+    const prepare = (context) => this.capture(name, make(context))[queuedWork];
+    const outline = () => ({ operations: [], edges: [], scopes: [] });
+    return { [queuedWork]: { ...this.capture(name)[queuedWork], prepare, outline } };
+  }
+
   /** Adds a task with the capture's name. */
   addTo(flow, name, options, details) {
     return flow.task(name, this.capture(name, details), options);
@@ -41,7 +48,7 @@ export class FakeQueue {
 function perform({ works, signal }) {
   for (const [position, work] of works.entries()) {
     try {
-      signal.throwIfAborted();
+      if (signal.aborted) throw signal.reason;
       work.run();
     } catch (error) {
       return { failure: { error, positions: [position] } };

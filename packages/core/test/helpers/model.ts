@@ -3,6 +3,8 @@
 import fc from "fast-check";
 
 export const isCondition = (task) => task.kind === "condition" || task.kind === "multiCondition";
+export const isNested = (task) => task.kind === "subflow" || task.kind === "module";
+export const isQueued = (task) => task.kind === "capture" || task.kind === "perRun";
 
 /**
  * Adds `edges` to the tasks. Strong edges go forward, so they make no cycle; a condition's
@@ -52,13 +54,15 @@ export function picks(graph, task, call) {
   return successors(graph, task).filter((_, index) => indices.has(index));
 }
 
-/** How often each task runs in one pass. No order of running changes that. */
-export function runCounts(graph) {
+/** How often each task starts in one pass, if those that `fail` never finish. No order of running changes that. */
+export function runCounts(graph, fails = (_task) => false) {
   const counts = graph.tasks.map(() => 0);
   const picked = graph.tasks.map(() => 0);
-  const isDue = (count, task) => count < timesReady(graph, task, (t) => counts[t], picked);
+  const failing = graph.tasks.map(fails);
+  const finished = (task) => (failing[task] ? 0 : counts[task]);
+  const isDue = (count, task) => count < timesReady(graph, task, finished, picked);
   for (let task; (task = counts.findIndex(isDue)) >= 0; counts[task]++) {
-    if (isCondition(graph.tasks[task]))
+    if (isCondition(graph.tasks[task]) && !failing[task])
       for (const to of picks(graph, task, counts[task])) picked[to]++;
   }
   return counts;
@@ -84,4 +88,24 @@ export function haltsAtJoin(graph) {
     const conditions = loop.filter((task) => isCondition(graph.tasks[task]));
     return loop.length > 0 && finishes.size > 1 && conditions.every(alwaysGoesOn);
   });
+}
+
+/** With `doomed`, each task that is marked so fails, and with it the subflow or module around it. */
+function failsIn(task, doomed) {
+  if (!doomed) return false;
+  if (!isNested(task)) return task.doomed;
+  const fails = (inner) => failsIn(inner, doomed);
+  return runCounts(task.inner, fails).some((count, i) => count > 0 && fails(task.inner.tasks[i]));
+}
+
+/** How often the work of each task is done in `runs` runs, leaving out attempts that are retried. */
+export function expectedCalls(graph, runs, doomed = false, calls = new Map()) {
+  runCounts(graph, (task) => failsIn(task, doomed)).forEach((count, index) => {
+    const task = graph.tasks[index];
+    // A doomed forEach fails as it lists its items.
+    const each = task.kind === "forEach" && !failsIn(task, doomed) ? task.items : 1;
+    if (isNested(task)) expectedCalls(task.inner, runs * count, doomed, calls);
+    else if (runs * count * each > 0) calls.set(task, runs * count * each);
+  });
+  return calls;
 }
