@@ -18,6 +18,11 @@ export interface RecordedFailure extends ErrorText {
   readonly status: Status;
 }
 
+export interface NamedFailure {
+  readonly task: string;
+  readonly failure: RecordedFailure;
+}
+
 const MOST_ERRORS = 16;
 const LONGEST_TEXT = 4000;
 
@@ -38,6 +43,15 @@ export class FailureReader {
     const failure = this.read(reason);
     const isAbort = failure.status === "failed" && field(reason, "name") === "AbortError";
     return isAbort ? { ...failure, status: "cancelled" } : failure;
+  }
+
+  /** The first entries of a `TaskError`'s `errors`. */
+  readListed(error: unknown): NamedFailure[] {
+    const list = field(error, "code") === "TASK_FAILED" ? field(error, "errors") : undefined;
+    return Array.from({ length: MOST_ERRORS }, (_, at) => field(list, at)).flatMap((entry) => {
+      const task = field(field(entry, "task"), "name");
+      return typeof task === "string" ? { task, failure: this.read(field(entry, "error")) } : [];
+    });
   }
 
   #textOf(error: unknown): ErrorText {

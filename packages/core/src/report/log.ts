@@ -18,7 +18,7 @@ import type {
   TaskEnd,
   TaskStart,
 } from "../scheduler/events.js";
-import { caused, FailureReader, type RecordedFailure } from "./failures.js";
+import { caused, FailureReader, type NamedFailure, type RecordedFailure } from "./failures.js";
 
 interface Interval {
   readonly start: number;
@@ -37,6 +37,8 @@ export interface RunEntry extends Interval {
   readonly parent: CallEntry | undefined;
   /** The call that stopped it by failing, however deep inside. */
   culprit: CallEntry | undefined;
+  /** What its `TaskError` lists. Some of that, such as a cleanup's error, ended no call. */
+  listed: readonly NamedFailure[];
 }
 
 /** One execution of a task. */
@@ -152,7 +154,14 @@ export class Log {
     const { run: number, time, parent: above, parentCall } = event;
     const flow = this.#snapshots.of(event.flow, "record");
     const parent = above && this.#open.get(above.run)?.calls.get(parentCall!);
-    const entry: RunEntry = { ...this.#begin(time), number, flow, parent, culprit: undefined };
+    const entry: RunEntry = {
+      ...this.#begin(time),
+      number,
+      flow,
+      parent,
+      culprit: undefined,
+      listed: [],
+    };
     if (parent !== undefined) parent.child = entry;
     if (entry.kept) this.runs.push(entry);
     this.#open.set(number, { entry, calls: new Map(), batches: new Map(), attempts: new Map() });
@@ -163,6 +172,7 @@ export class Log {
     this.#end(entry, { time: event.time });
     if (!("error" in event)) return;
     entry.failure = entry.culprit?.failure ?? this.#failures.readReason(event.error);
+    if (entry.parent === undefined) entry.listed = this.#failures.readListed(event.error);
   }
 
   #startCall({ entry: run, calls }: OpenRun, event: Profiled<TaskStart>): void {

@@ -9,7 +9,11 @@ import { escapeMarkup } from "../markup.js";
 const MOST_FAILURES = 5;
 
 export function noticesOf(analysis: Analysis): string {
-  const failures = [...runFailures(analysis.log), ...taskFailures(analysis)];
+  const failures = [
+    ...runFailures(analysis.log),
+    ...taskFailures(analysis),
+    ...sideFailures(analysis.log),
+  ];
   const shown = failures.slice(0, MOST_FAILURES);
   const more = failures.length - shown.length;
   if (more > 0) shown.push(`<p>And ${formatCount(more, "more failure")}.</p>`);
@@ -41,6 +45,17 @@ function taskFailures(analysis: Analysis): string[] {
     const others = boxes.size > 1 ? ` and ${formatCount(boxes.size - 1, "other task")}` : "";
     return failureNotice(`${task}${others} ${failure.status}`, failure);
   });
+}
+
+/** Beside a task's failure, those that ended no task: a cleanup's, or a second item's. */
+function sideFailures({ runs, calls }: Log): string[] {
+  const told = new Set(calls.map(({ failure }) => failure?.summary));
+  return runs
+    .flatMap(({ culprit, listed }) => (culprit ? listed : []))
+    .filter(({ failure }) => !told.has(failure.summary) && told.add(failure.summary))
+    .map(({ task, failure }) =>
+      failureNotice(`${escapeMarkup(task)} also ${failure.status}`, failure),
+    );
 }
 
 /** The runs that never started, and those that stopped though none of their tasks had failed. */
