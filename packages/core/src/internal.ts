@@ -1,6 +1,6 @@
 export * from "./queue.js";
 export type { PerRun } from "./graph/per-run.js";
-export { onAbort } from "./abort.js";
+export { onAbort, type StopSignal } from "./abort.js";
 export { invalid, isRecord, requireOptions, requireSignal, warnOfExtras } from "./arguments.js";
 export { describe } from "./describe.js";
 export { afterTurn, turnIsDue, turnIsDueNow } from "./turns.js";

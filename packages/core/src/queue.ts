@@ -1,5 +1,7 @@
 // The contract between the scheduler and a device. The scheduler knows a capture only through it.
 
+import type { StopSignal } from "./abort.js";
+
 export const queuedWork: unique symbol = Symbol.for("flow.queuedWork");
 
 export const accessTo: unique symbol = Symbol.for("flow.accessTo");
@@ -52,7 +54,7 @@ export interface Stride {
 export interface Queue {
   readonly name: string;
   /** `signal` stops work that has not started, and loops. `profile` asks for spans. */
-  openBatch(options: { signal?: AbortSignal; profile?: boolean }): Batch;
+  openBatch(options: { signal?: StopSignal; profile?: boolean }): Batch;
 }
 
 /** Every opened batch must be submitted, after an abort too: its work holds a place in the order. */

@@ -1,6 +1,6 @@
 // Long work on the host is written as generators, which yield after every fraction of a millisecond,
 // so that the event loop gets its turns and a signal can stop it. Other work may run at any yield.
-import { afterTurn, turnIsDueNow } from "@flow/core/internal";
+import { afterTurn, type StopSignal, turnIsDueNow } from "@flow/core/internal";
 
 export type Paced<T = void> = Generator<void, T, void>;
 
@@ -17,7 +17,7 @@ export function worked(steps: number): boolean {
 }
 
 /** Does `work` to its end, or throws the signal's reason once its `finally` blocks have run. */
-export async function paced<T>(work: Paced<T>, signal?: AbortSignal): Promise<T> {
+export async function paced<T>(work: Paced<T>, signal?: StopSignal): Promise<T> {
   for (let isStopped = false; ;) {
     const stops: boolean = !isStopped && !!signal?.aborted;
     const step = stops ? work.throw(signal!.reason) : work.next();

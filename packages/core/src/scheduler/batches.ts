@@ -1,10 +1,11 @@
 // A run's captures on their way through their devices' queues.
 
 import type { Batch, BatchReport, Queue, QueuedWork } from "../queue.js";
+import type { Cancellation } from "./cancellation.js";
 import type { Members, Reporter } from "./reporter.js";
 
 export interface BatchOwner {
-  readonly context: { readonly signal: AbortSignal };
+  readonly cancellation: Cancellation;
   readonly report: Reporter;
   batchEnded(queue: Queue, members: Members, failure: BatchReport["failure"]): void;
 }
@@ -23,8 +24,11 @@ export class Batches {
   add(task: number, call: number, work: QueuedWork): void {
     let open = this.#open.get(work.queue);
     if (open === undefined) {
-      const { context, report } = this.#owner;
-      const batch = work.queue.openBatch({ signal: context.signal, profile: report.profiling });
+      const { cancellation, report } = this.#owner;
+      const batch = work.queue.openBatch({
+        signal: cancellation.stopSignal,
+        profile: report.profiling,
+      });
       this.#open.set(work.queue, (open = { batch, members: { tasks: [], calls: [] } }));
       this.pending++;
     }

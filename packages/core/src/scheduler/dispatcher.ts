@@ -26,6 +26,7 @@ import { turnIsDue } from "../turns.js";
 import { Attempts, type Ending } from "./attempts.js";
 import { Batches, type BatchOwner } from "./batches.js";
 import { Calls } from "./calls.js";
+import type { Cancellation } from "./cancellation.js";
 import { RunContext } from "./context.js";
 import { refuseReentry } from "./deadlock.js";
 import { ForEach } from "./for-each.js";
@@ -38,6 +39,7 @@ import type { Values } from "./values.js";
 
 export class Dispatcher implements BatchOwner {
   readonly context: RunContext;
+  readonly cancellation: Cancellation;
   readonly report: Reporter;
   readonly #run: RunState;
   readonly #scheduler: Scheduler;
@@ -58,6 +60,7 @@ export class Dispatcher implements BatchOwner {
   constructor(run: RunState) {
     const { topology } = run;
     this.context = run.context;
+    this.cancellation = run.cancellation;
     this.report = run.report;
     this.#run = run;
     this.#scheduler = run.scheduler;

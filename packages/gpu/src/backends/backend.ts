@@ -1,6 +1,6 @@
 // What a back end provides. The device's queue does the ordering and the bookkeeping of failures.
 import { FlowError } from "@flow/core";
-import type { BatchReport } from "@flow/core/internal";
+import type { BatchReport, StopSignal } from "@flow/core/internal";
 import type { TakeOver } from "../compiler/lowering.js";
 import type { Plan, Stop } from "../compiler/plan.js";
 import type { Limits } from "../compiler/step.js";
@@ -38,7 +38,7 @@ export function emptyStats(): DeviceStats {
 }
 
 export interface RunOptions {
-  readonly signal: AbortSignal | undefined;
+  readonly signal: StopSignal | undefined;
   /** The work's position in its batch, for spans. */
   readonly position: number;
 }

@@ -1,5 +1,11 @@
 // A batch's record of its jobs, from which it makes its report.
-import { type BatchReport, currentScope, onAbort, type Span } from "@flow/core/internal";
+import {
+  type BatchReport,
+  currentScope,
+  onAbort,
+  type Span,
+  type StopSignal,
+} from "@flow/core/internal";
 import type { SubmissionReport } from "../backends/backend.js";
 import { allInOrder, oneByOne } from "../promises.js";
 import type { Storage } from "../tensor/storage.js";
@@ -26,7 +32,7 @@ export class BatchState {
   #onSettled: (() => void) | undefined;
 
   constructor(
-    readonly signal: AbortSignal | undefined,
+    readonly signal: StopSignal | undefined,
     readonly profile: boolean,
   ) {}
 

@@ -1,7 +1,7 @@
 // A device's queue. Jobs are issued one at a time, in the order in which they joined, each once it
 // has its turn on every storage that it uses. Neighbours from one batch share a submission; jobs
 // from different batches never do, so they cannot get each other's errors.
-import type { Batch, Queue, QueuedWork } from "@flow/core/internal";
+import type { Batch, Queue, QueuedWork, StopSignal } from "@flow/core/internal";
 import {
   type Backend,
   deviceClosed,
@@ -83,7 +83,7 @@ export class DeviceQueue implements Queue {
     if (this.#closing) throw deviceClosed(this.#backend.info, caller);
   }
 
-  openBatch({ signal, profile = false }: { signal?: AbortSignal; profile?: boolean }): Batch {
+  openBatch({ signal, profile = false }: { signal?: StopSignal; profile?: boolean }): Batch {
     const batch = new BatchState(signal, profile);
     return {
       add: (work) => this.#join(batch, work as CompiledWork),

@@ -1,6 +1,6 @@
 // Runs a program's commands: as one graph, unless some work needs the host. Then the stretches
 // between such work are graphs, and the host drives the loops around it.
-import { afterTurn, turnIsDue } from "@flow/core/internal";
+import { afterTurn, turnIsDue, type StopSignal } from "@flow/core/internal";
 import { type Block, isLoop, type Loop } from "../../compiler/statement.js";
 import type { HostArray } from "../../tensor/dtype.js";
 import { paced } from "../../pacing.js";
@@ -15,7 +15,7 @@ import type { Command } from "./translate.js";
 type Placed = readonly [item: Command | Loop<Command>, step: number];
 
 /** Gives the plan's step in which the signal stopped it, if it did. */
-type Part = (signal: AbortSignal | undefined) => Promise<number | undefined> | undefined;
+type Part = (signal: StopSignal | undefined) => Promise<number | undefined> | undefined;
 
 /** The driver takes long over conditional nodes that lie deep inside each other. */
 const DEEPEST_IN_GRAPH = 4;

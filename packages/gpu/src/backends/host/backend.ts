@@ -1,5 +1,5 @@
 // The back end that needs no driver. It works in the tensors' own host arrays, so nothing is uploaded.
-import { afterTurn, type Span, turnIsDue } from "@flow/core/internal";
+import { afterTurn, type Span, turnIsDue, type StopSignal } from "@flow/core/internal";
 import { nativeCosts } from "../../compiler/costs.js";
 import { forward } from "../../compiler/forward.js";
 import { nameOf, type Plan, type Stop } from "../../compiler/plan.js";
@@ -39,7 +39,7 @@ function mayStopAfter(dispatches: Block<Dispatch>, index: number): boolean {
 }
 
 /** Gives no promise for work that is done before its first yield. */
-function finish(work: Paced | undefined, signal?: AbortSignal): Promise<void> | undefined {
+function finish(work: Paced | undefined, signal?: StopSignal): Promise<void> | undefined {
   return !work || work.next().done ? undefined : paced(work, signal);
 }
 
@@ -150,7 +150,7 @@ export class HostBackend implements Backend {
   async #repeat(
     { body, max, proceed }: Loop<Dispatch>,
     options: RunOptions,
-    cutting: AbortSignal | undefined,
+    cutting: StopSignal | undefined,
   ): Promise<boolean> {
     for (let pass = 0; pass < max; pass++) {
       // What the body overwrites was not fetched, so it holds nothing until one pass is made.
@@ -172,7 +172,7 @@ export class HostBackend implements Backend {
   #start(
     dispatch: Dispatch,
     { position }: RunOptions,
-    cutting?: AbortSignal,
+    cutting?: StopSignal,
   ): Promise<void> | undefined {
     this.stats.dispatches++;
     return this.#profile
@@ -180,7 +180,7 @@ export class HostBackend implements Backend {
       : finish(dispatch.run(), cutting);
   }
 
-  async #time({ run, effort }: Dispatch, position: number, cutting?: AbortSignal): Promise<void> {
+  async #time({ run, effort }: Dispatch, position: number, cutting?: StopSignal): Promise<void> {
     const [profile, start] = [this.#profile!, performance.now()];
     await finish(run(), cutting);
     const duration = performance.now() - start;

@@ -1,4 +1,5 @@
 // Decides on the device whether a conditional node runs, and lets the host stop loops.
+import type { StopSignal } from "@flow/core/internal";
 import { nodeProcess } from "../../node.js";
 import { EXACT } from "../cpp/builder.js";
 import type { Context, Pinned } from "./context.js";
@@ -67,7 +68,7 @@ export class Steering {
 
   /** Gives the step whose loop the signal stopped, if any. `run` starts the work and awaits its end. */
   async watch(
-    signal: AbortSignal | undefined,
+    signal: StopSignal | undefined,
     run: () => Promise<void>,
   ): Promise<number | undefined> {
     const signals = this.#signals;
