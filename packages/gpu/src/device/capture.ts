@@ -15,7 +15,6 @@ import { requireOptions } from "../arguments.js";
 import type { Program } from "../backends/backend.js";
 import { accessesOf, outlineOf } from "../compiler/outline.js";
 import type { Plan } from "../compiler/plan.js";
-import { itemsOf } from "../compiler/statement.js";
 import type { Compiled } from "./compile.js";
 import type { CompiledWork, DeviceQueue } from "./queue.js";
 
@@ -42,7 +41,6 @@ export class Work implements CompiledWork {
   /** Dropped with the last holder, so that a disposed capture keeps no tensor alive. */
   #compiled: Compiled | undefined;
   #accesses: readonly Access[] | undefined;
-  #possibleAccesses: readonly Access[] | undefined;
   #lastOutline = NO_OUTLINE;
   #disposed = false;
   /** Its owner, and each job. */
@@ -71,14 +69,7 @@ export class Work implements CompiledWork {
   }
 
   get possibleAccesses(): readonly Access[] {
-    return (this.#possibleAccesses ??= accessesOf(this.plan, "possible"));
-  }
-
-  /** For work that a flow may check. Walking a plan takes several times longer once it has left the caches. */
-  findAccesses(): void {
-    const hasGuards = itemsOf(this.plan.statements).some(({ guard }) => guard);
-    const possible = this.possibleAccesses;
-    if (!hasGuards) this.#accesses = possible;
+    return this.#compiled ? accessesOf(this.plan, "possible") : [];
   }
 
   outline(): WorkOutline {
@@ -107,7 +98,7 @@ export class Work implements CompiledWork {
     if (this.isInFlow) this.#lastOutline = this.outline();
     this.#compiled!.dispose();
     this.#compiled = undefined;
-    this.#accesses = this.#possibleAccesses = [];
+    this.#accesses = [];
   }
 
   dispose(): void {
@@ -122,7 +113,6 @@ export class DeviceCapture implements Capture {
 
   constructor(queue: DeviceQueue, compiled: Compiled) {
     this.#work = new Work(queue, compiled);
-    this.#work.findAccesses();
     this.ready = compiled.program.ready;
     markAsWork(this, "a capture");
   }
