@@ -94,6 +94,12 @@ describe("in Chromium, a minified flow with gemm and gebsrmm", () => {
   let browser, script;
   const server = createServer(({ url }, response) => {
     if (url === "/no-eval") response.setHeader("Content-Security-Policy", "default-src 'self'");
+    if (url.startsWith("/isolated")) {
+      response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+      response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+    }
+    if (url === "/isolated-no-workers")
+      response.setHeader("Content-Security-Policy", "worker-src 'none'");
     response.setHeader("Content-Type", url === "/main.js" ? "text/javascript" : "text/html");
     response.end(url === "/main.js" ? script : PAGE);
   });
@@ -109,6 +115,29 @@ describe("in Chromium, a minified flow with gemm and gebsrmm", () => {
     await browser?.close();
     server.close();
   });
+
+  for (const [path, mayStart] of [
+    ["isolated", true],
+    ["isolated-no-workers", false],
+    ["", false],
+  ] as const) {
+    it(`is followed by large work on the host, ${mayStart ? "with" : "without"} a worker, at /${path}`, async () => {
+      const page = await browser.newPage();
+      const [errors, workers] = [[], []];
+      page.on("pageerror", (error) => errors.push(error.message));
+      page.on("worker", (worker) => workers.push(worker));
+      const hash = encodeURIComponent(JSON.stringify({ ...input, options: { backend: "host" } }));
+      await page.goto(`http://127.0.0.1:${server.address().port}/${path}#${hash}`);
+      const outcome = await page.evaluate(
+        'import("/main.js").then(({ largeWork }) => largeWork())',
+      );
+      await page.close();
+
+      expect(errors).to.deep.equal([]);
+      expect(outcome).to.deep.equal({ values: [512 * 12], isInHeap: true });
+      expect(workers).to.have.length(mayStart ? 1 : 0);
+    });
+  }
 
   const PLACES = [
     { title: "on WebGPU", options: { backend: "webgpu" }, backend: "webgpu" },

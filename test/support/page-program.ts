@@ -3,6 +3,7 @@ import { gebsr, gebsrmm, gemm, nrm2 } from "@flow/blas";
 import { Executor, Flow } from "@flow/core";
 import { record, toHtml } from "@flow/core/report";
 import { assign, math, openDevice, scalar, tensor, zeros } from "@flow/gpu";
+import { viewOf } from "@flow/gpu/internal";
 
 function canEvaluate() {
   try {
@@ -34,6 +35,14 @@ async function compute({ options, A, B, S }) {
   const values = [...(await executor.run(flow)).get(read)];
   recording.stop();
   return { values, norm: await norm.item(), info: device.info, report: toHtml(recording) };
+}
+
+/** Enough for a worker to start, and then to take part. */
+export async function largeWork() {
+  const device = await openDevice({ backend: "host", threads: 2 });
+  const [ones, sums] = [zeros([512, 512]), zeros([512, 512])];
+  await device.run([assign(ones, 1), Array(12).fill(gemm(1, ones, ones, 1, sums))]);
+  return { values: [...new Set(await sums.read())], isInHeap: !!viewOf(sums).storage.lodging };
 }
 
 // Asked while the page's own script runs: code that a debugger calls is exempt from the policy.
