@@ -27,18 +27,18 @@ export function generalisedMinimalResiduals(
   const [w, u, z] = round.vectors(3);
   const [firstLength, length, squareBefore, square, pivot, sine] = round.reals(6);
   const [cosine] = round.scalars(1);
-  const columns = workspace("i32", []);
+  const [columns, isRepeated] = range(2).map(() => workspace("i32", []));
   const identity = cast(eq(iota(Q.shape, 0), iota(Q.shape, 1)), dtype);
 
-  /** Takes from w its parts along the first rows of V, by classical Gram–Schmidt. */
-  function orthogonalise(rows: number, parts: Tensor): Operations {
-    const [basis, along] = [V.slice([0, rows]), parts.slice([0, rows])];
-    return [
-      gemv(1, basis, w, 0, along, { conjA: true }),
-      gemv(-1, basis.T, along, 1, w),
-      realDot(w, w, square),
-    ];
-  }
+  // Classical Gram–Schmidt: finds w's parts along the rows of V up to j, and takes them away.
+  const project = (j: number, parts: Tensor): Operations =>
+    gemv(1, V.slice([0, j + 1]), w, 0, parts.slice([0, j + 1]), { conjA: true });
+  const subtract = (j: number, parts: Tensor): Operations => [
+    gemv(1, V.slice([0, j + 1]).T, parts.slice([0, j + 1]), 0, u),
+    realDot(w, w, squareBefore),
+    assign(w, sub(w, u)),
+    realDot(w, w, square),
+  ];
 
   const begin = [
     assign(w, mul(weights, r)),
@@ -54,19 +54,19 @@ export function generalisedMinimalResiduals(
       : assign(z, mul(div(round.unit, weights), V.at(j))),
     round.multiply(z, w),
     assign(w, mul(weights, w)),
-    realDot(w, w, squareBefore),
-    orthogonalise(j + 1, h),
-    when(lt(square, mul(LEAST_SURVIVING, squareBefore)), [
-      orthogonalise(j + 1, again),
-      assign(h, add(h, again)),
-    ]),
+    project(j, h),
+    subtract(j, h),
+    assign(isRepeated, lt(square, mul(LEAST_SURVIVING, squareBefore))),
+    when(isRepeated, project(j, again)),
+    // It comes before the last sum of squares, whose total can then share the rotation's kernel.
+    reduce(column.reshape([m + 1, 1]), "sum", mul(Q, add(h, where(isRepeated, again, 0)))),
+    when(isRepeated, subtract(j, again)),
   ];
 
   function rotate(j: number): Operations {
     const [corner, upper, lower] = [column.at(j), Q.at(j), Q.at(j + 1)];
     const diagonal = cast(where(fault, 1, pivot), dtype);
     return [
-      gemv(1, Q, h, 0, column),
       assign(length, sqrt(square)),
       assign(pivot, sqrt(add(re(mul(conj(corner), corner)), square))),
       assign(fault, where(eq(pivot, 0), FAULT.stuck, 0)),
