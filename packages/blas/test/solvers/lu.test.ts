@@ -11,6 +11,7 @@ import { paced } from "../../src/solvers/setup/pacing.js";
 import { rowsOf } from "../../src/solvers/setup/snapshot.js";
 import {
   ACCURACY,
+  added,
   applying,
   backwardError,
   fromDense,
@@ -23,6 +24,7 @@ import {
   TYPES,
   valuesOf,
 } from "./problems.js";
+import { periodic, shooting } from "./systems.js";
 
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 
@@ -36,6 +38,16 @@ async function expectSolved(device, problem, dtype = "f64", slack = 1) {
   const error = await errorOf(problem, applying(device, M, problem.size, dtype), dtype);
   expect(error).to.be.below(slack * ACCURACY[dtype]);
   M.dispose();
+}
+
+/** Where rows must be scaled far from their own sizes, all digits take a step of refinement. */
+async function expectSolvedInTwo(device, problem, dtype) {
+  using M = await lu(matrixOf(problem, dtype));
+  const apply = applying(device, M, problem.size, dtype);
+  const refined = async (x, b) => added(x, 1, await apply(added(b, -1, multiply(problem, x))));
+  expect(await errorOf(problem, apply, dtype)).to.be.below(1e-6);
+  const error = await errorOf(problem, async (b) => refined(await apply(b), b), dtype);
+  expect(error).to.be.below(ACCURACY[dtype]);
 }
 
 const factored = async (problem) =>
@@ -97,7 +109,7 @@ describeOn(["host"], "lu's factors", (on) => {
         Array.from({ length: plain.size }, () => 10 ** random.integer(-(seed % 9), seed % 9));
       const [rows, columns] = [scales(), scales()];
       const problem = mapped(plain, (value, i, j) => times([rows[i] * columns[j], 0], value));
-      await expectSolved(on.device, problem, dtype, 1e3);
+      await expectSolvedInTwo(on.device, problem, dtype);
     }
   });
 
@@ -117,6 +129,12 @@ describeOn(["host"], "lu's factors", (on) => {
       const M = await lu(tensor(valuesOf({ entries }, dtype), { dtype, shape: [size, size] }).T);
       const error = await errorOf({ size, entries }, applying(on.device, M, size, dtype), dtype);
       expect(error).to.be.below(100 * ACCURACY.f64);
+    });
+  }
+
+  for (const [name, problem] of Object.entries({ periodic, shooting })) {
+    it(`solve a ${name} problem, along which pivoting by columns lets U grow`, async () => {
+      await expectSolved(on.device, problem(2000));
     });
   }
 
@@ -257,7 +275,7 @@ describeOn(["host"], "lu's factors", (on) => {
           while (rowPtr[row + 1] <= at) row++;
           return [row, column, valueAt(at)];
         });
-        await expectSolved(on.device, { size: A.shape[0], entries }, dtype, 1e3);
+        await expectSolvedInTwo(on.device, { size: A.shape[0], entries }, dtype);
       });
     }
   });

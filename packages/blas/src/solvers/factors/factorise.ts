@@ -7,11 +7,15 @@ import { incompleteFactors } from "./crout.js";
 import { matchingOf } from "./matching.js";
 import { exactFactors } from "./multifrontal.js";
 import { type Ordering, orderingOf } from "./ordering.js";
+import { dependentColumn } from "./singular.js";
 import { type Sweep, sweepOf } from "./sweep.js";
 import { type Factors, trianglesOf } from "./triangles.js";
 
 /** The most entries in L and U together, and in the fronts that are needed at one time. */
 export const MOST_ENTRIES = 2 ** 26;
+
+/** Where U has an element so many times A's largest, half of the digits are lost. */
+const MOST_GROWTH = 1e8;
 
 const DROP_TOLERANCE = 1e-3;
 /** With no tolerance given, incomplete factors have at most so many times A's entries. */
@@ -44,6 +48,16 @@ function* smallestPivotOf({ parts, inversePivots, steps }: Factors): Paced<numbe
   return 1 / largest;
 }
 
+function* hasGrown({ upper: { values, count, parts } }: Factors): Paced<boolean> {
+  let isSmall = true;
+  yield* inPieces(parts * count, (from, to) => {
+    let at = from;
+    while (at < to && Math.abs(values[at]) <= MOST_GROWTH) at++;
+    isSmall &&= at === to;
+  });
+  return !isSmall;
+}
+
 /** `known` is an ordering for the same pattern, which saves finding one. */
 export function* factorExactly(
   caller: string,
@@ -69,7 +83,12 @@ export function* factorExactly(
     }));
   const triangles = yield* trianglesOf(A, At, matching, ordering);
   const most = { entries: mostEntries, inFronts: MOST_ENTRIES };
-  const factors = yield* exactFactors(caller, triangles, ordering, most);
+  let factors = yield* exactFactors(triangles, ordering, "column", most);
+  // A column without a pivot may be owed to growth too.
+  if (typeof factors === "number" || (factors && (yield* hasGrown(factors)))) {
+    factors = (yield* exactFactors(triangles, ordering, "rook", most)) ?? factors;
+  }
+  if (typeof factors === "number") throw dependentColumn(caller, factors);
   if (!factors) throw refusal();
   const sweep = yield* sweepOf(factors, matching, ordering);
   return { sweep, ordering, smallestPivot: yield* smallestPivotOf(factors) };

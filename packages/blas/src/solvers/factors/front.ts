@@ -22,8 +22,16 @@ import { BLOCK, type Dense, PANEL, subtractProduct } from "./update.js";
 /** Shares of its column's largest element: what a pivot must have, and what keeps it on the diagonal. */
 const THRESHOLD = 0.02;
 const DIAGONAL_THRESHOLD = 0.2;
+/** For rook pivoting: the share that a pivot must have of its row's largest element too. */
+const ROW_THRESHOLD = 0.01;
 /** A front this small is one panel. */
 const SMALL = 12;
+
+/**
+ * "column" keeps L small. Along a chain of pivots U may then still grow without bound, as in periodic
+ * problems. "rook" keeps U small too, but is slower: it needs whole rows, and so cannot work in panels.
+ */
+export type Pivoting = "column" | "rook";
 
 export class Front implements Dense {
   size = 0;
@@ -40,17 +48,28 @@ export class Front implements Dense {
   constructor(
     readonly parts: Parts,
     readonly factors: Factors,
+    readonly pivoting: Pivoting,
   ) {
     this.rows = new Int32Array(factors.pivotRows.length);
     this.columns = new Int32Array(factors.pivotRows.length);
   }
 
   *eliminate(): Paced {
-    const { size, parts } = this;
     this.done = 0;
+    // A column that a row's element ruled out may do once that element's own column is gone.
+    for (let before = -1; before < this.done && this.done < this.summed;) {
+      before = this.done;
+      yield* this.#tryEachColumn();
+      if (this.pivoting === "column") return;
+    }
+  }
+
+  *#tryEachColumn(): Paced {
+    const { size, parts } = this;
+    const width = this.pivoting === "rook" ? 1 : PANEL;
     for (let untried = this.summed; this.done < untried && this.zeroColumn === undefined;) {
       const first = this.done;
-      const candidates = Math.min(untried, first + PANEL);
+      const candidates = Math.min(untried, first + width);
       const end = size - first <= SMALL ? size : candidates;
       this.#eliminatePanel(candidates, end);
       const pivots = { from: first, to: this.done };
@@ -117,7 +136,23 @@ export class Front implements Dense {
     }
     if (overall === 0) this.zeroColumn ??= this.columns[column];
     if (largest === 0 || largest < THRESHOLD * overall) return -1;
+    if (this.pivoting === "rook") return this.#rookRowFor(column, THRESHOLD * overall);
     return magnitude(parts, values, top + column) >= DIAGONAL_THRESHOLD * overall ? column : best;
+  }
+
+  /** The row of the largest element from `least` up that is not too small for its row. */
+  #rookRowFor(column: number, least: number): number {
+    const { parts, size, summed, values } = this;
+    let best = -1;
+    for (let row = column; row < summed; row++) {
+      const element = magnitude(parts, values, column * size + row);
+      if (element < least) continue;
+      const most = element / ROW_THRESHOLD;
+      let other = column;
+      while (other < size && magnitude(parts, values, other * size + row) <= most) other++;
+      if (other === size) [best, least] = [row, element];
+    }
+    return best;
   }
 
   /** From the rows of `column` after `pivot` and before `end`. */

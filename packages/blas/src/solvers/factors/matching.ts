@@ -20,7 +20,7 @@ const DIAGONAL_BONUS = 4;
  * In powers of two, how much more a row may be scaled than makes its largest entry 1. Along a chain of
  * rows the exact scales grow without bound, and the residual's rounding errors would grow with them.
  */
-const MOST_EXTRA_SCALING = 20;
+const MOST_EXTRA_SCALING = 30;
 
 function powerOfTwo(exponent: number): number {
   return 2 ** Math.max(-1022, Math.min(Math.round(exponent), 1023));

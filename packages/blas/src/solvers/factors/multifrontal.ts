@@ -4,9 +4,8 @@
 import { addScaled, setScaled } from "../setup/elements.js";
 import { copied, filled, type Paced, worked } from "../setup/pacing.js";
 import { allocateElements, type Rows, type RowWriter } from "../setup/rows.js";
-import { Front } from "./front.js";
+import { Front, type Pivoting } from "./front.js";
 import type { Ordering } from "./ordering.js";
-import { dependentColumn } from "./singular.js";
 import { Factors, type Triangles } from "./triangles.js";
 
 /** What a front leaves to its parent. It lies on the stacks, with its delayed rows and columns first. */
@@ -165,13 +164,16 @@ function pushRow({ rowPtr, colInd, values }: Rows, row: number, into: RowWriter)
   into.pushNonzeros(colInd, rowPtr[row], rowPtr[row + 1], values);
 }
 
-/** Undefined if the factors, or the fronts that are needed at one time, pass their bounds. */
+/**
+ * Undefined if the factors, or the fronts that are needed at one time, pass their bounds. If a column
+ * has no pivot, it gives that column.
+ */
 export function* exactFactors(
-  caller: string,
   A: Triangles,
   ordering: Ordering,
+  pivoting: Pivoting,
   most: { readonly entries: number; readonly inFronts: number },
-): Paced<Factors | undefined> {
+): Paced<Factors | number | undefined> {
   const { singletons, widths, parents, columnOrder } = ordering;
   const { parts } = A.upper;
   const expected = Math.min(1.25 * ordering.entries, most.entries);
@@ -186,7 +188,7 @@ export function* exactFactors(
     factors.endStep(k, k);
     if (worked(8 + Math.ceil(inSingletons / singletons))) yield;
   }
-  const front = new Front(parts, factors);
+  const front = new Front(parts, factors, pivoting);
   const assembly = new Assembly(A, front);
   for (let first = singletons; first < widths.length; first += widths[first]) {
     const end = first + widths[first];
@@ -194,8 +196,7 @@ export function* exactFactors(
     if (assembly.valuesEnd + front.size * front.size > most.inFronts) return undefined;
     yield* assembly.sum(first, end);
     yield* front.eliminate();
-    if (front.zeroColumn !== undefined)
-      throw dependentColumn(caller, columnOrder[front.zeroColumn]);
+    if (front.zeroColumn !== undefined) return columnOrder[front.zeroColumn];
     if (factors.entries > most.entries) return undefined;
     if (front.done < front.size) yield* assembly.leave(parents[first]);
   }
