@@ -81,7 +81,7 @@ function* expanded(structure: Structure, parts: Parts, values: Float64Array): Pa
 }
 
 function indexOfNotFinite(values: HostArray, from: number, to: number): number {
-  for (let at = from; at < to; at++) if (values[at] * 0 !== 0) return at;
+  for (let at = from; at < to; at++) if (!Number.isFinite(values[at])) return at;
   return -1;
 }
 

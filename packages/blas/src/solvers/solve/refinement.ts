@@ -5,6 +5,7 @@
 //                ↑                                       │
 //                └───────────────────────────────────────┘
 import { Flow, FlowError, type Task, TaskError } from "@flow/core";
+import { openDevice } from "@flow/gpu";
 import { realTypeOf } from "@flow/gpu/internal";
 import { FAULT } from "../krylov/round.js";
 import { paced } from "../setup/pacing.js";
@@ -14,6 +15,7 @@ import type { Corrector, Course } from "./corrector.js";
 import { directCorrector } from "./direct.js";
 import { iterativeCorrector } from "./iterative.js";
 import type { Request } from "./options.js";
+import { suitsHost } from "./strategy.js";
 import type { System } from "./system.js";
 import { roundToSingle } from "./vectors.js";
 
@@ -105,6 +107,12 @@ export async function attemptOn(
   attempt: Attempt,
   columns: readonly Column[],
 ): Promise<Outcome | undefined> {
+  if (attempt.method !== "direct" && suitsHost(request, system, attempt)) {
+    const device = await openDevice({ backend: "host" });
+    return attemptOn({ ...request, device }, system, attempt, columns).finally(() =>
+      device.close(),
+    );
+  }
   const owned: { dispose(): void }[] = [];
   const setUp = new Flow(`set up ${titleOf(attempt)}`);
   const prepared = setUp.task(setUp.name, () =>

@@ -20,18 +20,29 @@ const DEVICES = {
 
 const STRONG_ITERATIONS = 300;
 
-/** Up to so many rows, factors come first: they take less time than a GPU does to compile a method. */
-const FEW_ROWS = { definite: 10_000, other: 20_000 };
-/** Up to so many, they come before a strong preconditioner, which is less sure. */
+/** With so few entries, or so few rows where `cg` is ruled out, factors come first if they are quick. */
+const FEW = { entries: 50_000, rows: 20_000 };
+/** Up to so many rows, they come before a strong preconditioner, which is less sure. */
 const MODERATE_ROWS = 100_000;
-/** Some seconds of the host's time. */
-const MODERATE_MULTIPLICATIONS = 1e10;
+/** About a second of the host's time, which is what a GPU takes to compile a method, and some seconds. */
+const MULTIPLICATIONS = { quick: 2e9, moderate: 1e10 };
 
 function kindOf({ device: { info } }: Request): keyof typeof DEVICES {
   return info.backend === "host" ? "host" : info.software ? "software" : "gpu";
 }
 
 const isPlain = (name: Attempt["preconditioner"]): boolean => name === "none" || name === "jacobi";
+
+/**
+ * Whether the host does better at an attempt than the device. With few rows, the few iterations that a
+ * strong preconditioner needs are over before a GPU has compiled it. What the caller names is left alone.
+ */
+export function suitsHost(request: Request, { size, entries }: System, attempt: Attempt): boolean {
+  const kind = kindOf(request);
+  const isLeftToUs = request.method === "auto" && request.preconditioner === "auto";
+  if (kind === "host" || !entries || !isLeftToUs) return false;
+  return size <= FEW.rows && !isPlain(attempt.preconditioner);
+}
 
 /** The iterations between two looks by the host. */
 export function stretchOf(request: Request, { size, entries }: System, attempt: Attempt): number {
@@ -66,12 +77,15 @@ class Strategy {
 
   *#everything(): Plan {
     const { size, sign, entries } = this.system;
-    const fewRows =
-      kindOf(this.request) === "software" ? MODERATE_ROWS : FEW_ROWS[sign ? "definite" : "other"];
-    if (size <= fewRows) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    const isSoftware = kindOf(this.request) === "software";
+    if (isSoftware && size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
+    if (entries!.rows.colInd.length <= FEW.entries) yield* this.#factors(MULTIPLICATIONS.quick);
     if (sign !== 0 && (yield* this.#asDefinite())) return;
-    if (!entries!.hasZeroOnDiagonal) yield this.#trial("bicgstab", "jacobi");
-    if (size <= MODERATE_ROWS) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    if (!entries!.hasZeroOnDiagonal) {
+      if (size <= FEW.rows) yield* this.#factors(MULTIPLICATIONS.quick);
+      yield this.#trial("bicgstab", "jacobi");
+    }
+    if (size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
     if (!entries!.hasZeroOnDiagonal) yield this.#trial("gmres", "amg");
     yield this.#trial("gmres", "ilu");
     yield* this.#factors(Infinity);
@@ -84,7 +98,7 @@ class Strategy {
   /** Gives false as soon as A turns out not to be definite. */
   *#asDefinite(): Plan<boolean> {
     if (isIndefinite(yield this.#trial("cg", "jacobi"))) return false;
-    if (this.system.size <= MODERATE_ROWS) yield* this.#factors(MODERATE_MULTIPLICATIONS);
+    if (this.system.size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
     if (isIndefinite(yield this.#trial("cg", "amg"))) return false;
     const { ending } = yield this.#trial("cg", "ilu");
     if (ending === "breakdown") return false;
