@@ -49,6 +49,16 @@ describe("npm run example jobs", () => {
     expect(stderr).to.contain("redis://HOST:PORT");
   });
 
+  it("gives up on a server that is not Redis", async () => {
+    const server = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const url = `redis://127.0.0.1:${server.address().port}`;
+    const { status, stderr } = await attempt(process.execPath, [...JOBS, "submit", url]);
+    server.close();
+    expect(status).to.equal(2);
+    expect(stderr).to.match(/^Redis does not answer at that address: .*\n$/);
+  });
+
   describe("on Redis", () => {
     const children = [];
     let folder, url, queue;
