@@ -8,9 +8,9 @@ import { DOOM, World } from "../helpers/world.js";
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 const semaphoreList = fc.oneof(fc.constant([]), fc.uniqueArray(fc.nat(2), { maxLength: 2 }));
 const LEAVES = [
-  ...["task", "task", "retried", "forEach", "capture", "capture", "perRun"],
-  ...["condition", "condition", "multiCondition"],
-];
+  ["task", "task", "retried", "forEach", "capture", "capture", "perRun"],
+  ["condition", "condition", "multiCondition"],
+].flat();
 
 /** The scheduler has shorter paths for flows without permits, and for plain functions. */
 const NO_PERMITS = { acquire: [], release: [] };

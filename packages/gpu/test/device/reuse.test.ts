@@ -221,6 +221,25 @@ describeOn(BOTH, "perRun", (on) => {
     expect(batches).to.eql(Array(80).fill(2));
   });
 
+  it("stops at its run's abort, in a loop or while it waits behind one", async () => {
+    const flow = new Flow("endless", { concurrency: 2 });
+    const endless = on.device.perRun(({ use }) => {
+      const x = use(scalar());
+      return repeat(assign(x, math.sub(1, x)), { times: 2 ** 40 });
+    });
+    flow.task("loop", endless);
+    const [executor, controllers] = [
+      new Executor(),
+      [new AbortController(), new AbortController()],
+    ];
+    const runs = controllers.map(({ signal }) => rejection(executor.run(flow, { signal })));
+    await sleep(200);
+    for (const i of [1, 0]) {
+      controllers[i].abort(`reason ${i}`);
+      expect(await runs[i]).to.equal(`reason ${i}`);
+    }
+  });
+
   it("fails its task for a bad list, and refuses what is no function", async () => {
     const flow = new Flow("bad");
     flow.task(
