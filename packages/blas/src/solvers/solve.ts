@@ -5,17 +5,23 @@ import { warnOfExtras } from "@flow/gpu/internal";
 import type { Operator } from "./operator.js";
 import { paced } from "./setup/pacing.js";
 import type { Attempt, Outcome } from "./solve/attempt.js";
-import { type Column, columnsOf, joined } from "./solve/column.js";
+import { type Column, columnsOf, joined, measured } from "./solve/column.js";
 import { diagnosis, refusal } from "./solve/diagnosis.js";
 import { SolveError } from "./solve/errors.js";
+import { firstTry } from "./solve/first-try.js";
 import { checkedRequest, type Request, type Solution, type SolveOptions } from "./solve/options.js";
 import { attemptOn } from "./solve/refinement.js";
-import { strategyFor } from "./solve/strategy.js";
+import { deservesFirstTry, FIRST_TRY_ITERATIONS, strategyFor } from "./solve/strategy.js";
 import { type System, systemOf } from "./solve/system.js";
 
-async function solveColumns(request: Request, system: System, columns: readonly Column[]) {
+async function solveColumns(
+  request: Request,
+  system: System,
+  columns: readonly Column[],
+  isJacobiSpent: boolean,
+) {
   const unsolved = (): Column[] => columns.filter((each) => each.error > request.tolerance);
-  const strategy = strategyFor(request, system);
+  const strategy = strategyFor(request, system, isJacobiSpent);
   let offer = strategy.next();
   let attempt = offer.value as Attempt;
   let cause = unsolved().length > 0 ? refusal(request, system) : undefined;
@@ -39,13 +45,24 @@ export async function solveOn<T extends DType>(
   options: SolveOptions = {},
 ): Promise<Solution<T>> {
   const request = checkedRequest(executor, device, A, b, options);
+  const first = deservesFirstTry(request) ? await firstTry(request, b) : undefined;
+  if (first?.isSolved) return first.solution as Solution<T>;
+  const reached = await first?.solution.x.read().finally(() => first.solution.x.dispose());
   const [system, given, guess] = await Promise.all([
     systemOf(request),
     b.read(),
     options.x0?.read(),
   ]);
   const columns = await columnsOf(request, system, given, guess);
-  const { attempt, cause } = await solveColumns(request, system, columns);
+  if (first) {
+    const [column] = columns;
+    const answer = await measured(system, column, Float64Array.from(reached!), request.signal);
+    Object.assign(column, answer.error < column.error && answer);
+    column.iterations = first.solution.iterations;
+  }
+  // One that broke down soon has not shown that a plain preconditioner is too weak.
+  const wasSlow = first?.solution.iterations === FIRST_TRY_ITERATIONS;
+  const { attempt, cause } = await solveColumns(request, system, columns, wasSlow);
   const solution = {
     x: (await paced(joined(request, columns), request.signal)) as Tensor<T>,
     method: attempt.method,

@@ -1,5 +1,7 @@
 // What "auto" tries, and in which order. Each plan is a generator that is told how its last attempt fell
 // short. They go by the matrix and by counted work, never by a clock, so a solve can be repeated.
+import { realTypeOf } from "@flow/gpu/internal";
+import { isSparseMatrix } from "../../sparse/matrix.js";
 import { FAULT } from "../krylov/round.js";
 import type { Request } from "./options.js";
 import type { Attempt, Outcome } from "./attempt.js";
@@ -27,11 +29,28 @@ const MODERATE_ROWS = 100_000;
 /** About a second of the host's time, which is what a GPU takes to compile a method, and some seconds. */
 const MULTIPLICATIONS = { quick: 2e9, moderate: 1e10 };
 
+/** On a GPU, a matrix of so many entries gets a first try, of so many iterations. */
+const MANY_ENTRIES = 500_000;
+export const FIRST_TRY_ITERATIONS = 12_000;
+
 function kindOf({ device: { info } }: Request): keyof typeof DEVICES {
   return info.backend === "host" ? "host" : info.software ? "software" : "gpu";
 }
 
 const isPlain = (name: Attempt["preconditioner"]): boolean => name === "none" || name === "jacobi";
+
+/** The try has no pauses in which to report progress, and measures its residual in the type of the work. */
+export function deservesFirstTry(request: Request): boolean {
+  const { A, shape, method, preconditioner, workType, onProgress, maxIterations } = request;
+  const isLarge =
+    isSparseMatrix(A) && A.block.every((edge) => edge === 1) && A.values.size >= MANY_ENTRIES;
+  const isUsual = method === "auto" && preconditioner === "auto" && !onProgress;
+  const isDouble = realTypeOf(workType) === "f64";
+  const hasTime = maxIterations >= 2 * FIRST_TRY_ITERATIONS;
+  return (
+    kindOf(request) === "gpu" && isLarge && isUsual && isDouble && hasTime && shape.length === 1
+  );
+}
 
 /**
  * Whether the host does better at an attempt than the device. With few rows, the few iterations that a
@@ -63,6 +82,7 @@ class Strategy {
   constructor(
     readonly request: Request,
     readonly system: System,
+    readonly isJacobiSpent: boolean,
   ) {}
 
   *plan(): Plan {
@@ -97,7 +117,7 @@ class Strategy {
 
   /** Gives false as soon as A turns out not to be definite. */
   *#asDefinite(): Plan<boolean> {
-    if (isIndefinite(yield this.#trial("cg", "jacobi"))) return false;
+    if (!this.isJacobiSpent && isIndefinite(yield this.#trial("cg", "jacobi"))) return false;
     if (this.system.size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
     if (isIndefinite(yield this.#trial("cg", "amg"))) return false;
     const { ending } = yield this.#trial("cg", "ilu");
@@ -167,6 +187,6 @@ class Strategy {
   }
 }
 
-export function strategyFor(request: Request, system: System): Plan {
-  return new Strategy(request, system).plan();
+export function strategyFor(request: Request, system: System, isJacobiSpent: boolean): Plan {
+  return new Strategy(request, system, isJacobiSpent).plan();
 }
