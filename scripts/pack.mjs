@@ -44,7 +44,9 @@ try {
 withTemporaryFolder((stage) => {
   compile((name) => join(stage, name, "dist"));
   for (const name of PACKAGES) {
-    const { devDependencies: _, ...manifest } = manifestOf(name);
+    const { devDependencies: _, publishConfig, ...manifest } = manifestOf(name);
+    // A clone has no dist/ yet, so pnpm would warn there of a `bin`.
+    Object.assign(manifest, publishConfig);
     if (manifest.peerDependencies) requirePeers(manifest, join(stage, name));
     writeFileSync(join(stage, name, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
     writeFileSync(join(stage, name, "README.md"), readmeOf(manifest));
