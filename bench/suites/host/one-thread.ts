@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { solve } from "@flow/blas/solvers";
 import type * as Core from "@tensorflow/tfjs-core";
-import { medianSeconds, type Row, secondsOfAwaitedRuns } from "../../harness.js";
+import { median, medianSeconds, type Row, secondsOfAwaitedRuns } from "../../harness.js";
 import { ALPHA } from "../../level1-cases.js";
 import { numpy, pyamg } from "../../peers/peer.js";
 import { nameOf, poisson } from "../solvers/systems.js";
@@ -66,6 +66,9 @@ interface Measure {
   readonly samples: number;
 }
 
+/** Flow and its peer take turns, so that both meet the same machine. */
+const ROUNDS = 3;
+
 const MICROSECONDS: Measure = { unit: "µs", of: (seconds) => seconds * 1e6, samples: 35 };
 
 function race(
@@ -79,8 +82,13 @@ function race(
   return {
     work,
     async measure() {
-      const seconds = (await secondsOf(ours(), 1, measure.samples)) / count;
-      const theirs = await rival.seconds();
+      const times: [number[], number[]] = [[], []];
+      for (let round = 0; round < ROUNDS; round++) {
+        times[0].push((await secondsOf(ours(), 1, measure.samples)) / count);
+        const answer = await rival.seconds();
+        if (answer !== undefined) times[1].push(answer);
+      }
+      const [seconds, theirs] = times.map((each) => median(each));
       return {
         unit: measure.unit,
         ours: measure.of(seconds),
