@@ -197,7 +197,7 @@ export function oneThread(quick: boolean): HostJob[] {
   return [
     ...gemmJobs(quick ? 128 : 1024),
     ...(["f32", "f64"] as const).flatMap((dtype) => vectorJobs(dtype, quick ? 2 ** 14 : 2 ** 20)),
-    cgJob(side, 100),
+    cgJob(side, 300),
     solveJob([side, side]),
     solveJob([cube, cube, cube]),
     replay,

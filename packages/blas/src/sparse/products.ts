@@ -23,7 +23,7 @@ import type { SparseProductOptions, Stored } from "./stored.js";
 import { type Size, slotCountOf } from "./structure.js";
 import { multiplyOnGpu, type Operands } from "./gpu/multiply.js";
 import { narrowIndicesOf } from "./gpu/narrow.js";
-import { multiplyInWasm } from "./wasm.js";
+import { multiplyInWasm } from "./wasm/multiply.js";
 
 /** A copy, so that the operation does not follow later changes to the options. */
 function checkedOptions(caller: string, options: SparseProductOptions): SparseProductOptions {

@@ -11,6 +11,7 @@ import {
 import { rowSizesOnGpu } from "./gpu/row-sizes.js";
 import { type SparseMatrix, storedOf } from "./matrix.js";
 import { stepsOf, type Structure } from "./structure.js";
+import { rowSizesInWasm } from "./wasm/row-sizes.js";
 
 function* rowSizesOnHost(
   structure: Structure,
@@ -51,6 +52,7 @@ export function rowSizes(A: SparseMatrix, out: Tensor): Operation {
       ([, , values]) =>
       (result) =>
         rowSizesOnHost(structure, values, result),
+    wasm: ([rowPtr, , values], result) => rowSizesInWasm(structure, rowPtr, values, result),
     gpu: ([rowPtr, colInd, values], context) =>
       rowSizesOnGpu(context, structure, { rowPtr, colInd, values }),
   });

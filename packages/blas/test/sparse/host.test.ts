@@ -40,6 +40,15 @@ describeOn(["host"], "a sparse product", (on) => {
     });
   }
 
+  it("is right where most rows have one length, whatever it is", async () => {
+    const random = seeded(3);
+    for (let usual = 0; usual <= 13; usual++) {
+      const lengthOf = () => (random() < 0.9 ? usual : random.integer(0, 15));
+      const options = { shape: [1100, 50], block: [1, 1], lengthOf };
+      await checkProduct(on.device, random, randomMatrix(random, TYPES[usual % 2], options));
+    }
+  });
+
   it("stores zeros for more empty rows than a window holds", async () => {
     const random = seeded(2);
     const lengthOf = (row) => (row % 35_000 === 1 ? 3 : 0);

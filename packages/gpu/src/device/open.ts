@@ -12,7 +12,7 @@ import {
 import type { Backend, DeviceInfo } from "../backends/backend.js";
 import { findCudaAdapters, hasNvidiaDriver } from "../backends/cuda/adapters.js";
 import { CudaBackend } from "../backends/cuda/backend.js";
-import { HOST_INFO, HostBackend } from "../backends/host/backend.js";
+import { openHost } from "../backends/host/backend.js";
 import { nodeProcess } from "../backends/node.js";
 import { borrowGpu, findAdapters, openGpu } from "../backends/webgpu/adapters.js";
 import { WebGpuBackend } from "../backends/webgpu/backend.js";
@@ -135,7 +135,7 @@ async function openBest(options: OpenOptions<Choice>): Promise<Device<string>> {
     if (backend === "auto" && nodeProcess() && (await hasNvidiaDriver())) {
       faults.push(`NVIDIA's driver is installed, so try backend: "fastest", which uses CUDA`);
     }
-    return new BackendDevice(new HostBackend(HOST_INFO, options.threads), reason());
+    return new BackendDevice(await openHost(options.threads), reason());
   }
   const list = `listAdapters(${backend === "cuda" ? '{ backend: "cuda" }' : ""})`;
   const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
@@ -159,7 +159,7 @@ export async function openDevice(options: OpenOptions<Choice> = {}): Promise<Dev
   requireOptional("openDevice", "unchecked", options.unchecked, "boolean");
   if (threads !== undefined) requireInteger("openDevice", "threads", threads, 1);
   requireCompatible(options);
-  if (backend === "host") return new BackendDevice(new HostBackend(HOST_INFO, threads));
+  if (backend === "host") return new BackendDevice(await openHost(threads));
   if (device !== undefined) return new BackendDevice(new WebGpuBackend(await borrowGpu(device)));
   return openBest(options);
 }

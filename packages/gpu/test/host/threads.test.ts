@@ -46,6 +46,11 @@ async function untilAtWork(threads) {
   }
 }
 
+function runAlone(program) {
+  const words = ["--import=tsx", "--input-type=module", "--eval", program];
+  return promisify(execFile)(process.execPath, words, { timeout: 100_000 });
+}
+
 describe("the host's threads", () => {
   before(() => untilAtWork(3));
 
@@ -139,9 +144,23 @@ describe("the host's threads", () => {
       for (let run = 0; run < 20; run++) await runOn(large);
       console.log(started);
       setTimeout(() => console.log("kept alive"), 5000).unref();`;
-    const words = ["--import=tsx", "--input-type=module", "--eval", program];
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, words);
+    const { stdout, stderr } = await runAlone(program);
     expect([stdout, stderr]).to.deep.equal(["0\n1\n", ""]);
+  });
+
+  it("join the very job that they were started for", async () => {
+    const program = `
+      import { emptyStats } from "./packages/gpu/src/backends/backend.js";
+      import { Runner } from "./packages/gpu/src/backends/host/runtime/runner.js";
+      import { zeros } from "@flow/gpu";
+      import { paced, viewOf, wasm } from "@flow/gpu/internal";
+      const [runner, seen, stop] = [new Runner(emptyStats(), 2), viewOf(zeros([2], { dtype: "u32" })), new AbortController()];
+      const write = (code, given, { scratch }) => code.for(0, 1e5, () => code.emit(wasm.store("i32", given.seen, scratch)));
+      const job = { key: "", parameters: { seen }, pieces: 2 ** 30, work: Infinity, scratchBytes: 4, write };
+      const scratches = new Set([0]);
+      setInterval(() => scratches.add(seen.storage.host[0]).size === 3 && stop.abort("joined"), 1).unref();
+      console.log(await paced(runner.run(runner.prepare(job)), stop.signal).catch((reason) => reason));`;
+    expect((await runAlone(program)).stdout).to.equal("joined\n");
   });
 
   it("are refused in a number that is not a positive integer", async () => {

@@ -38,9 +38,11 @@ export interface BlockKernel {
   store(code: wasm.Assembler, block: Block): void;
 }
 
-type Given = Readonly<Record<string, wasm.Variable>>;
-
-function blockAt(code: wasm.Assembler, given: Given, index: wasm.Code): Omit<Block, "scratch"> {
+function blockAt(
+  code: wasm.Assembler,
+  given: wasm.Given,
+  index: wasm.Code,
+): Omit<Block, "scratch"> {
   const shape = [...wasm.listed(given, "batch"), given.leftBlocks, given.rightBlocks];
   const place = code.coordinates(index, shape);
   const matrix = place.slice(0, -2);

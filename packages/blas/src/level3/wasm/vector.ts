@@ -62,8 +62,7 @@ const addAlongGrain: Add = (code, { numbers, isPacked }, { left, right, scratch 
       );
       const at = code.integer(i32.add(scratch, i32.mul(first, 8)));
       for (const pair of range(STREAMS / 2)) {
-        const [a, b] = sums.slice(2 * pair);
-        const totals = f64x2.add(wasm.shuffle(a, b, [0, 2]), wasm.shuffle(a, b, [1, 3]));
+        const totals = wasm.totalsOf(sums[2 * pair], sums[2 * pair + 1]);
         code.emit(
           wasm.store("v128", at, f64x2.add(wasm.load("v128", at, 16 * pair), totals), 16 * pair),
         );

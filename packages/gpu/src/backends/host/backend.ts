@@ -23,6 +23,7 @@ import { hostKernel } from "./kernel.js";
 import { currentHeap } from "./runtime/heap.js";
 import { ScratchSpace } from "./runtime/lodging.js";
 import { Runner } from "./runtime/runner.js";
+import { threadCount } from "./runtime/threads.js";
 
 export const HOST_INFO: DeviceInfo = { backend: "host", name: "host", software: false };
 
@@ -43,7 +44,12 @@ function finish(work: Paced | undefined, signal?: StopSignal): Promise<void> | u
   return !work || work.next().done ? undefined : paced(work, signal);
 }
 
+export async function openHost(threads: number | undefined): Promise<Backend> {
+  return new HostBackend(await threadCount(threads));
+}
+
 export class HostBackend implements Backend {
+  readonly info = HOST_INFO;
   readonly stats = emptyStats();
   /** Nothing binds here, but a loop over very many arrays runs out of registers. */
   readonly limits = { bindings: 24, tallyWords: 32, costs: nativeCosts };
@@ -51,10 +57,7 @@ export class HostBackend implements Backend {
   readonly #programs = new WeakCollection<Program>();
   #profile: { spans: Span[]; droppedSpans: number } | undefined;
 
-  constructor(
-    readonly info: DeviceInfo,
-    threads?: number,
-  ) {
+  constructor(threads: number) {
     this.#runner = new Runner(this.stats, threads);
   }
 

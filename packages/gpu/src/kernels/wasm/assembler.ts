@@ -86,18 +86,15 @@ export class Assembler {
     });
   }
 
+  divided(dividend: Code, divisor: Code): [quotient: Variable, remainder: Variable] {
+    return [this.integer(i32.div_u(dividend, divisor)), this.integer(i32.rem_u(dividend, divisor))];
+  }
+
   /** The row-major coordinates of `index` in a shape. */
   coordinates(index: Code, shape: readonly Code[]): Variable[] {
-    const rest = this.integer(index);
-    const inner = shape
-      .slice(1)
-      .toReversed()
-      .map((length) => {
-        const coordinate = this.integer(i32.rem_u(rest, length));
-        this.set(rest, i32.div_u(rest, length));
-        return coordinate;
-      });
-    return shape.length > 0 ? [rest, ...inner.toReversed()] : [];
+    if (shape.length <= 1) return shape.map(() => this.integer(index));
+    const [rest, last] = this.divided(index, shape.at(-1)!);
+    return [...this.coordinates(rest, shape.slice(0, -1)), last];
   }
 
   /** On f64s. */

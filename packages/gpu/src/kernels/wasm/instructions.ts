@@ -149,3 +149,14 @@ export function storeLane(size: Size, address: Code, lanes: Code, index: number,
 }
 
 export const swapped = (doubles: Code): Code => shuffle(doubles, doubles, [1, 0]);
+
+/** The sum of `a`'s two f64s, and that of `b`'s. */
+export function totalsOf(a: Code, b: Code): Code {
+  return f64x2.add(shuffle(a, b, [0, 2]), shuffle(a, b, [1, 3]));
+}
+
+/** JavaScript's `a && b`, on i32s. */
+export function both(a: Code, b: Code): Code {
+  const [IF, GIVES_I32, ELSE, END] = [0x04, 0x7f, 0x05, 0x0b];
+  return [a, IF, GIVES_I32, b, ELSE, codeOf(0), END];
+}

@@ -1,13 +1,16 @@
 // Work for the host's threads: a WebAssembly function, called once for each piece.
 import type { Storage } from "../../tensor/storage.js";
 import type { Assembler, Variable } from "./assembler.js";
-import { type Code, i32 } from "./instructions.js";
+import { type Code, i32, type Operand } from "./instructions.js";
 
 /** An element of a storage. */
 export interface Place {
   readonly storage: Storage;
   readonly offset: number;
 }
+
+/** A job's parameters, as its code has them. */
+export type Given = Readonly<Record<string, Variable>>;
 
 export interface Call {
   readonly piece: Variable;
@@ -35,7 +38,7 @@ export interface Job {
   readonly scratchBytes?: number;
   /** How many f64s it exchanges with JavaScript. */
   readonly numbers?: number;
-  write(code: Assembler, given: Readonly<Record<string, Variable>>, call: Call): void;
+  write(code: Assembler, given: Given, call: Call): void;
 }
 
 /** Parameters for the items of a list, named `${name}0`, `${name}1` and so on. */
@@ -44,13 +47,17 @@ export function numbered<T>(name: string, items: readonly T[]): Record<string, T
 }
 
 /** The list that `numbered` made parameters of. */
-export function listed(given: Readonly<Record<string, Variable>>, name: string): Variable[] {
+export function listed(given: Given, name: string): Variable[] {
   const items: Variable[] = [];
   while (given[`${name}${items.length}`]) items.push(given[`${name}${items.length}`]);
   return items;
 }
 
+export function at(start: Code, index: Code, stride: Operand): Code {
+  return i32.add(start, i32.mul(index, stride));
+}
+
 /** start + Σ coordinate · stride */
 export function along(start: Code, coordinates: readonly Code[], strides: readonly Code[]): Code {
-  return coordinates.reduce((sum, each, axis) => i32.add(sum, i32.mul(each, strides[axis])), start);
+  return coordinates.reduce((sum, each, axis) => at(sum, each, strides[axis]), start);
 }

@@ -2,7 +2,7 @@
 // nothing waits for a thread that is asleep, still starting, or missing.
 import { FlowError } from "@flow/core";
 import type { Paced } from "../../../pacing.js";
-import { findThreads, type Threads } from "./threads.js";
+import { startThread } from "./threads.js";
 import { BOARD, type Entry } from "./worker.js";
 
 /** A thread is dear to start, so each must be earned by this much work that it could have shared. */
@@ -14,15 +14,12 @@ type Fields = "pieces" | "stages" | "frame" | "scratch" | "scratchBytes";
 /** The numbers of one job. `scratch` has room for the calling thread, and then for each of `seats`. */
 export type Posting = Record<Fields | "seats" | "moduleId" | "module" | "moduleBytes", number>;
 
-let threads: Promise<Threads | undefined> | undefined;
-
 export class Crew {
   readonly #memory: WebAssembly.Memory;
   readonly #board: Int32Array;
-  #isTaken = false;
+  /** It serves one job at a time. Another device's job meanwhile runs on the calling thread. */
+  isTaken = false;
   #earnedMs = 0;
-  /** What the system gives by default, once that is known. */
-  #cores = Infinity;
 
   constructor(memory: WebAssembly.Memory) {
     // A page that is not isolated has no global of this name.
@@ -31,37 +28,17 @@ export class Crew {
     this.#board = new Int32Array(new Shared(4 * BOARD.length));
   }
 
-  /** How many workers could help now, if a device may use `most` threads in all. */
-  available(most = this.#cores): number {
-    return this.#isTaken ? 0 : Math.min(most - 1, Atomics.load(this.#board, BOARD.workers));
-  }
-
-  /** Counts time spent on a job of so many pieces, and starts a worker if that has earned one. */
-  earn(ms: number, pieces: number, most: number | undefined): void {
-    const isShort = (): boolean =>
-      Atomics.load(this.#board, BOARD.workers) < Math.min(pieces, most ?? this.#cores) - 1;
-    if (!isShort() || (this.#earnedMs += ms) < MS_TO_EARN_A_THREAD) return;
-    this.#earnedMs = 0;
-    const hiring = (threads ??= findThreads()).then((found) => {
-      this.#cores = found?.cores ?? 1;
-      if (!isShort()) return;
-      Atomics.add(this.#board, BOARD.workers, 1);
-      found?.start({ memory: this.#memory, board: this.#board });
-    });
-    // Where threads are forbidden, the calling one does all the work.
-    hiring.catch(() => {});
-  }
-
-  /** Only while some are `available`. If it is stopped, it still waits for the calls under way. */
-  *share(run: Entry, posting: Posting, afterCall: () => void): Paced {
-    const [board, { frame, pieces, stages, scratch }] = [this.#board, posting];
+  /** Only while it is not taken. If it is stopped, it still waits for the calls under way. */
+  *share(run: Entry, posting: Posting): Paced {
+    const [board, { frame, pieces, stages, scratch, seats }] = [this.#board, posting];
     this.#open(posting);
     let isDone = false;
     try {
       for (let piece; (piece = Atomics.add(board, BOARD.nextPiece, 1)) < pieces;) {
         for (let stage = 0; stage < stages; stage++) {
+          const start = Atomics.load(board, BOARD.workers) < seats && performance.now();
           run(frame, piece, stage, scratch);
-          afterCall();
+          if (start) this.#earn(performance.now() - start);
           yield;
         }
       }
@@ -71,7 +48,7 @@ export class Crew {
       if (!isDone) Atomics.store(board, BOARD.isCancelled, 1);
       Atomics.add(board, BOARD.serial, 1);
       while (!this.#isIdle());
-      this.#isTaken = false;
+      this.isTaken = false;
     }
     if (board[BOARD.hasFailed]) throw new FlowError("DEVICE_LOST", "A thread of the host failed.");
   }
@@ -82,9 +59,18 @@ export class Crew {
     Atomics.notify(this.#board, BOARD.serial);
   }
 
+  /** A new worker joins the job that is open when it has started. */
+  #earn(ms: number): void {
+    if ((this.#earnedMs += ms) < MS_TO_EARN_A_THREAD) return;
+    // No other is earned meanwhile, lest many start in one turn of the event loop.
+    this.#earnedMs = -Infinity;
+    Atomics.add(this.#board, BOARD.workers, 1);
+    void startThread({ memory: this.#memory, board: this.#board }).then(() => (this.#earnedMs = 0));
+  }
+
   #open(posting: Posting): void {
     const board = this.#board;
-    this.#isTaken = true;
+    this.isTaken = true;
     for (const name in posting)
       board[BOARD[name as keyof Posting]] = posting[name as keyof Posting];
     board[BOARD.pages] = this.#memory.buffer.byteLength / 2 ** 16;

@@ -72,7 +72,7 @@ export class Runner {
 
   constructor(
     readonly stats: DeviceStats,
-    readonly threads: number | undefined,
+    readonly threads: number,
   ) {}
 
   /** Undefined where WebAssembly cannot run. */
@@ -101,8 +101,8 @@ export class Runner {
     }
     const { job, parameters, bytes } = launch;
     const { stages = 1 } = job;
-    const isLarge = pieces > 1 && job.work >= LEAST_SHARED_WORK;
-    const seats = isLarge ? Math.min(pieces - 1, heap.crew.available(this.threads)) : 0;
+    const isShared = job.work >= LEAST_SHARED_WORK && !heap.crew.isTaken;
+    const seats = isShared ? Math.min(pieces, this.threads) - 1 : 0;
     const numbersAt = inLines(4 + 4 * parameters.length);
     const moduleAt = numbersAt + inLines(8 * (job.numbers ?? 0));
     const scratchAt = moduleAt + inLines(bytes.length);
@@ -116,7 +116,6 @@ export class Runner {
     for (let i = 0; i < parameters.length; i++) frame.words[1 + i] = wordOf(parameters[i]);
     for (let i = 0; inputs && i < inputs.length; i++) frame.doubles[first + i] = inputs[i];
 
-    const afterCall = isLarge ? this.#earning(heap, pieces) : undefined;
     if (seats > 0) {
       frame.bytes.set(bytes, moduleAt);
       const posting = {
@@ -130,13 +129,12 @@ export class Runner {
         module: address + moduleAt,
         moduleBytes: bytes.length,
       };
-      yield* heap.crew.share(run, posting, afterCall!);
+      yield* heap.crew.share(run, posting);
     } else {
       for (let piece = 0; piece < pieces; piece++) {
         for (let stage = 0; stage < stages; stage++) {
           if (piece + stage > 0) yield;
           run(address, piece, stage, scratch);
-          afterCall?.();
         }
       }
     }
@@ -151,15 +149,6 @@ export class Runner {
   close(): void {
     this.vacate();
     this.#modules.clear();
-  }
-
-  #earning({ crew }: Heap, pieces: number): () => void {
-    let last = performance.now();
-    return () => {
-      const now = performance.now();
-      crew.earn(now - last, pieces, this.threads);
-      last = now;
-    };
   }
 
   #frameOf(heap: Heap, size: number): Frame | undefined {

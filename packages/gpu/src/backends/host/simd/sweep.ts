@@ -25,6 +25,7 @@ import {
 import {
   along,
   type Call,
+  type Given,
   type Job,
   listed,
   numbered,
@@ -65,7 +66,7 @@ class SweepPrinter {
     readonly code: Assembler,
     readonly sweep: Sweep,
     readonly form: Form,
-    readonly given: Readonly<Record<string, Variable>>,
+    readonly given: Given,
   ) {
     this.#states = sweep.tallies.map(() => [code.variable("v128"), code.variable("v128")]);
   }
