@@ -3,9 +3,10 @@
 // Each result of a fold has `terms` elements, and a kernel without folds counts as one result. A
 // result's elements are cut into `chunks`, and each chunk of each result is a unit. Every unit leaves
 // the states of its tallies, which are then merged in order.
-import { costOf, nativeCosts } from "../../compiler/costs.js";
+import { costOf, type Costs, nativeCosts } from "../../compiler/costs.js";
 import { elementRootsOf, type Kernel } from "../../compiler/forward.js";
 import { type Iteration, iterationOf } from "../../compiler/iteration.js";
+import type { Operator } from "../../compiler/operators.js";
 import type { Store, Tally } from "../../compiler/statement.js";
 import { reachable, uniformFrontier, type Value } from "../../compiler/value.js";
 import { sizeOf } from "../../tensor/layout.js";
@@ -16,6 +17,18 @@ const MOST_COST_OF_PIECE = 2 ** 19;
 const UNIT_OVERHEAD = 16;
 /** It bounds the memory for states. */
 const MOST_STATES_AT_ONCE = 2 ** 14;
+
+/** These call JavaScript for each element, and a remainder of unlike numbers takes longest. */
+const CALLS: Partial<Record<Operator, number>> = {
+  rem: 256,
+  pow: 64,
+  atan2: 64,
+  sin: 64,
+  cos: 64,
+  expm1: 32,
+  log1p: 32,
+};
+const timeOf: Costs = (operator, type) => CALLS[operator] ?? nativeCosts(operator, type);
 
 /** For one tally of one unit: `a` and `b`, for each of two lanes. */
 export const NUMBERS_IN_STATE = 4;
@@ -42,7 +55,7 @@ export function sweepOf(kernel: Kernel): Sweep {
   const roots = elementRootsOf(kernel);
   const values = [...reachable(roots)].filter(({ uniform }) => !uniform);
   const tallies = [...kernel.tallies, ...kernel.folds.flatMap((fold) => fold.tallies)];
-  const cost = costOf(values, nativeCosts) + kernel.stores.length + tallies.length;
+  const cost = costOf(values, timeOf) + kernel.stores.length + tallies.length;
   const terms = sizeOf(iteration.inner.shape);
   const affordable = 2 ** Math.floor(Math.log2(MOST_COST_OF_PIECE / cost));
   const chunkLength = Math.max(64, Math.min(LONGEST_CHUNK, affordable));

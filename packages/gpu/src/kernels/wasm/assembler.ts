@@ -10,7 +10,7 @@ export const MOST_PAGES = 2 ** 16;
 export type Variable = readonly [get: 0x20, index: Code];
 
 /** What a module may import as `math`: these of `Math`, and `rem`, which is JavaScript's %. */
-export type Imported = "pow" | "atan2" | "rem" | "expm1" | "log" | "log1p" | "sin" | "cos";
+export type Imported = "pow" | "atan2" | "rem" | "expm1" | "log1p" | "sin" | "cos";
 
 function flattened(code: Code, bytes: number[] = []): number[] {
   for (const item of code) {

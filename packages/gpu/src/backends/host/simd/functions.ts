@@ -1,6 +1,5 @@
 // The transcendental functions, on one vector. The commonest are computed in all lanes at once, and
 // the rest by calling JavaScript's `Math` for each lane.
-import type { Transcendental } from "../../../compiler/operators.js";
 import { range } from "../../../kernels/text.js";
 import type { Assembler, Imported } from "../../../kernels/wasm/assembler.js";
 import {
@@ -15,7 +14,9 @@ import {
   v128,
 } from "../../../kernels/wasm/instructions.js";
 
-const { add, sub, mul, div, abs, lt, eq, pmin } = f64x2;
+type Float = "f32" | "f64";
+
+const { add, sub, mul, abs, lt, eq, pmin } = f64x2;
 const double = (value: number): Code => repeated("f64", value);
 const factorial = (n: number): number => (n > 1 ? n * factorial(n - 1) : 1);
 
@@ -25,20 +26,20 @@ const FORMATS = {
     fraction: 23,
     bias: 127,
     range: [-104, 89],
-    degree: 7,
+    degrees: { exp: 7, log: 5 },
     ln2: [0.693359375, -2.1219444005469057e-4],
   },
   f64: {
     fraction: 52,
     bias: 1023,
     range: [-746, 710],
-    degree: 13,
+    degrees: { exp: 13, log: 10 },
     ln2: [0.6931471803691238, 1.9082149292705877e-10],
   },
 };
 
 /** The coefficients start with the highest. */
-function polynomial(type: "f32" | "f64", x: Code, coefficients: readonly number[]): Code {
+function polynomial(type: Float, x: Code, coefficients: readonly number[]): Code {
   const lanes = FLOATS[type];
   return coefficients
     .map((each) => repeated(type, each))
@@ -46,9 +47,10 @@ function polynomial(type: "f32" | "f64", x: Code, coefficients: readonly number[
 }
 
 /** e^x = 2^n · e^r with |r| ≤ ½ ln 2, and e^r by its Taylor series. */
-export function exp(code: Assembler, type: "f32" | "f64", operand: Code): Code {
+function exp(code: Assembler, type: Float, operand: Code): Code {
   const [f, bits] = [FLOATS[type], type === "f32" ? i32x4 : i64x2];
-  const { fraction, bias, range: limits, degree, ln2 } = FORMATS[type];
+  const { fraction, bias, range: limits, degrees, ln2 } = FORMATS[type];
+  const degree = degrees.exp;
   const number = (value: number): Code => repeated(type, value);
   const x = code.vector(f.pmin(f.pmax(operand, number(limits[0])), number(limits[1])));
   // Adding this rounds to an integer, and leaves n + 2·bias in the low bits.
@@ -69,8 +71,48 @@ export function exp(code: Assembler, type: "f32" | "f64", operand: Code): Code {
   return f.mul(f.mul(power, bits.shl(half, fraction)), bits.shl(bits.sub(shifted, half), fraction));
 }
 
-function withSignOf(signed: Code, value: Code): Code {
-  return v128.bitselect(signed, value, double(-0));
+/**
+ * With x = 2^n · (1 + t) and 1 + t between √½ and √2, ln(1 + t) = 2 artanh s for s = t / (2 + t). That
+ * series is arranged as the exact t, less small corrections.
+ */
+function log(code: Assembler, type: Float, operand: Code): Code {
+  const [f, bits] = [FLOATS[type], type === "f32" ? i32x4 : i64x2];
+  const { fraction, bias, degrees, ln2 } = FORMATS[type];
+  const number = (value: number): Code => repeated(type, value);
+  const isSubnormal = code.vector(f.lt(operand, number(2 ** (1 - bias))));
+  const x = code.vector(
+    v128.bitselect(f.mul(operand, number(2 ** fraction)), operand, isSubnormal),
+  );
+  const biased = code.vector(
+    bits.shr_u(bits.sub(x, bits.sub(number(Math.SQRT1_2), number(1))), fraction),
+  );
+  const t = code.vector(
+    f.sub(bits.sub(x, bits.sub(bits.shl(biased, fraction), number(1))), number(1)),
+  );
+  // In the low bits of 2^fraction, an integer counts as itself.
+  const exponent = f.sub(v128.or(biased, number(2 ** fraction)), number(2 ** fraction + bias));
+  const n = code.vector(f.sub(exponent, v128.and(number(fraction), isSubnormal)));
+  const s = code.vector(f.div(t, f.add(t, number(2))));
+  const [z, halfSquare] = [code.vector(f.mul(s, s)), code.vector(f.mul(f.mul(t, t), number(0.5)))];
+  const coefficients = range(degrees.log).map((i) => 2 / (2 * (degrees.log - i) + 1));
+  const series = f.mul(z, polynomial(type, z, coefficients));
+  const small = f.add(f.mul(s, f.add(halfSquare, series)), f.mul(n, number(ln2[1])));
+  const usual = f.add(f.mul(n, number(ln2[0])), f.sub(t, f.sub(halfSquare, small)));
+  // All bits set are a NaN.
+  const special = v128.bitselect(
+    number(-Infinity),
+    v128.or(operand, f.lt(operand, number(0))),
+    f.eq(operand, number(0)),
+  );
+  return v128.bitselect(
+    usual,
+    special,
+    v128.and(f.lt(number(0), operand), f.lt(operand, number(Infinity))),
+  );
+}
+
+function withSignOf(signed: Code, value: Code, type: Float = "f64"): Code {
+  return v128.bitselect(signed, value, repeated(type, -0));
 }
 
 function calling(code: Assembler, name: Imported, operands: readonly Code[]): Code {
@@ -83,15 +125,22 @@ function calling(code: Assembler, name: Imported, operands: readonly Code[]): Co
 }
 
 /** As in ../functions.ts. */
-function tanh(code: Assembler, x: Code): Code {
-  const size = code.vector(abs(x));
-  const far = sub(double(1), div(double(2), add(exp(code, "f64", add(size, size)), double(1))));
-  const z = code.vector(mul(x, x));
-  const above = polynomial("f64", z, [1, 594, 45_045, 675_675]);
-  const below = polynomial("f64", z, [1, 630, 51_975, 945_945, 2_027_025]);
-  const near = sub(size, mul(mul(size, z), div(above, below)));
-  return withSignOf(x, v128.bitselect(far, near, lt(double(0.625), size)));
+function tanh(code: Assembler, type: Float, x: Code): Code {
+  const [f, number] = [FLOATS[type], (value: number): Code => repeated(type, value)];
+  const size = code.vector(f.abs(x));
+  const far = f.sub(
+    number(1),
+    f.div(number(2), f.add(exp(code, type, f.add(size, size)), number(1))),
+  );
+  const z = code.vector(f.mul(x, x));
+  const above = polynomial(type, z, [1, 594, 45_045, 675_675]);
+  const below = polynomial(type, z, [1, 630, 51_975, 945_945, 2_027_025]);
+  const near = f.sub(size, f.mul(f.mul(size, z), f.div(above, below)));
+  return withSignOf(x, v128.bitselect(far, near, f.lt(number(0.625), size)), type);
 }
+
+/** These work in either type's own lanes. */
+export const IN_LANES = { exp, log, tanh };
 
 /** As in ../functions.ts. */
 function powerNearOne(code: Assembler, t: Code, y: Code): Code {
@@ -123,14 +172,8 @@ function pow(code: Assembler, x: Code, y: Code): Code {
   return result;
 }
 
-/** Of f64s. */
-export function functionOf(
-  code: Assembler,
-  name: Transcendental | "rem",
-  [a, b]: readonly Code[],
-): Code {
-  if (name === "exp") return exp(code, "f64", a);
-  if (name === "tanh") return tanh(code, a);
+/** The others, of f64s. */
+export function functionOf(code: Assembler, name: Imported, [a, b]: readonly Code[]): Code {
   if (name === "pow") return pow(code, a, b);
   // Deno's loses the sign of an angle that underflows.
   if (name === "atan2") return withSignOf(a, calling(code, name, [a, b]));

@@ -6,7 +6,7 @@ import {
   type Transcendental,
 } from "../../../compiler/operators.js";
 import { range } from "../../../kernels/text.js";
-import type { Assembler } from "../../../kernels/wasm/assembler.js";
+import type { Assembler, Imported } from "../../../kernels/wasm/assembler.js";
 import {
   type Code,
   f32x4,
@@ -21,7 +21,7 @@ import {
   shuffle,
   v128,
 } from "../../../kernels/wasm/instructions.js";
-import { exp, functionOf, roundedToHalf } from "./functions.js";
+import { functionOf, IN_LANES, roundedToHalf } from "./functions.js";
 
 export const LANES = 4;
 
@@ -126,9 +126,11 @@ function computed(
     return eachVector([b.vectors, c.vectors, masksFor(a, b)], v128.bitselect);
   if (operator === "toF16") return inDoubles((x) => roundedToHalf(code, x));
   if (operator.startsWith("to")) return converted(a, type);
-  if (operator === "exp" && type === "f32") return [exp(code, type, a.vectors[0])];
+  if (operator === "exp" || operator === "log" || operator === "tanh") {
+    return a.vectors.map((each) => IN_LANES[operator](code, type as "f32" | "f64", each));
+  }
   if (operator === "rem" || TRANSCENDENTALS.includes(operator as Transcendental)) {
-    return inDoubles((...halves) => functionOf(code, operator as Transcendental, halves));
+    return inDoubles((...halves) => functionOf(code, operator as Imported, halves));
   }
   const instruction = instructionFor(operator, a.type);
   return instruction
