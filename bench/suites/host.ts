@@ -6,10 +6,12 @@ import { pauses } from "./host/pauses.js";
 import { scaling } from "./host/scaling.js";
 
 const suite: Suite = async function* ({ quick, only }) {
-  const jobs = [oneThread, scaling, pauses].flatMap((jobsOf) => jobsOf(quick));
-  await Promise.all([numpy.start(), pyamg.start()]);
+  const [withPeers, ...others] = [oneThread, scaling, pauses].map((jobsOf) =>
+    jobsOf(quick).filter(({ work }) => only.test(work)),
+  );
+  if (withPeers.length > 0) await Promise.all([numpy.start(), pyamg.start()]);
   try {
-    for (const { work, measure } of jobs.filter((job) => only.test(job.work))) {
+    for (const { work, measure } of [...withPeers, ...others.flat()]) {
       try {
         yield { work, ...(await measure()) };
       } catch (error) {

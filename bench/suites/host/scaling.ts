@@ -18,7 +18,8 @@ export function scaling(quick: boolean): HostJob[] {
     return {
       work: `${cores} threads: ${title}`,
       async measure() {
-        const [one, all] = [await secondsOf(make(), 1, 3), await secondsOf(make(), undefined, 9)];
+        const work = make();
+        const [one, all] = [await secondsOf(work, 1, 3), await secondsOf(work, undefined, 7)];
         const [ours, value] = [all, one].map((seconds) => (1000 * seconds) / count);
         const target = ratio && cores >= CORES && !quick ? { ratio } : undefined;
         return {
@@ -31,19 +32,14 @@ export function scaling(quick: boolean): HostJob[] {
       },
     };
   }
-  const [n, count] = [quick ? 256 : 2048, 30];
+  const [n, count] = [quick ? 256 : 2048, 12];
   return [
     job(`f64 gemm ${n}³`, () => matrixProduct("f64", n), 8),
     job(`f32 gemm ${n}³, fast`, () => matrixProduct("f32", n, "fast"), 8),
     job(`f64 gemm ${n / 4}³`, () => matrixProduct("f64", n / 4)),
     job(`an iteration of cg, ${n}² Poisson`, () => cgIterations(n, count), 4, count),
-    job(
-      `an iteration of cg, ${n / 4}² Poisson`,
-      () => cgIterations(n / 4, count),
-      undefined,
-      count,
-    ),
+    job(`an iteration of cg, ${n / 4}² Poisson`, () => cgIterations(n / 4, 100), undefined, 100),
     job(`f32 exp, 2^${Math.log2(n * n)}`, () => exponential("f32", n * n)),
-    job(`f32 axpy, 2^${Math.log2((n * n) / 4)}`, () => level1("axpy", "f32", (n * n) / 4)),
+    job(`f32 dot, 2^${Math.log2((n * n) / 4)}`, () => level1("dot", "f32", (n * n) / 4)),
   ];
 }

@@ -102,31 +102,32 @@ describeOn(["host"], "the WebAssembly heap", (on) => {
     await until(() => !memory.deref());
   });
 
-  it("leaves to JavaScript what it has no room for", async () => {
+  /** Runs a dense and a sparse product and some sweeps, after `occupy` has taken room. Gives their tensors. */
+  async function multiplyAfter(occupy) {
     const [n, sum] = [300, scalar(0, { dtype: "f64" })];
-    const A = tensor(new Float64Array(n * n).fill(1), { shape: [n, n] });
-    const [C, y] = [[n, n], [n * n]].map((shape) => zeros(shape, { dtype: "f64" }));
-    const indices = Uint32Array.from({ length: n * n + 1 }, (_, i) => i);
-    const twice = csr({
-      shape: [n * n, n * n],
-      rowPtr: indices,
-      colInd: indices.slice(0, -1),
-      values: new Float64Array(n * n).fill(2),
-    });
-    await on.device.run(increment(A));
-    const empty = fill(currentHeap());
-    try {
-      await on.device.run([
-        gemm(1, A, A, 0, C),
-        gebsrmv(1, twice, C.reshape([n * n]), 0, y),
-        increment(y),
-        reduce(sum, "sum", y),
-      ]);
-    } finally {
-      empty();
-    }
-    expect([A, C, y].map(isInHeap)).to.deep.equal([true, false, false]);
+    const [A, C, y] = [[n, n], [n, n], [n * n]].map((shape) => zeros(shape, { dtype: "f64" }));
+    const rowPtr = Uint32Array.from({ length: n * n + 1 }, (_, i) => i);
+    const values = new Float64Array(n * n).fill(2);
+    const twice = csr({ shape: [n * n, n * n], rowPtr, colInd: rowPtr.slice(0, -1), values });
+    await on.device.run(assign(A, 2));
+    const vacate = occupy(currentHeap());
+    const products = [gemm(1, A, A, 0, C), gebsrmv(1, twice, C.reshape([n * n]), 0, y)];
+    await on.device.run([products, increment(y), reduce(sum, "sum", y)]).finally(vacate);
     expect(await sum.item()).to.equal((8 * n + 1) * n * n);
+    return [A, C, y];
+  }
+
+  it("leaves to JavaScript what it has no room for", async () => {
+    expect((await multiplyAfter(fill)).map(isInHeap)).to.deep.equal([true, false, false]);
+  });
+
+  it("works at addresses that are negative as i32s", async () => {
+    await freshHeap();
+    const [, C] = await multiplyAfter((heap) => {
+      const lease = heap.lease(3 * 2 ** 30, heap, () => {});
+      return () => lease.release();
+    });
+    expect(viewOf(C).storage.host.byteOffset).to.be.above(2 ** 31);
   });
 
   it("is never shown to a user's function", async () => {
