@@ -112,6 +112,24 @@ describeOn(BOTH, "scatter", (on) => {
     });
   }
 
+  for (const [dtype, combine] of [
+    ["f32", "add"],
+    ["i32", "min"],
+    ["f64", "max"],
+  ] as const) {
+    it(`does ${combine} of more ${dtype} than a cache holds, on hardware or with FLOW_EFFORT`, async function () {
+      if (on.device.info.software && EFFORT === 1) this.skip();
+      const [random, count, places] = [seeded(6), 2 ** 22 + 5003, 1001];
+      const picks = new Int32Array(count).map(() => random.integer(1, places - 1));
+      const numbers = picks.map((_, i) => random.integer(-99, 99) * (i < count - 5003 ? 1 : 2));
+      const [out, wanted] = [tensor(Array(places).fill(7), { dtype }), Array(places).fill(7)];
+      await on.device.run(scatter(out, tensor(picks), tensor(numbers, { dtype }), { combine }));
+      const merged = { add: (a, b) => a + b, min: Math.min, max: Math.max }[combine];
+      for (let i = 0; i < count; i++) wanted[picks[i]] = merged(wanted[picks[i]], numbers[i]);
+      expect(await listOf(out)).to.deep.equal(wanted);
+    });
+  }
+
   it("keeps a long sum into one place accurate, and gives the same bits every time", async () => {
     const [count, out] = [40_000, zeros([2])];
     const operations = [assign(out, 0), scatter(out, zeros([count], { dtype: "i32" }), 0.1, ADD)];
@@ -175,7 +193,12 @@ describeOn(GPU, "the order of a scatter's indices", (on) => {
     const [keys, seen] = [integers([2, 0, 1]), zeros([2], { dtype: "u32" })];
     // It leaves a mark on the order, which only another sort would wipe off.
     function gpu([source, target], context) {
-      const { positions } = orderingOf(context, source.storage, 3, 8);
+      const { positions } = orderingOf(
+        context,
+        source.storage,
+        { count: 1, size: 8, places: 3 },
+        8,
+      );
       context.kernel((builder) => {
         const order = builder.output("order", positions, "u32");
         const body = `${builder.output("seen", target.storage, "u32")}[0] = ${order}[0]; ${order}[0] = 99u;`;

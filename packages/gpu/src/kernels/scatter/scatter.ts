@@ -7,7 +7,7 @@
 // A streak of one key that lies within a chunk goes to its place at once. One that crosses an edge
 // leaves its pieces to the next level, in two entries for each chunk. So each place is written once.
 import { emptyResultOf, numberTypeOf } from "../../compiler/value.js";
-import { partsOf } from "../../tensor/dtype.js";
+import { BYTES, partsOf } from "../../tensor/dtype.js";
 import { roundUp } from "../../tensor/layout.js";
 import type { Storage } from "../../tensor/storage.js";
 import type { KernelBody, KernelBuilder } from "../builder.js";
@@ -15,11 +15,12 @@ import type { RoutineContext } from "../definitions.js";
 import { elementFrom } from "../dialect.js";
 import { each, range } from "../text.js";
 import { WORKGROUP_SIZE } from "../traits.js";
-import { orderingOf } from "./ordering.js";
+import { orderingOf, type Windows } from "./ordering.js";
 
-/** So many loads are in flight together. Their keys fill a sector of memory. */
-const BATCH = 8;
-const CHUNK = 2 * BATCH;
+/** A thread's entries. Their loads are in flight together, and their keys fill a sector of memory. */
+const CHUNK = 8;
+/** So many bytes of values stay in a GPU's cache while they are gathered. */
+const WINDOW_BYTES = 2 ** 24;
 /** The key of an entry that holds nothing. */
 const VACANT = "0xffffffffu";
 
@@ -45,7 +46,7 @@ export interface Scatter {
 /** Entries whose equal keys lie together. */
 interface Level {
   readonly count: number;
-  /** Padded to whole batches, as `positions` is. */
+  /** Padded to whole chunks, as `positions` is. */
   readonly keys: Storage;
   /** The entry of `values` for each key, if not its own. */
   readonly positions?: Storage;
@@ -67,28 +68,28 @@ function defineMerge(builder: KernelBuilder, { combine, out: { dtype } }: Scatte
   return elementFrom(dialect, dtype, Array<string>(parts.length).fill(identity));
 }
 
-/** Declares `batchKeys` and `batchValues`, for the entries from `at` on. */
-function loadBatch(builder: KernelBuilder, { count, keys, positions, values }: Level): string {
+/** Declares `chunkKeys` and `chunkValues`, for the entries from `first` on. */
+function loadChunk(builder: KernelBuilder, { count, keys, positions, values }: Level): string {
   const wide = (hint: string, storage: Storage) => {
     const array = builder.input(hint, storage, "vec4u");
     return {
-      code: each(BATCH / 4, (i) => `let ${hint}${i} = ${array}[at / 4u + ${i}u];`),
-      words: range(BATCH).map((i) => `${hint}${i >> 2}.${"xyzw"[i & 3]}`),
+      code: each(CHUNK / 4, (i) => `let ${hint}${i} = ${array}[first / 4u + ${i}u];`),
+      words: range(CHUNK).map((i) => `${hint}${i >> 2}.${"xyzw"[i & 3]}`),
     };
   };
   const loadedKeys = wide("keys", keys);
   const entries = positions
     ? wide("positions", positions)
-    : { code: "", words: range(BATCH).map((i) => `at + ${i}u`) };
+    : { code: "", words: range(CHUNK).map((i) => `first + ${i}u`) };
   const [outer, entry, inner] = values.strides.map((stride) => builder.parameter("stride", stride));
   const last = builder.parameter("last", count - 1);
   const elements = builder.elements("values", values.storage);
   return `${loadedKeys.code}
 ${entries.code}
 let base = outer * ${outer} + inner * ${inner};
-${each(BATCH, (i) => `let source${i} = base + min(${entries.words[i]}, ${last}) * ${entry};`)}
-var batchKeys = array(${loadedKeys.words.join(", ")});
-var batchValues = array(${range(BATCH)
+${each(CHUNK, (i) => `let source${i} = base + min(${entries.words[i]}, ${last}) * ${entry};`)}
+var chunkKeys = array(${loadedKeys.words.join(", ")});
+var chunkValues = array(${range(CHUNK)
     .map((i) => elements.load(`source${i}`))
     .join(", ")});`;
 }
@@ -131,17 +132,15 @@ var total = identity;
 var beganEarlier = first > 0u && ${keys}[first / 4u - 1u].w == key;
 var headKey = ${VACANT};
 var head = identity;
-for (var at = first; at < end; at += ${BATCH}u) {
-  ${loadBatch(builder, level)}
-  for (var i = 0u; i < ${BATCH}u; i++) {
-    if (at + i < end) {
-      if (batchKeys[i] != key) {
-        ${endStreak}
-        key = batchKeys[i];
-        total = identity;
-      }
-      total = merged(total, batchValues[i]);
+${loadChunk(builder, level)}
+for (var i = 0u; i < ${CHUNK}u; i++) {
+  if (first + i < end) {
+    if (chunkKeys[i] != key) {
+      ${endStreak}
+      key = chunkKeys[i];
+      total = identity;
     }
+    total = merged(total, chunkValues[i]);
   }
 }
 let goesOn = end < ${count} && ${keys}[end / 4u].x == key;
@@ -168,14 +167,70 @@ function combineLevels(context: RoutineContext, scatter: Scatter, level: Level):
   const isLast = level.count <= CHUNK;
   const pieces = isLast ? 1 : outers * count * inners;
   const storage = context.scratch(dtype === "f16" ? "f32" : dtype, pieces);
-  const keys = context.scratch("u32", roundUp(count, BATCH));
+  const keys = context.scratch("u32", roundUp(count, CHUNK));
   const next = { count, keys, values: { storage, strides: [count * inners, inners, 1] } };
   context.kernel((builder) => combineChunks(builder, scatter, level, next));
   if (!isLast) combineLevels(context, scatter, next);
 }
 
+/** Single values that are gathered from beyond the cache waste most of each sector. */
+function windowsOf({
+  combine,
+  out,
+  shape: [outers, places, inners],
+  keys,
+  values,
+}: Scatter): Windows {
+  const size = WINDOW_BYTES / BYTES[out.dtype];
+  const count = Math.ceil(keys.length / size);
+  const gathersSingles = outers * inners === 1 && values.strides[1] !== 0;
+  const pays = combine !== "assign" && gathersSingles && 2 * count * places <= keys.length;
+  return pays ? { count, size, places } : { count: 1, size: keys.length, places };
+}
+
+/** A kernel with a thread for each `place`. */
+function forPlaces(builder: KernelBuilder, places: number, work: string): KernelBody {
+  const body = `let place = group * ${WORKGROUP_SIZE}u + local;
+if (place >= ${builder.parameter("places", places)}) { return; }
+${work}`;
+  return { workgroupSize: WORKGROUP_SIZE, groups: Math.ceil(places / WORKGROUP_SIZE), body };
+}
+
+/** Each window's entries go to places of its own, which are merged at the end. */
+function combineWindows(
+  context: RoutineContext,
+  scatter: Scatter,
+  level: Level,
+  { count, places }: Windows,
+): void {
+  const { dtype } = scatter.out;
+  const partial = context.scratch(dtype === "f16" ? "f32" : dtype, count * places);
+  context.kernel((builder) => {
+    const { store } = builder.elements("partial", partial, { writable: true });
+    return forPlaces(
+      builder,
+      count * places,
+      `let none = ${defineMerge(builder, scatter)};\n${store("place", "none")}`,
+    );
+  });
+  combineLevels(context, { ...scatter, out: partial, shape: [1, count * places, 1] }, level);
+  context.kernel((builder) => {
+    defineMerge(builder, scatter);
+    const out = builder.elements("out", scatter.out, { writable: true });
+    const [step, end] = [places, count * places].map((n) => builder.parameter("length", n));
+    const work = `var total = ${out.load("place")};
+for (var at = place; at < ${end}; at += ${step}) {
+  total = merged(total, ${builder.elements("partial", partial).load("at")});
+}
+${out.store("place", "total")}`;
+    return forPlaces(builder, places, work);
+  });
+}
+
 export function scatterInOrder(context: RoutineContext, scatter: Scatter): void {
-  const { keys, shape, values } = scatter;
-  const ordering = orderingOf(context, keys, shape[1], roundUp(keys.length, BATCH));
-  combineLevels(context, scatter, { ...ordering, count: keys.length, values });
+  const [{ keys, values }, windows] = [scatter, windowsOf(scatter)];
+  const ordering = orderingOf(context, keys, windows, roundUp(keys.length, CHUNK));
+  const level = { ...ordering, count: keys.length, values };
+  if (windows.count === 1) combineLevels(context, scatter, level);
+  else combineWindows(context, scatter, level, windows);
 }
