@@ -167,7 +167,7 @@ describeOn(GPU, "captures of several devices in a flow", (on) => {
     );
     const devices = [on.device, ...others];
     const [x, y] = [zeros([2]), zeros([2])];
-    const flow = new Flow("crossing", { concurrency: 4 });
+    const flow = new Flow(`crossing from ${on.device.info.backend}`, { concurrency: 4 });
     // Two chains that go round the devices in opposite directions.
     chain(
       [0, 1, 2, 0, 0, 1].map((i) => devices[i].capture(increment(x))),
