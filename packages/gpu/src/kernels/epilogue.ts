@@ -64,7 +64,9 @@ export function withEpilogue(
   const own = write(builder, {
     emit: (all, value) => `emit(${[...kept(all), value].join(", ")});`,
     maxGroups:
-      accumulators.length > 0 ? mostReducingGroups(builder.traits, sizeOf(fullShape)) : Infinity,
+      accumulators.length > 0
+        ? mostReducingGroups(kernel, builder.traits, sizeOf(fullShape))
+        : Infinity,
   });
   const body = [
     ...prologue,

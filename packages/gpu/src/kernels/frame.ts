@@ -13,9 +13,13 @@ const MAX_PARTIALS = 1024;
 export const PARTIALS_BYTES = MAX_PARTIALS * 16;
 
 /** How many workgroups a kernel over `size` elements may have, if it starts or finishes a reduction. */
-export function mostReducingGroups({ software }: Traits, size: number): number {
+export function mostReducingGroups(kernel: Kernel, traits: Traits, size: number): number {
   // Each workgroup with a barrier costs a software adapter as much as thousands of elements.
-  return software ? Math.min(MAX_PARTIALS, Math.max(3, Math.ceil(size / 2 ** 15))) : MAX_PARTIALS;
+  if (traits.software) return Math.min(MAX_PARTIALS, Math.max(3, Math.ceil(size / 2 ** 15)));
+  // Every workgroup adds up every partial result, which in software f64 can cost more than its work.
+  const types = [...kernel.tallies, ...totalsOf(kernel)].map(({ type }) => type);
+  const isBrief = traits.emulatesF64 && types.includes("f64") && size < 2 ** 23;
+  return isBrief ? MAX_PARTIALS / 2 : MAX_PARTIALS;
 }
 
 /** For each reduction generated so far, how many partial results it leaves. */

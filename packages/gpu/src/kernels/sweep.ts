@@ -44,7 +44,7 @@ ${computeScalars(kernel, uniforms)}`;
   // Each workgroup pays for finishing a reduction, so kernels on either side of one have few.
   const most =
     kernel.tallies.length > 0 || hasTotals(kernel)
-      ? mostReducingGroups(builder.traits, size)
+      ? mostReducingGroups(kernel, builder.traits, size)
       : Infinity;
   const groups = Math.min(most, tiles || Math.ceil(size / workgroupSize));
 
