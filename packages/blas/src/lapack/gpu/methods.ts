@@ -2,24 +2,30 @@
 import { divisionOf } from "@flow/gpu/internal";
 import type { PanelCode } from "./panel.js";
 
-/** The column first takes what all those before it contribute, which stores nothing on the way. */
 export function choleskyCode(code: PanelCode): string {
-  const { A, numbers, reals, threads, barrier } = code;
-  const loads = (k: string) => ({ own: A.load("i", k), top: A.load("j", k) });
-  const subtracting = `let minus = ${numbers.negate("own")};
-    let mirrored = ${numbers.conjugate("top")};
-    rest = ${numbers.multiplyAdd("minus", "mirrored", "rest")};`;
-  return `for (var i = j + local; i < rows; i += ${threads}u) {
-    var rest = ${A.load("i", "j")};
-    ${code.loop({ index: "k", from: "0u", to: "j", step: "1u", loads }, subtracting)}
-    if (i == j) { rest = ${code.element([reals.sqrt(code.parts("rest")[0])])}; }
-    ${A.store("i", "j", "rest")}
-  }
-  ${barrier}
-  let corner = ${A.load("j", "j")};
-  let root = ${code.parts("corner")[0]};
+  const { A, numbers, reals, threads, lanes, barrier } = code;
+  const rowsAtOnce = `${threads / lanes}u`;
+  const acrossRow = {
+    index: "c",
+    from: `j + 1u + local / ${rowsAtOnce}`,
+    to: "i + 1u",
+    step: `${lanes}u`,
+    loads: (c: string) => ({ own: A.load("i", c), top: A.load(c, "j") }),
+    atOnce: lanes > 1 ? 2 : undefined,
+  };
+  const subtracting = `let mirrored = ${numbers.conjugate("top")};
+    ${A.store("i", "c", numbers.multiplyAdd("minus", "mirrored", "own"))}`;
+  return `let corner = ${A.load("j", "j")};
+  let root = ${reals.sqrt(code.parts("corner")[0])};
   ${code.failIf(`!${reals.lt(reals.zero, "root")}`)}
-  ${code.downColumn("j + 1u", A.store("i", "j", code.over("x", "root")))}`;
+  ${code.downColumn("j + 1u", A.store("i", "j", code.over("x", "root")))}
+  ${barrier}
+  if (local == 0u) { ${A.store("j", "j", code.element(["root"]))} }
+  for (var i = j + 1u + local % ${rowsAtOnce}; i < rows; i += ${rowsAtOnce}) {
+    let multiple = ${A.load("i", "j")};
+    let minus = ${numbers.negate("multiple")};
+    ${code.loop(acrossRow, subtracting)}
+  }`;
 }
 
 export function eliminationCode(code: PanelCode): string {

@@ -22,6 +22,7 @@ import { type Reals, realsOf } from "./reals.js";
 
 /** The most workgroup memory that a method takes for each thread, beside the tile. */
 const BYTES_PER_THREAD = 48;
+const FEW_MATRICES = 128;
 /** A thread asks for so many elements before it waits for the first. */
 const LOADS_AT_ONCE = { working: 4, copying: 8 };
 
@@ -29,6 +30,11 @@ function threadsFor({ rows }: Panel, { software, mostThreads, workgroupBytes }: 
   if (software) return 4;
   const most = 2 ** Math.floor(Math.log2(Math.min(mostThreads, workgroupBytes / BYTES_PER_THREAD)));
   return Math.min(most, [32, WIDEST_PANEL, WORKGROUP_SIZE].find((size) => rows <= size) ?? most);
+}
+
+/** The threads for each row of a triangle. Many matrices keep a GPU busy with one, and a few do not. */
+function lanesFor({ isTriangle, batch }: Panel): number {
+  return isTriangle && sizeOf(batch) <= FEW_MATRICES ? 4 : 1;
 }
 
 /** Undefined if the panel does not fit in workgroup memory. */
@@ -56,6 +62,7 @@ interface Loop {
 /** What a method writes its code with. That code sees the u32s `rows`, `columns` and `first`. */
 export class PanelCode {
   readonly threads: number;
+  readonly lanes: number;
   readonly edge: number | undefined;
   readonly numbers: Arithmetic;
   readonly reals: Reals;
@@ -71,7 +78,8 @@ export class PanelCode {
     readonly panel: Panel,
   ) {
     const { dtype } = panel;
-    this.threads = threadsFor(panel, builder.traits);
+    this.lanes = lanesFor(panel);
+    this.threads = this.lanes * threadsFor(panel, builder.traits);
     this.numbers = arithmeticOf(builder.dialect, dtype);
     this.reals = realsOf(builder, this.realType);
     this.A = this.stored = this.access("a", panel.matrix);
