@@ -21,7 +21,7 @@ import { errorOf, type Factorised } from "./lapack/checks.js";
 import { tiledCholesky } from "./lapack/tiled.js";
 
 const SAMPLES = 5;
-const TILES = 8;
+const TILES = 4;
 const TOLERANCE = { f32: 5e-4, f64: 1e-11 };
 
 const ROUTINES = {
