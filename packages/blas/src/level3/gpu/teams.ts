@@ -15,6 +15,8 @@ import { HARDWARE } from "./table.js";
 const STEPS_TO_REPAY_PARTS = 32;
 /** Long lines take more lanes, so that the last workgroups do not keep the device waiting. */
 const STEPS_FOR_LANE = 32;
+/** Mesa's software driver silently ends a thread's loops after 65,535 passes in all. */
+const MOST_SOFTWARE_STEPS = 2 ** 14;
 
 /** How many loads one line takes. */
 function stepsOf(lines: Lines): number {
@@ -46,5 +48,7 @@ export function teamsFor(lines: Lines, traits: Traits): Teams {
 /** Into how many parts to split the depth, where few lines would leave the device idle. */
 export function partsWanted(lines: Lines, { lanes }: Teams, traits: Traits): number {
   const spare = threadsWanted(traits) / (lanes * teamCountOf(lines));
-  return Math.max(1, Math.floor(Math.min(spare, stepsOf(lines) / lanes / STEPS_TO_REPAY_PARTS)));
+  const steps = stepsOf(lines) / lanes;
+  const fewest = traits.software ? Math.ceil(steps / MOST_SOFTWARE_STEPS) : 1;
+  return Math.max(1, fewest, Math.floor(Math.min(spare, steps / STEPS_TO_REPAY_PARTS)));
 }
