@@ -13,7 +13,7 @@ const KERNEL_TESTS = [
   "packages/{gpu,blas}/test/**/*.test.ts",
   "test/fusion.test.ts",
   "test/programs/*.test.ts",
-  "--ignore=packages/*/test/{cuda,host,io}/**",
+  "--ignore=packages/*/test/{cli,cuda,host,io}/**",
   "--ignore=**/pacing.test.ts",
 ];
 
