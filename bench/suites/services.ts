@@ -126,7 +126,7 @@ export default function services({ quick, backend }: Setup): Job[] {
       work: search,
       peers: [pytorch],
       async measure(device) {
-        const row = timeRow(search, await secondsOfSearch(device, rows, width, quick ? 2 : 50));
+        const row = timeRow(search, await secondsOfSearch(device, rows, width, quick ? 2 : runs));
         const peer = timePeer("PyTorch", (await pytorch.time(["search", rows, width, K])).seconds);
         return [{ ...row, peer, target: backend === "cuda" ? { ratio: 1 } : undefined }];
       },

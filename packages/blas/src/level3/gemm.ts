@@ -75,7 +75,8 @@ export function uncheckedGemm(
 ): Operation {
   const { conjA = false, conjB = false, fast = false, choose } = settings;
   return denseProduct(choose ? "chosen gemm" : "gemm", {
-    ...settings,
+    fast,
+    choose,
     gemm: choose ? undefined : { conjA, conjB, fast },
     alpha,
     inputs: [A, B],
