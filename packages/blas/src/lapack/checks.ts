@@ -35,9 +35,10 @@ export function requireCompanion(
   [name, tensor]: Named,
   { dtype, each }: { dtype: DType; each: Shape },
 ): void {
-  requireTensor(caller, name, tensor);
   const shape = [...batchOf(matrix), ...each];
-  const fix = `Make it with zeros([${shape.join(", ")}], { dtype: "${dtype}" }).`;
+  const example = `zeros([${shape.join(", ")}], { dtype: "${dtype}" })`;
+  requireTensor(caller, name, tensor, example);
+  const fix = `Make it with ${example}.`;
   if (tensor.dtype !== dtype) {
     const demand = `${matrixName} is ${matrix.dtype}, so ${name} must be ${dtype}`;
     const problem = dtype === "i32" ? `${name} must be i32` : demand;

@@ -130,6 +130,8 @@ export function syev(
         assign(T, math.div(T, scaleOfT)),
         decompose(T, { values: scaled, status, vectors }, workspace),
         assign(values, math.mul(scaled, scale)),
+        // The method has nothing to do on a diagonal matrix, so it would not notice NaN there.
+        assign(status, math.where(math.lt(scale.reshape(status.shape), Infinity), status, n)),
       ];
     },
   );

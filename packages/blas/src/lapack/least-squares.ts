@@ -1,5 +1,13 @@
-import { assign, math, type Operation, type Tensor } from "@flow/gpu";
-import { formatShape, remember, requireOptions, sameShape, warnOfExtras } from "@flow/gpu/internal";
+import { assign, math, type Operation, type Operations, reduce, type Tensor } from "@flow/gpu";
+import {
+  formatShape,
+  realTypeOf,
+  remember,
+  requireOptions,
+  sameShape,
+  warnOfExtras,
+  type Workspace,
+} from "@flow/gpu/internal";
 import { requireSameType, shapeMismatch } from "../checks.js";
 import { asColumn } from "../level2/vectors.js";
 import { blockOf, transposeOf } from "../triangular/blocks.js";
@@ -9,6 +17,20 @@ import { byColumns } from "./blocking.js";
 import { batchOf, checkedInfo, requireOutputs, sizesOf } from "./checks.js";
 import { geqrf, ormqr } from "./qr.js";
 import { diagonalOf, noteFirst, withStatus } from "./status.js";
+
+/** A matrix whose largest element is further from 1 than this is brought nearer, by `STEP`. */
+const MODERATE = { f32: 2 ** 96, f64: 2 ** 992 };
+const STEP = 2 ** 32;
+
+/** A power of two for each matrix, that keeps its norms clear of overflow, and its residuals of underflow. */
+function scaleFor(M: Tensor, workspace: Workspace): [scale: Tensor, finding: Operations] {
+  const { abs, gt, im, lt, max, re, where } = math;
+  const real = realTypeOf(M.dtype) as "f32" | "f64";
+  const scale = workspace(real, [...batchOf(M), 1, 1]);
+  const [isLarge, isSmall] = [gt(scale, MODERATE[real]), lt(scale, 1 / MODERATE[real])];
+  const chosen = where(isLarge, 1 / STEP, where(isSmall, STEP, math.cast(1, real)));
+  return [scale, [reduce(scale, "max", max(abs(re(M)), abs(im(M)))), assign(scale, chosen)]];
+}
 
 function requireConformable(A: Tensor, B: Tensor, X: Tensor): void {
   const [rows, columns] = sizesOf("gels", ["A", A]);
@@ -51,24 +73,29 @@ export function gels(A: Tensor, B: Tensor, X: Tensor, options: { info?: Tensor }
     const R = blockOf(QR, [0, short], null);
     const work = workspace(dtype, solutions.shape.with(-2, long));
     const top = blockOf(work, [0, short], null);
+    const [[scaleOfA, scalingA], [scaleOfB, scalingB]] = [A, sides].map((M) =>
+      scaleFor(M, workspace),
+    );
+    const scaledSides = math.mul(sides, scaleOfB);
     const factoring = [
-      assign(QR, isWide ? math.conj(tall) : tall),
+      assign(QR, math.mul(isWide ? math.conj(tall) : tall, scaleOfA)),
       geqrf(QR, tau),
       noteFirst(status, math.eq(diagonalOf(R), 0), short, workspace),
     ];
     const solving = isWide
       ? [
           assign(work, 0),
-          assign(top, sides),
+          assign(top, scaledSides),
           trsm(1, transposeOf(R), top, { conjA: true }),
           ormqr(QR, tau, work),
         ]
       : [
-          assign(work, sides),
+          assign(work, scaledSides),
           ormqr(QR, tau, work, { adjoint: true }),
           trsm(1, R, top, { upper: true }),
         ];
-    return [factoring, solving, assign(solutions, isWide ? work : top)];
+    const unscaled = math.mul(isWide ? work : top, math.div(scaleOfA, scaleOfB));
+    return [scalingA, scalingB, factoring, solving, assign(solutions, unscaled)];
   });
   return remember(made, gels, arguments);
 }

@@ -86,7 +86,13 @@ export function requireEnding(
       : second === undefined
         ? `be a matrix of ${first} rows`
         : `be ${first}×${second}`;
-  const hint = shape.length === 2 && fits(ending.toReversed()) ? ` Did you mean ${name}.T?` : "";
+  const isVectorForEach =
+    second === undefined && sameShape(shape, [...reason[1].shape.slice(0, -2), first!]);
+  const hint = isVectorForEach
+    ? ` For a vector beside each matrix, pass ${name}.reshape([${shape.join(", ")}, 1]).`
+    : shape.length === 2 && fits(ending.toReversed())
+      ? ` Did you mean ${name}.T?`
+      : "";
   throw shapeMismatch(
     caller,
     `${clauseOf(reason)} but ${clauseOf(operand)}; ${name} must ${demand}.${hint}`,

@@ -43,6 +43,23 @@ describeOn(BOTH, "a factorisation", (on) => {
     for (const bad of [NaN, Infinity]) {
       const A = pair(1, 0, 0, 1, 1, 0, bad, 1);
       await expectFailure(syev(A, zeros([2, 2])), "NOT_CONVERGED", /^syev: .* of A\[1\] .*NaN/);
+      for (const diagonal of [tensor([[bad]]), square(1, 0, 0, bad)]) {
+        await expectFailure(syev(diagonal, zeros([diagonal.shape[0]])), "NOT_CONVERGED", /NaN/);
+      }
+    }
+  });
+
+  slow("fits data at either end of the range", async () => {
+    for (const [a, b] of [
+      [2 ** 127, 2 ** 127],
+      [2 ** -125, 2 ** -125],
+      [2 ** 127, 2 ** 60],
+      [2 ** -125, 2 ** -60],
+    ]) {
+      const A = tensor([a, a, a, 1.125 * a, a, a, a, 1.125 * a], { shape: [4, 2] });
+      const [B, x] = [tensor([1.5 * b, 1.5625 * b, 1.5 * b, 1.5625 * b]), zeros([2])];
+      await on.device.run([gels(A, B, x), assign(x, math.mul(x, a / b))]);
+      await expectClose(x, [1, 0.5]);
     }
   });
 
@@ -143,6 +160,12 @@ describe("a factorisation's arguments", () => {
     [() => potrf(zeros([4, 2, 2]), { info: integers() }), "SHAPE_MISMATCH", /zeros\(\[4\]/],
     [() => potrf(zeros([2]).broadcastTo([2, 2])), "OVERLAPPING_OUTPUT", /A overlaps itself/],
     [() => potrs(A, zeros([2, 3])), "SHAPE_MISMATCH", /Did you mean B\.T\?/],
+    [
+      () => potrs(zeros([4, 3, 3]), zeros([4, 3])),
+      "SHAPE_MISMATCH",
+      /pass B\.reshape\(\[4, 3, 1\]\)/,
+    ],
+    [() => syev(A, zeros([3]), { vectors: true }), "INVALID_ARGUMENT", /made by zeros\(\[3, 3\]/],
     [() => getrf(A, zeros([3])), "TYPE_MISMATCH", /zeros\(\[3\], \{ dtype: "i32" \}\)/],
     [() => getrf(zeros([5, 2]), integers(5)), "SHAPE_MISMATCH", /pivots must be \[2\]/],
     [() => geqrf(A, A.at(0)), "OVERLAPPING_OUTPUT", /A and tau share elements/],

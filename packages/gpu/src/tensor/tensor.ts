@@ -192,21 +192,23 @@ export function viewOf(tensor: Tensor): View {
   return StridedTensor.viewOf(tensor as StridedTensor<DType>);
 }
 
-function notATensor(caller: string, name: string, value: unknown): FlowError {
+function notATensor(caller: string, name: string, value: unknown, maker: string): FlowError {
   refuseConcatenation(caller, name, value);
   const wanted =
     describe(value) === "an Expression"
       ? "a tensor (assign the formula to one first)"
-      : "a tensor, as made by tensor(data)";
+      : `a tensor, as made by ${maker}`;
   return invalid(caller, name, wanted, value);
 }
 
+/** @param maker the call that the error advises */
 export function requireTensor(
   caller: string,
   name: string,
   value: unknown,
+  maker = "tensor(data)",
 ): asserts value is Tensor {
-  if (!isTensor(value)) throw notATensor(caller, name, value);
+  if (!isTensor(value)) throw notATensor(caller, name, value, maker);
   const { storage } = viewOf(value);
   if (storage.disposed) storage.requireAlive(`${caller}: ${name}`);
 }
@@ -215,8 +217,9 @@ export function requireOutput(
   caller: string,
   name: string,
   value: unknown,
+  maker?: string,
 ): asserts value is Tensor {
-  requireTensor(caller, name, value);
+  requireTensor(caller, name, value, maker);
   if (!overlapsItself(value)) return;
   throw new FlowError(
     "OVERLAPPING_OUTPUT",

@@ -117,6 +117,7 @@ describe("random", () => {
   });
 
   it("says what is wrong with its arguments", () => {
+    expect(() => random(zeros([2]), 42)).to.throw("as made by randomState(seed), but it is 42");
     const [x, state] = [zeros([3]), randomState(1)];
     for (const [make, message] of [
       [() => randomState(), /seed must be an integer/],

@@ -41,7 +41,7 @@ export function random(
 ): Operation {
   warnOfExtras("random", arguments, 3);
   requireOutput("random", "out", out);
-  requireOutput("random", "state", state);
+  requireOutput("random", "state", state, "randomState(seed)");
   if (state.dtype !== "u32" || !sameShape(state.shape, [4])) {
     throw new FlowError(
       state.dtype === "u32" ? "SHAPE_MISMATCH" : "TYPE_MISMATCH",

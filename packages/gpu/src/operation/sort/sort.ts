@@ -66,7 +66,7 @@ function requireKeys(caller: string, name: string, keys: unknown): asserts keys 
 }
 
 function requireIndices(caller: string, indices: unknown, name: string, keys: Tensor): void {
-  requireOutput(caller, "indices", indices);
+  requireOutput(caller, "indices", indices, `zerosLike(${name}, { dtype: "i32" })`);
   if (indices.dtype !== "i32") {
     throw typeMismatch(
       caller,
