@@ -2,7 +2,14 @@
 import { FlowError } from "@flow/core";
 import type { OutlineScope } from "@flow/core/internal";
 import type { DType } from "../tensor/dtype.js";
-import { type Layout, packed, type Shape, sizeOf } from "../tensor/layout.js";
+import {
+  formatShape,
+  type Layout,
+  MAX_ELEMENTS,
+  packed,
+  type Shape,
+  sizeOf,
+} from "../tensor/layout.js";
 import type { Storage, View } from "../tensor/storage.js";
 import type { Limits } from "./step.js";
 import { type Block, type Loop, Scratch, type Statement, type Work } from "./statement.js";
@@ -49,12 +56,12 @@ export abstract class ProgramBuilder {
 
   /** An array for an operation's own use. It keeps its value through the passes of loops. */
   array(dtype: DType, shape: Shape): View {
-    return this.intern(new Scratch(dtype, sizeOf(shape), "workspace"), packed(shape));
+    return this.intern(new Scratch(dtype, this.#lengthOf(shape), "workspace"), packed(shape));
   }
 
   /** An array that is filled and used up with no loop's start or end in between. It saves memory. */
   temporary(dtype: DType, shape: Shape): View {
-    return this.intern(new Scratch(dtype, sizeOf(shape), "temporary"), packed(shape));
+    return this.intern(new Scratch(dtype, this.#lengthOf(shape), "temporary"), packed(shape));
   }
 
   scalar(dtype: DType): View {
@@ -126,5 +133,17 @@ export abstract class ProgramBuilder {
     lower();
     if (body.length > 0) outer.push({ kind: "loop", body, max, proceed: this.closeLoop(proceed) });
     this.#block = outer;
+  }
+
+  /** Kernels count positions in 32 bits, in these arrays as in tensors. */
+  #lengthOf(shape: Shape): number {
+    const length = sizeOf(shape);
+    if (length <= MAX_ELEMENTS) return length;
+    throw new FlowError(
+      "LIMIT_EXCEEDED",
+      `${this.origins[this.#origin ?? -1]?.name ?? "capture"}: it needs a workspace of ` +
+        `${formatShape(shape)}, which is ${length} elements, and the limit is ${MAX_ELEMENTS}. ` +
+        "Split the batch or the data over several calls.",
+    );
   }
 }

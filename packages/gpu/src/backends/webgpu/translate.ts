@@ -3,7 +3,7 @@ import { FlowError } from "@flow/core";
 import { forward, type Kernel } from "../../compiler/forward.js";
 import { type BufferCopy, isKind } from "../../compiler/kinds.js";
 import { nameOf, type Plan } from "../../compiler/plan.js";
-import { type Block, mapStretches } from "../../compiler/statement.js";
+import { type Block, mapStretches, Scratch } from "../../compiler/statement.js";
 import type { Step } from "../../compiler/step.js";
 import type { PartialCounts } from "../../kernels/frame.js";
 import { buildGuarded, generate } from "../../kernels/generate.js";
@@ -55,9 +55,10 @@ function requireWithinLimits(
   const most = traits.largestStorage;
   const storage = storagesOf(command).find(({ bytes }) => bytes > most);
   if (!storage) return;
+  const what = storage instanceof Scratch ? "its workspace" : `the storage of ${storage.label}`;
   throw new FlowError(
     "LIMIT_EXCEEDED",
-    `${name}: the storage of ${storage.label} takes ${storage.bytes} bytes, and this device's limit ` +
+    `${name}: ${what} takes ${storage.bytes} bytes, and this device's limit ` +
       `is ${most}. Split the data over several tensors, or use the host back end.`,
   );
 }
