@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { fromTriplets, scal } from "@flow/blas";
 import { formatNpy, parseMatrixMarket, parseNpy } from "@flow/blas/io";
 import { FlowError } from "@flow/core";
-import { tensor, zeros } from "@flow/gpu";
+import { tensor } from "@flow/gpu";
 import { expect } from "chai";
 import fc from "fast-check";
 import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
@@ -68,6 +68,8 @@ describe("parseNpy", () => {
     for (const header of [
       "{'descr':'<f4','fortran_order':False,'shape':(2,)}",
       '{ "shape" : ( 2L , ) ,\n "fortran_order": True, "descr": "=f4" }  \n',
+      "{u'descr': u'<f', u'fortran_order': False, u'shape': (2,)}",
+      "{'descr': 'float32', 'fortran_order': False, 'shape': (2,)}",
       `{'descr': 'f4', 'fortran_order': False, 'shape': (2,), }${" ".repeat(70_000)}\n`,
     ]) {
       expect(await contentsOf(parseNpy(fileWith(header)))).to.deep.equal(["f32", [2], [1, 2]]);

@@ -5,7 +5,7 @@ import { DTYPES, MAX_AXES, MAX_ELEMENTS, type Shape, sizeOf } from "@flow/gpu/in
 import { hasAt } from "../bytes.js";
 import { formatCount, quote } from "../errors.js";
 import { notNpy, refusal, requireBytes, unsupportedType } from "./errors.js";
-import { CODES, MAGIC } from "./types.js";
+import { CODES, MAGIC, SYNONYMS } from "./types.js";
 
 export interface Header {
   readonly dtype: DType;
@@ -71,7 +71,9 @@ function fieldsOf(text: string): Fields {
   }
   const body = /^\{(.*)\}$/s.exec(text.trim())?.[1];
   if (body === undefined) throw refusal(`the header is no dictionary: ${quote(text.trim())}.`);
-  const entry = /\s*(["'])(\w+)\1\s*:\s*('[^']*'|"[^"]*"|\w+|\([^()]*\))\s*(?:,\s*|$)/y;
+  // Python 2 began some strings with a u.
+  const entry =
+    /\s*u?(["'])(\w+)\1\s*:\s*(?:u(?=["']))?('[^']*'|"[^"]*"|\w+|\([^()]*\))\s*(?:,\s*|$)/y;
   const fields = new Map<string, string>();
   while (entry.lastIndex < body.length) {
     const at = entry.lastIndex;
@@ -119,7 +121,7 @@ export function readHeader(bytes: Uint8Array): Header {
   }
   const descr = quoted.slice(1, -1);
   const code = descr.replace(/^[<>=|]/, "");
-  const dtype = DTYPES.find((each) => CODES[each] === code);
+  const dtype = DTYPES.find((each) => CODES[each] === code || SYNONYMS[each].includes(code));
   if (!dtype) throw unsupportedType(descr, code);
   const bigEndian = descr.startsWith(">");
   return { dtype, bigEndian, columnMajor: order === "True", shape: shapeOf(shape), end };

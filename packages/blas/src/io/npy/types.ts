@@ -13,3 +13,14 @@ export const CODES: Record<DType, string> = {
   i32: "i4",
   u32: "u4",
 };
+
+/** NumPy also reads a type's letter or its name, which other programs may write. */
+export const SYNONYMS: Record<DType, readonly string[]> = {
+  f16: ["e", "float16"],
+  f32: ["f", "float32"],
+  f64: ["d", "float64"],
+  c64: ["F", "complex64"],
+  c128: ["D", "complex128"],
+  i32: ["i", "int32"],
+  u32: ["I", "uint32"],
+};
