@@ -94,8 +94,9 @@ export class BatchState {
   admits(position: number): boolean {
     if (this.fault) throw this.fault.error;
     if (position > this.#lastAdmitted) return false;
-    if (this.signal?.aborted) this.fail(this.signal.reason, [position]);
-    return !this.signal?.aborted;
+    if (!this.signal?.aborted) return true;
+    this.fail(this.signal.reason, [position]);
+    return false;
   }
 
   record({ spans, droppedSpans }: SubmissionReport): void {
