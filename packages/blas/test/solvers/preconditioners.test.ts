@@ -255,7 +255,7 @@ describe("a preconditioner that divides by the diagonal", () => {
         ),
       );
       expect(error.code).to.equal("ZERO_PIVOT");
-      expect(error.message).to.include("A[1, 1] is 0").and.include("Use ilu or lu");
+      expect(error.message).to.include("A[1, 1] is 0").and.include("Use ilu or the direct method");
     }
     const A = gebsr({
       shape: [2, 2],

@@ -1,6 +1,6 @@
 import { FlowError } from "@flow/core";
 
-const FIX = "Use ilu or lu, which choose their own pivots.";
+const FIX = "Use ilu or the direct method, which choose their own pivots.";
 
 export function zeroDiagonal(caller: string, row: number): FlowError {
   const problem = `A[${row}, ${row}] is 0, and it divides by the diagonal.`;
