@@ -138,6 +138,14 @@ describeOn(["host"], "lu's factors", (on) => {
     });
   }
 
+  it("are the same when several are made at once, and after others", async () => {
+    const problems = [poisson([70, 60]), periodic(2000), poisson([9, 9, 9])];
+    const together = await Promise.all(problems.map(factored));
+    for (const [i, problem] of problems.entries()) {
+      expect(await factored(problem)).to.deep.equal(together[i]);
+    }
+  });
+
   it("solve at the ends of the range", async () => {
     for (const [dtype, scale] of [
       ["f64", 1e-290],

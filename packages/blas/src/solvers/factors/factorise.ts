@@ -3,6 +3,7 @@ import { FlowError } from "@flow/core";
 import { magnitude } from "../setup/elements.js";
 import { inPieces, type Paced } from "../setup/pacing.js";
 import { type Rows, transposed } from "../setup/rows.js";
+import { withScratch } from "../setup/scratch.js";
 import { incompleteFactors } from "./crout.js";
 import { matchingOf } from "./matching.js";
 import { exactFactors } from "./multifrontal.js";
@@ -16,6 +17,8 @@ export const MOST_ENTRIES = 2 ** 26;
 
 /** Where U has an element so many times A's largest, half of the digits are lost. */
 const MOST_GROWTH = 1e8;
+/** A column without a pivot may be owed to growth too. So many multiplications are spent to find out. */
+const MOST_TO_CONFIRM = 1e9;
 
 const DROP_TOLERANCE = 1e-3;
 /** With no tolerance given, incomplete factors have at most so many times A's entries. */
@@ -58,8 +61,7 @@ function* hasGrown({ upper: { values, count, parts } }: Factors): Paced<boolean>
   return !isSmall;
 }
 
-/** `known` is an ordering for the same pattern, which saves finding one. */
-export function* factorExactly(
+function* exactFactorisation(
   caller: string,
   A: Rows,
   { mostEntries = MOST_ENTRIES, mostMultiplications = Infinity }: Bounds = {},
@@ -84,14 +86,27 @@ export function* factorExactly(
   const triangles = yield* trianglesOf(A, At, matching, ordering);
   const most = { entries: mostEntries, inFronts: MOST_ENTRIES };
   let factors = yield* exactFactors(triangles, ordering, "column", most);
-  // A column without a pivot may be owed to growth too.
-  if (typeof factors === "number" || (factors && (yield* hasGrown(factors)))) {
+  const isSuspect =
+    typeof factors === "number"
+      ? ordering.multiplications <= MOST_TO_CONFIRM
+      : factors && (yield* hasGrown(factors));
+  if (isSuspect) {
     factors = (yield* exactFactors(triangles, ordering, "rook", most)) ?? factors;
   }
   if (typeof factors === "number") throw dependentColumn(caller, factors);
   if (!factors) throw refusal();
   const sweep = yield* sweepOf(factors, matching, ordering);
   return { sweep, ordering, smallestPivot: yield* smallestPivotOf(factors) };
+}
+
+/** `known` is an ordering for the same pattern, which saves finding one. */
+export function factorExactly(
+  caller: string,
+  A: Rows,
+  bounds?: Bounds,
+  known?: Ordering,
+): Paced<Factorisation> {
+  return withScratch(exactFactorisation(caller, A, bounds, known));
 }
 
 /** With `room`, or with no tolerance, it drops more until the factors fit. */

@@ -16,6 +16,7 @@ import {
   type Parts,
 } from "../setup/elements.js";
 import { type Paced, worked } from "../setup/pacing.js";
+import { doubles, integers } from "../setup/scratch.js";
 import type { Factors } from "./triangles.js";
 import { BLOCK, type Dense, PANEL, subtractProduct } from "./update.js";
 
@@ -36,7 +37,7 @@ export type Pivoting = "column" | "rook";
 export class Front implements Dense {
   size = 0;
   summed = 0;
-  values: Float64Array = new Float64Array(0);
+  values: Float64Array = doubles(0);
   /** The positions in the whole matrix of its rows and columns. */
   readonly rows: Int32Array;
   readonly columns: Int32Array;
@@ -50,8 +51,8 @@ export class Front implements Dense {
     readonly factors: Factors,
     readonly pivoting: Pivoting,
   ) {
-    this.rows = new Int32Array(factors.pivotRows.length);
-    this.columns = new Int32Array(factors.pivotRows.length);
+    this.rows = integers(factors.pivotRows.length);
+    this.columns = integers(factors.pivotRows.length);
   }
 
   *eliminate(): Paced {

@@ -4,6 +4,7 @@
 import { magnitude } from "../setup/elements.js";
 import { filled, inPieces, inRows, type Paced, worked } from "../setup/pacing.js";
 import { diagonalOf, rowCountOf, type Rows } from "../setup/rows.js";
+import { doubles, integers } from "../setup/scratch.js";
 import { MinHeap } from "./heap.js";
 import { emptyLine, tooFewColumns } from "./singular.js";
 
@@ -22,8 +23,13 @@ const DIAGONAL_BONUS = 4;
  */
 const MOST_EXTRA_SCALING = 30;
 
+const POWERS_OF_TWO = /* @__PURE__ */ Float64Array.from(
+  { length: 2046 },
+  (_, i) => 2 ** (i - 1022),
+);
+
 function powerOfTwo(exponent: number): number {
-  return 2 ** Math.max(-1022, Math.min(Math.round(exponent), 1023));
+  return POWERS_OF_TWO[1022 + Math.max(-1022, Math.min(Math.round(exponent), 1023))];
 }
 
 /** The diagonal, if it is as large as in a definite matrix. Scaling then keeps any symmetry. */
@@ -31,7 +37,7 @@ function* matchDiagonal(A: Rows): Paced<Matching | undefined> {
   const { parts, rowPtr, colInd, values } = A;
   const size = rowCountOf(A);
   const diagonal = yield* diagonalOf(A);
-  const [rowOfColumn, scales] = [new Int32Array(size), new Float64Array(size)];
+  const [rowOfColumn, scales] = [integers(size), doubles(size)];
   let fits = true;
   yield* inPieces(
     size,
@@ -71,20 +77,20 @@ class Assignment {
     readonly A: Rows,
   ) {
     const size = rowCountOf(A);
-    this.costs = new Float64Array(A.colInd.length);
-    this.rowPrices = new Float64Array(size);
-    this.columnPrices = new Float64Array(size);
-    this.rowOfColumn = new Int32Array(size);
-    this.columnOfRow = new Int32Array(size);
-    this.#distances = new Float64Array(size);
-    this.#reachedFrom = new Int32Array(size);
+    this.costs = doubles(A.colInd.length);
+    this.rowPrices = doubles(size);
+    this.columnPrices = doubles(size);
+    this.rowOfColumn = integers(size);
+    this.columnOfRow = integers(size);
+    this.#distances = doubles(size);
+    this.#reachedFrom = integers(size);
   }
 
   /** An entry costs how many times it must be doubled to be its row's largest. Gives that one's log₂. */
   *setCosts(): Paced<Float64Array> {
     const { costs, A } = this;
     const { parts, rowPtr, colInd, values } = A;
-    const largest = new Float64Array(rowCountOf(A));
+    const largest = doubles(rowCountOf(A));
     yield* inRows(
       rowPtr,
       (from, to) => {

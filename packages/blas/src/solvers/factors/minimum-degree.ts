@@ -4,6 +4,7 @@
 // Eliminating a node joins all its neighbours. Those edges are never written out: the node becomes an
 // element, which lists its neighbours, and they list it. Nodes not yet eliminated are variables.
 import { filled, inPieces, type Paced, worked } from "../setup/pacing.js";
+import { integers } from "../setup/scratch.js";
 
 /** Each edge is listed at both its ends. */
 export interface Graph {
@@ -34,8 +35,8 @@ class Buckets {
 
   constructor(
     readonly heads: Int32Array,
-    readonly next = new Int32Array(heads.length),
-    readonly previous = new Int32Array(heads.length),
+    readonly next = integers(heads.length),
+    readonly previous = integers(heads.length),
   ) {}
 
   add(node: number, degree: number): void {
@@ -89,7 +90,7 @@ class Elimination {
     readonly parents: Int32Array,
     readonly firstWithHash: Int32Array,
   ) {
-    const nodes = (): Int32Array => new Int32Array(leaders.length);
+    const nodes = (): Int32Array => integers(leaders.length);
     this.pool = graph.neighbours;
     this.end = graph.end;
     this.starts = graph.starts;
@@ -117,7 +118,7 @@ class Elimination {
     yield* inPieces(lengths.length, (from, to) => {
       for (let node = from; node < to; node++) live += lengths[node];
     });
-    const fresh = new Int32Array(2 * (live + lengths.length));
+    const fresh = integers(2 * (live + lengths.length));
     this.end = 0;
     yield* inPieces(
       lengths.length,
@@ -292,13 +293,13 @@ export function* minimumDegree(
   nodes: Int32Array,
   onGroup: (size: number, border: number) => void,
 ): Paced<Groups> {
-  const none = (): Paced<Int32Array> => filled(new Int32Array(graph.lengths.length), -1);
+  const none = (): Paced<Int32Array> => filled(integers(graph.lengths.length), -1);
   const buckets = new Buckets(yield* none());
   const state = new Elimination(graph, buckets, yield* none(), yield* none(), yield* none());
   yield* inPieces(nodes.length, (from, to) => {
     for (let i = from; i < to; i++) state.enter(nodes[i]);
   });
-  const sequence = new Int32Array(nodes.length);
+  const sequence = integers(nodes.length);
   let count = 0;
   while (state.remaining > 0) {
     if (state.end + state.remaining > state.pool.length) yield* state.compact();

@@ -4,6 +4,7 @@
 import { addScaled, setScaled } from "../setup/elements.js";
 import { copied, filled, type Paced, worked } from "../setup/pacing.js";
 import { allocateElements, type Rows, type RowWriter } from "../setup/rows.js";
+import { doubles, integers } from "../setup/scratch.js";
 import { Front, type Pivoting } from "./front.js";
 import type { Ordering } from "./ordering.js";
 import { Factors, type Triangles } from "./triangles.js";
@@ -24,7 +25,7 @@ const QUICKLY_CLEARED = 2 ** 16;
 class Assembly {
   readonly #remainders: Remainder[] = [];
   readonly #indices: number[] = [];
-  #values: Float64Array = new Float64Array(0);
+  #values: Float64Array = doubles(0);
   #indicesEnd = 0;
   valuesEnd = 0;
   /** Where in `#remainders` the present front's children start. */
@@ -37,8 +38,8 @@ class Assembly {
     readonly A: Triangles,
     readonly front: Front,
   ) {
-    this.#rowPlaces = new Int32Array(front.rows.length);
-    this.#columnPlaces = new Int32Array(front.rows.length);
+    this.#rowPlaces = integers(front.rows.length);
+    this.#columnPlaces = integers(front.rows.length);
   }
 
   /** Finds the rows and columns of the front with these pivots. */

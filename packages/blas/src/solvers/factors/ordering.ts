@@ -3,6 +3,7 @@
 // symmetric, and last those with so many entries that they would slow that down.
 import { inPieces, inRows, type Paced, worked } from "../setup/pacing.js";
 import type { Rows } from "../setup/rows.js";
+import { integers } from "../setup/scratch.js";
 import { type Graph, type Groups, minimumDegree } from "./minimum-degree.js";
 import { placeFronts, type Tree } from "./tree.js";
 
@@ -31,7 +32,7 @@ const ROOTS_IN_A_CHAIN = 32;
 /** Lists the singletons at the start of `order`, and gives the kind of each node. */
 function* classify({ A, At, rowOfColumn, columnOfRow }: Pattern, order: Int32Array) {
   const size = order.length;
-  const [inRow, inColumn] = [new Int32Array(size), new Int32Array(size)];
+  const [inRow, inColumn] = [integers(size), integers(size)];
   const kinds = new Uint8Array(size);
   let singletons = 0;
   function check(node: number): void {
@@ -58,7 +59,7 @@ function* classify({ A, At, rowOfColumn, columnOfRow }: Pattern, order: Int32Arr
     }
     if (worked(8 + inRow[row] + inColumn[row])) yield;
   }
-  const [ordinary, dense] = [new Int32Array(size), [] as number[]];
+  const [ordinary, dense] = [integers(size), [] as number[]];
   const most = 10 * Math.sqrt(size);
   let count = 0;
   yield* inPieces(size, (from, to) => {
@@ -73,12 +74,8 @@ function* classify({ A, At, rowOfColumn, columnOfRow }: Pattern, order: Int32Arr
 
 function* graphOf({ A, At, rowOfColumn, columnOfRow }: Pattern, kinds: Uint8Array): Paced<Graph> {
   const size = kinds.length;
-  const [starts, lengths, listedBy] = [
-    new Int32Array(size),
-    new Int32Array(size),
-    new Int32Array(size),
-  ];
-  const neighbours = new Int32Array(2 * (A.colInd.length + size));
+  const [starts, lengths, listedBy] = [integers(size), integers(size), integers(size)];
+  const neighbours = integers(2 * (A.colInd.length + size));
   let end = 0;
   function link(node: number, other: number): void {
     if (other === node || kinds[other] !== ORDINARY || listedBy[other] === node + 1) return;
@@ -111,7 +108,7 @@ function withDense(groups: Groups, dense: readonly number[]): Groups {
   const [top] = dense;
   for (const node of dense.slice(1)) leaders[node] = top;
   sizes[top] = dense.length;
-  const sequence = new Int32Array(groups.sequence.length + 1);
+  const sequence = integers(groups.sequence.length + 1);
   sequence.set(groups.sequence);
   sequence[sequence.length - 1] = top;
   for (let i = sequence.length - 2, roots = 0, later = top; i >= 0; i--) {
@@ -132,6 +129,7 @@ export function* orderingOf(
   onGrowth?: (entries: number, multiplications: number) => void,
 ): Paced<Ordering> {
   const size = rowOfColumn.length;
+  // An ordering outlasts its factorisation, so it is no scratch.
   const perNode = (): Int32Array => new Int32Array(size);
   const [columnOfRow, columnOrder] = [perNode(), perNode()];
   yield* inPieces(size, (from, to) => {

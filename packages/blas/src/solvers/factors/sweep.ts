@@ -7,7 +7,8 @@
 import { allocateHost } from "@flow/gpu/internal";
 import { imaginary, multiplyBy, type Parts, setReal, setScaled } from "../setup/elements.js";
 import { inPieces, inRows, type Paced } from "../setup/pacing.js";
-import { allocateElements, countsToStarts } from "../setup/rows.js";
+import { countsToStarts } from "../setup/rows.js";
+import { integers } from "../setup/scratch.js";
 import type { Matching } from "./matching.js";
 import type { Ordering } from "./ordering.js";
 import type { Factors } from "./triangles.js";
@@ -26,7 +27,7 @@ export interface Sweep {
 /** For each row, and then for each column, by position: its level, and its terms. */
 function* levelsOf({ upper, lower, pivotRows, pivotColumns }: Factors) {
   const size = pivotRows.length;
-  const [levelOf, lengths] = [new Int32Array(2 * size), new Int32Array(2 * size)];
+  const [levelOf, lengths] = [integers(2 * size), integers(2 * size)];
   let count = 0;
   yield* inRows(lower.rowPtr, (from, to) => {
     const { rowPtr, colInd } = lower;
@@ -145,7 +146,7 @@ export function* sweepOf(factors: Factors, matching: Matching, ordering: Orderin
     4,
   );
   const terms = yield* countsToStarts(starts);
-  const [sources, values] = [allocateHost("u32", terms), allocateElements(parts, terms)];
+  const [sources, values] = [allocateHost("u32", terms), allocateHost("f64", parts * terms)];
 
   const sweep = { parts, levels, targets, starts, sources, values };
   const filling = { sweep, stepOf, factors, matching, ordering };

@@ -1,6 +1,7 @@
 // Turns the groups of a minimum-degree order into fronts: dense matrices, each of which eliminates a run
 // of pivots and leaves the rest to its parent.
 import { inPieces, type Paced } from "../setup/pacing.js";
+import { doubles, integers } from "../setup/scratch.js";
 import type { Groups } from "./minimum-degree.js";
 
 /** A front is named by the position of its first pivot, and comes right after its descendants. */
@@ -20,7 +21,7 @@ const SHARE_OF_ZEROS = 0.15;
 /** Sets `fronts` to the group in whose front each group is, and gives the fronts' widths. */
 function* amalgamate(groups: Groups, fronts: Int32Array): Paced<Int32Array> {
   const { sequence, sizes, borders, parents } = groups;
-  const [widths, zeros] = [new Int32Array(sizes.length), new Float64Array(sizes.length)];
+  const [widths, zeros] = [integers(sizes.length), doubles(sizes.length)];
   yield* inPieces(
     sequence.length,
     (from, to) => {
@@ -54,7 +55,7 @@ function* amalgamate(groups: Groups, fronts: Int32Array): Paced<Int32Array> {
 /** Places the nodes of `groups` at the last positions of `tree`. */
 export function* placeFronts(groups: Groups, tree: Tree): Paced {
   const { sequence, leaders, sizes, parents } = groups;
-  const perNode = (): Int32Array => new Int32Array(leaders.length);
+  const perNode = (): Int32Array => integers(leaders.length);
   const [fronts, spans, firsts, unplaced, places] = [
     perNode(),
     perNode(),

@@ -2,6 +2,7 @@
 import { type Parts, setInverse, setProduct, setScaled } from "../setup/elements.js";
 import { inPieces, type Paced } from "../setup/pacing.js";
 import { allocateElements, type Rows, RowWriter } from "../setup/rows.js";
+import { integers } from "../setup/scratch.js";
 import type { Matching } from "./matching.js";
 import type { Ordering } from "./ordering.js";
 
@@ -23,7 +24,7 @@ interface Side {
 function* triangleOf(lines: Rows, own: Side, other: Side, diagonal: Float64Array): Paced<Rows> {
   const { parts, rowPtr, colInd, values } = lines;
   const size = own.order.length;
-  const positions = new Int32Array(size);
+  const positions = integers(size);
   yield* inPieces(size, (from, to) => {
     for (let k = from; k < to; k++) positions[other.order[k]] = k;
   });
@@ -81,8 +82,8 @@ export class Factors {
     size: number,
     expected: number,
   ) {
-    this.pivotRows = new Int32Array(size);
-    this.pivotColumns = new Int32Array(size);
+    this.pivotRows = integers(size);
+    this.pivotColumns = integers(size);
     this.inversePivots = allocateElements(parts, size);
     this.upper = new RowWriter(parts, size, size, expected / 2);
     this.lower = new RowWriter(parts, size, size, expected / 2);

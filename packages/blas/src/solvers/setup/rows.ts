@@ -1,7 +1,7 @@
 // Sparse matrices as set-up works on them: plain compressed rows in double precision.
-import { allocateHost } from "@flow/gpu/internal";
 import { isZero, type Parts, setScaled } from "./elements.js";
 import { copied, inPieces, inRows, type Paced } from "./pacing.js";
+import { doubles, indices } from "./scratch.js";
 
 /** No position occurs twice, but a row's columns may come in any order. */
 export interface Rows {
@@ -17,7 +17,7 @@ export function rowCountOf({ rowPtr }: Rows): number {
 }
 
 export function allocateElements(parts: Parts, count: number): Float64Array {
-  return allocateHost("f64", parts * count);
+  return doubles(parts * count);
 }
 
 /** Rows that are written one after another. Room that is never written takes no memory. */
@@ -34,8 +34,8 @@ export class RowWriter implements Rows {
     readonly columns: number,
     room: number,
   ) {
-    this.rowPtr = allocateHost("u32", rows + 1);
-    this.colInd = allocateHost("u32", Math.ceil(room));
+    this.rowPtr = indices(rows + 1);
+    this.colInd = indices(Math.ceil(room));
     this.values = allocateElements(parts, Math.ceil(room));
   }
 
@@ -46,7 +46,7 @@ export class RowWriter implements Rows {
   *growBy(entries: number): Paced {
     const { parts, count } = this;
     const room = 2 * count + entries;
-    this.colInd = yield* copied(allocateHost("u32", room), this.colInd, count);
+    this.colInd = yield* copied(indices(room), this.colInd, count);
     this.values = yield* copied(allocateElements(parts, room), this.values, parts * count);
   }
 
@@ -126,10 +126,10 @@ function placeInColumns(A: Rows, transpose: Rows, sign: number, from: number, to
 
 /** Its rows have rising columns. */
 export function* transposed(A: Rows, { conjugate = false } = {}): Paced<Rows> {
-  const rowPtr = allocateHost("u32", A.columns + 1);
+  const rowPtr = indices(A.columns + 1);
   yield* inPieces(A.colInd.length, (from, to) => countColumns(A.colInd, rowPtr, from, to));
   const count = yield* countsToStarts(rowPtr);
-  const [colInd, values] = [allocateHost("u32", count), allocateElements(A.parts, count)];
+  const [colInd, values] = [indices(count), allocateElements(A.parts, count)];
   const transpose = { parts: A.parts, columns: rowCountOf(A), rowPtr, colInd, values };
   yield* inRows(A.rowPtr, (from, to) => placeInColumns(A, transpose, conjugate ? -1 : 1, from, to));
   return transpose;

@@ -23,23 +23,26 @@ export interface System {
   readonly entries?: Entries;
   /** Within a modest factor. */
   readonly norm: number;
+  /** Whether it was found to be. */
   readonly isHermitian: boolean;
   /** 1 if A may be positive definite, -1 if it may be negative definite, and else 0. */
   readonly sign: number;
   multiply(x: Float64Array): Promise<Float64Array>;
 }
 
-async function matrixSystem(A: Matrix, signal?: AbortSignal): Promise<System> {
+async function matrixSystem(A: Matrix, { method, signal }: Request): Promise<System> {
   const rows = await rowsOf("solve", A, signal);
   const survey = await paced(surveyOf(rows), signal);
-  const asymmetry = await paced(asymmetryOf(rows, survey.sizes), signal);
+  const usesSymmetry = method !== "direct";
+  const asymmetry = usesSymmetry ? await paced(asymmetryOf(rows, survey.sizes), signal) : undefined;
+  const isHermitian = usesSymmetry && !asymmetry;
   return {
     size: rows.columns,
     parts: rows.parts,
     entries: { ...survey, rows, asymmetry },
     norm: survey.greatestSize > 0 ? survey.greatestSize : 1,
-    isHermitian: !asymmetry,
-    sign: asymmetry ? 0 : Number(survey.leastDiagonal > 0) - Number(survey.greatestDiagonal < 0),
+    isHermitian,
+    sign: isHermitian ? Number(survey.leastDiagonal > 0) - Number(survey.greatestDiagonal < 0) : 0,
     multiply: (x) => paced(productOf(rows, x), signal),
   };
 }
@@ -80,5 +83,5 @@ async function operatorSystem({ device, A, dtype, signal }: Request): Promise<Sy
 }
 
 export function systemOf(request: Request): Promise<System> {
-  return isMatrix(request.A) ? matrixSystem(request.A, request.signal) : operatorSystem(request);
+  return isMatrix(request.A) ? matrixSystem(request.A, request) : operatorSystem(request);
 }
