@@ -1,65 +1,55 @@
 // Evaluates values without generating code: scalars always, and sweeps where WebAssembly cannot run
 // or has no room. It takes a block of elements through each operator at once.
 import { f16round } from "@petamoriken/float16";
-import type { NumberType, Operator } from "../../compiler/operators.js";
+import type { Operator } from "../../compiler/operators.js";
 import { type Apply, type Gather, reachable, type Value } from "../../compiler/value.js";
 import { type Paced, worked } from "../../pacing.js";
-import { partsOf } from "../../tensor/dtype.js";
+import { HOST_ARRAYS, type HostArray, partsOf } from "../../tensor/dtype.js";
 import type { Storage, View } from "../../tensor/storage.js";
-import { implementationOf, ROUNDINGS, worksOnIntegers } from "./operators.js";
+import { implementationOf, worksOnIntegers } from "./operators.js";
 import { hostReducer } from "./reducers.js";
 import { NUMBERS_IN_STATE, offsetAt, type Sweep } from "./sweep.js";
 
-const BLOCK = 256;
+const BLOCK = 1024;
+/** Below this, the engine's own copy is not worth its call. */
+const LEAST_COPIED = 32;
 
 /** Acts on the first `count` elements of the block. */
 type Instruction = (count: number) => void;
 
-/** The registers, and where the result and the operands start in them. */
-type Loop = (r: Float64Array, count: number, to: number, a: number, b: number, c: number) => void;
+type Loop = (count: number, to: HostArray, a: HostArray, b: HostArray, c: HostArray) => void;
 
 /** A call for each element costs ten times as much as these operators do. */
 // oxfmt-ignore
 const ON_FLOATS: Partial<Record<Operator, Loop>> = {
-  add(r, n, to, a, b) { for (let i = 0; i < n; i++) r[to + i] = r[a + i] + r[b + i]; },
-  sub(r, n, to, a, b) { for (let i = 0; i < n; i++) r[to + i] = r[a + i] - r[b + i]; },
-  mul(r, n, to, a, b) { for (let i = 0; i < n; i++) r[to + i] = r[a + i] * r[b + i]; },
-  div(r, n, to, a, b) { for (let i = 0; i < n; i++) r[to + i] = r[a + i] / r[b + i]; },
-  abs(r, n, to, a) { for (let i = 0; i < n; i++) r[to + i] = Math.abs(r[a + i]); },
-  where(r, n, to, a, b, c) { for (let i = 0; i < n; i++) r[to + i] = r[a + i] ? r[b + i] : r[c + i]; },
+  add(n, to, a, b) { for (let i = 0; i < n; i++) to[i] = a[i] + b[i]; },
+  sub(n, to, a, b) { for (let i = 0; i < n; i++) to[i] = a[i] - b[i]; },
+  mul(n, to, a, b) { for (let i = 0; i < n; i++) to[i] = a[i] * b[i]; },
+  div(n, to, a, b) { for (let i = 0; i < n; i++) to[i] = a[i] / b[i]; },
+  abs(n, to, a) { for (let i = 0; i < n; i++) to[i] = Math.abs(a[i]); },
 };
 
-// oxfmt-ignore
-const ROUNDING: Record<NumberType, (r: Float64Array, from: number, to: number) => void> = {
-  f64() {},
-  f32(r, from, to) { for (let i = from; i < to; i++) r[i] = Math.fround(r[i]); },
-  i32(r, from, to) { for (let i = from; i < to; i++) r[i] |= 0; },
-  u32(r, from, to) { for (let i = from; i < to; i++) r[i] >>>= 0; },
-};
-
-/** `width` registers for each value, and the instructions that fill them. */
+/** Each value has a register of its own type, so that storing a number there rounds or wraps it. */
 class Machine {
-  readonly registers: Float64Array;
   readonly instructions: Instruction[] = [];
-  readonly #slots = new Map<Value, number>();
+  readonly #registers = new Map<Value, HostArray>();
 
   constructor(values: readonly Value[], width: number) {
-    this.registers = new Float64Array(values.length * width);
-    for (const [index, value] of values.entries()) this.#slots.set(value, index * width);
+    for (const value of values) this.#registers.set(value, new HOST_ARRAYS[value.type](width));
   }
 
-  slotOf(value: Value): number {
-    return this.#slots.get(value)!;
+  registerOf(value: Value): HostArray {
+    return this.#registers.get(value)!;
   }
 
   compute(value: Apply | Gather): void {
-    const [r, to] = [this.registers, this.slotOf(value)];
-    const [a, b = a, c = a] = value.operands.map((operand) => this.slotOf(operand));
+    const to = this.registerOf(value);
+    const [a, b = a, c = a] = value.operands.map((operand) => this.registerOf(operand));
     if (value.kind === "gather") {
       const [{ view, part }, parts] = [value, partsOf(value.view.storage.dtype)];
       this.instructions.push((count) => {
         const { host } = view.storage;
-        for (let i = 0; i < count; i++) r[to + i] = host[r[a + i] * parts + part];
+        for (let i = 0; i < count; i++) to[i] = host[a[i] * parts + part];
       });
       return;
     }
@@ -67,11 +57,9 @@ class Machine {
       !worksOnIntegers(value) && ON_FLOATS[value.operator],
       implementationOf(value),
     ];
-    const round = ROUNDING[value.type];
     this.instructions.push((count) => {
-      if (loop) loop(r, count, to, a, b, c);
-      else for (let i = 0; i < count; i++) r[to + i] = each(r[a + i], r[b + i], r[c + i]);
-      round(r, to, to + count);
+      if (loop) loop(count, to, a, b, c);
+      else for (let i = 0; i < count; i++) to[i] = each(a[i], b[i], c[i]);
     });
   }
 
@@ -84,27 +72,33 @@ class Machine {
 export function uniformEvaluator(roots: readonly Value[]): () => Float64Array {
   const values = [...reachable(roots)];
   const machine = new Machine(values, 1);
-  const { registers, instructions } = machine;
-  for (const [slot, value] of values.entries()) {
+  for (const value of values) {
+    const register = machine.registerOf(value);
     if (value.kind === "constant") {
-      registers[slot] = ROUNDINGS[value.type](value.value);
+      register[0] = value.value;
     } else if (value.kind === "total") {
-      instructions.push(() => void (registers[slot] = value.partials.host[value.part ?? 0]));
+      machine.instructions.push(() => void (register[0] = value.partials.host[value.part ?? 0]));
     } else if (value.kind === "load") {
       const { storage, offset } = value.view;
       const index = offset * partsOf(storage.dtype) + value.part;
-      instructions.push(() => void (registers[slot] = storage.host[index]));
+      machine.instructions.push(() => void (register[0] = storage.host[index]));
     } else if (value.kind !== "position") {
       machine.compute(value);
     }
   }
-  const slots = roots.map((root) => machine.slotOf(root));
+  const registers = roots.map((root) => machine.registerOf(root));
   const results = new Float64Array(roots.length);
   return () => {
     machine.run(1);
-    for (let i = 0; i < slots.length; i++) results[i] = registers[slots[i]];
+    for (let i = 0; i < registers.length; i++) results[i] = registers[i][0];
     return results;
   };
+}
+
+function sumOf(values: HostArray, count: number): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += values[i];
+  return sum;
 }
 
 export function storeNumber(storage: Storage, index: number, value: number): void {
@@ -142,10 +136,8 @@ export class SweepInterpreter {
   /** Runs the units from `first` up to `end`, and leaves their `states`. */
   *run(given: Float64Array, first: number, end: number): Paced {
     const { uniforms, tallies, chunks, chunkLength, terms, cost } = this.#sweep;
-    const [width, starts] = [this.#width, tallies.map((tally) => hostReducer(tally).start)];
-    for (const u of uniforms.keys())
-      this.#machine.registers.fill(given[u], u * width, (u + 1) * width);
-    const start = starts.flatMap((state) => [...state, ...state]);
+    for (const [u, value] of uniforms.entries()) this.#machine.registerOf(value).fill(given[u]);
+    const start = tallies.map(hostReducer).flatMap((each) => [...each.start, ...each.start]);
     for (let unit = first; unit < end; unit++) {
       this.#state = (unit - first) * start.length;
       this.states.set(start, this.#state);
@@ -171,33 +163,41 @@ export class SweepInterpreter {
   }
 
   #move(how: "load" | "store" | "position", value: Value, view: View, part: number): void {
-    const [{ views, inner }, { registers, instructions }] = [this.#sweep, this.#machine];
-    const [v, slot, { storage }] = [views.indexOf(view), this.#machine.slotOf(value), view];
+    const { views, inner } = this.#sweep;
+    const [v, register, { storage }] = [views.indexOf(view), this.#machine.registerOf(value), view];
     const parts = partsOf(storage.dtype);
-    const [step, isHalf] = [inner.strides[v].at(-1)! * parts, storage.dtype === "f16"];
-    instructions.push((count) => {
-      const [end, array] = [slot + count, how === "position" ? registers : storage.host];
+    const step = inner.strides[v].at(-1)! * parts;
+    const rounds = how === "store" && storage.dtype === "f16";
+    this.#machine.instructions.push((count) => {
+      const array = how === "position" ? register : storage.host;
       let at = this.#positions[v] * parts + part;
-      if (how === "position") for (let i = slot; i < end; i++, at += step) registers[i] = at;
-      else if (how === "load")
-        for (let i = slot; i < end; i++, at += step) registers[i] = array[at];
-      else if (isHalf)
-        for (let i = slot; i < end; i++, at += step) array[at] = f16round(registers[i]);
-      else for (let i = slot; i < end; i++, at += step) array[at] = registers[i];
+      if (how === "position") {
+        for (let i = 0; i < count; i++, at += step) register[i] = at;
+      } else if (rounds) {
+        for (let i = 0; i < count; i++, at += step) array[at] = f16round(register[i]);
+      } else if (step === 1 && count >= LEAST_COPIED) {
+        if (how === "load") register.set(array.subarray(at, at + count));
+        else array.set(register.subarray(0, count), at);
+      } else if (how === "load") {
+        for (let i = 0; i < count; i++, at += step) register[i] = array[at];
+      } else {
+        for (let i = 0; i < count; i++, at += step) array[at] = register[i];
+      }
     });
   }
 
   #tally(index: number): void {
-    const [tally, { registers, instructions }] = [this.#sweep.tallies[index], this.#machine];
+    const tally = this.#sweep.tallies[index];
     const [{ add }, { states }] = [hostReducer(tally), this];
-    const slots = tally.inputs.map((input) => this.#machine.slotOf(input));
-    const carried = tally.carries ? slots.pop()! : -1;
-    instructions.push((count) => {
+    const inputs = tally.inputs.map((input) => this.#machine.registerOf(input));
+    const carried = tally.carries ? inputs.pop() : undefined;
+    this.#machine.instructions.push((count) => {
       const [at, term] = [this.#state + index * NUMBERS_IN_STATE, this.#term];
-      for (const slot of slots) {
-        for (let i = 0; i < count; i++) {
-          add(states, at, registers[slot + i], carried < 0 ? term + i : registers[carried + i]);
-        }
+      for (const input of inputs) {
+        if (tally.reducer === "sum") add(states, at, sumOf(input, count), 0);
+        else
+          for (let i = 0; i < count; i++)
+            add(states, at, input[i], carried ? carried[i] : term + i);
       }
     });
   }
