@@ -1,6 +1,6 @@
 // Warns of a function that returns work, such as an operation, as if that ran it.
 
-import { Observable } from "rxjs";
+import { Observable } from "./rxjs.js";
 import { onNextTurn } from "./turns.js";
 import { warnOnce } from "./warn.js";
 

@@ -1,4 +1,4 @@
-import { Observable } from "rxjs";
+import { Observable } from "../rxjs.js";
 import { invalid, requireCount, requireOptions, requireSignal } from "../arguments.js";
 import { markAsWork, noteUse } from "../unrun.js";
 import { Conveyor } from "./conveyor.js";

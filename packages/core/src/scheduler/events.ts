@@ -1,4 +1,4 @@
-import { Observable, Subject } from "rxjs";
+import { Observable, Subject } from "../rxjs.js";
 import type { Failure } from "../errors.js";
 import type { AnyFlow } from "../graph/flow.js";
 import type { Task } from "../graph/task.js";

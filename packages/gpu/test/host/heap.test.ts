@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { csr, gebsrmv, gemm } from "@flow/blas";
-import { assign, kernel, math, openDevice, reduce, scalar, tensor, zeros } from "@flow/gpu";
+import { assign, kernel, math, openDevice, reduce, scalar, zeros } from "@flow/gpu";
 import { viewOf } from "@flow/gpu/internal";
 import { expect } from "chai";
 import fc from "fast-check";
