@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { solve } from "@flow/blas/solvers";
 import type * as Core from "@tensorflow/tfjs-core";
@@ -192,6 +193,20 @@ const replay: HostJob = {
     }),
 };
 
+const importing: HostJob = {
+  work: "importing @flow/gpu and @flow/blas",
+  async measure() {
+    const program = `const start = performance.now();
+      await import("@flow/gpu");
+      await import("@flow/blas");
+      console.log(performance.now() - start);`;
+    const options = { cwd: new URL(".", import.meta.url), encoding: "utf8" } as const;
+    const once = (): number =>
+      Number(execFileSync(process.execPath, ["--input-type=module", "--eval", program], options));
+    return { unit: "ms", ours: median(Array.from({ length: 7 }, once)), higherIsBetter: false };
+  },
+};
+
 export function oneThread(quick: boolean): HostJob[] {
   const [side, cube] = quick ? [64, 16] : [512, 64];
   return [
@@ -201,5 +216,6 @@ export function oneThread(quick: boolean): HostJob[] {
     solveJob([side, side]),
     solveJob([cube, cube, cube]),
     replay,
+    importing,
   ];
 }

@@ -19,7 +19,7 @@ export interface GemmOptions {
   /** Uses the complex conjugate of A. With `A.T`, that is its conjugate transpose. */
   conjA?: boolean;
   conjB?: boolean;
-  /** `"fast"` lets f32 and f64 run on a GPU's matrix units, within the error that the manual gives. */
+  /** `"fast"` lets a GPU use its matrix units, and the host sum f32s in f32, within the error that the manual gives. */
   math?: "strict" | "fast";
 }
 
