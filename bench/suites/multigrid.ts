@@ -41,7 +41,8 @@ async function costsOf(host: Device<string>, sides: number[], samples = 1): Prom
     x.dispose();
   }
   const middle = (cost: keyof Costs): number => median(all.map((each) => each[cost]));
-  return { ...all[0], setUp: middle("setUp"), seconds: middle("seconds"), bytes: middle("bytes") };
+  // The bytes are the first sample's. After a solve, A moves in and out of a heap that is not counted.
+  return { ...all[0], setUp: middle("setUp"), seconds: middle("seconds") };
 }
 
 function row(work: string, ours: number, unit: string, bound?: number): Row {

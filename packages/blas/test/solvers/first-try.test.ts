@@ -5,8 +5,11 @@ import { tensor } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
 import { isComplex, readElements, times } from "../../../../test/support/numbers.js";
+import { columnsOf } from "../../src/solvers/solve/column.js";
 import { firstTry } from "../../src/solvers/solve/first-try.js";
 import { checkedRequest } from "../../src/solvers/solve/options.js";
+import { attemptOn } from "../../src/solvers/solve/refinement.js";
+import { systemOf } from "../../src/solvers/solve/system.js";
 import {
   distance,
   mapped,
@@ -87,6 +90,25 @@ describeOn(["host"], "solve, on what calls itself a GPU", (on) => {
   it("goes on where that breaks down", async () => {
     const { method } = await solvedWith((i) => (i % 1000 === 5 ? 0.1 : 4));
     expect(method).to.not.equal("cg");
+  });
+
+  it("leaves a small system's strong preconditioner to the host, unless it is named", async () => {
+    let captures = 0;
+    const info = { ...on.device.info, backend: "cuda" };
+    const device = { info, capture: (work) => (captures++, on.device.capture(work)) };
+    for (const [options, expected] of [
+      [{}, 0],
+      [{ preconditioner: "ilu" }, 2],
+    ]) {
+      const b = vectorOf(randomVector(grid.size));
+      const request = checkedRequest(new Executor(), device, matrixOf(grid), b, options);
+      const system = await systemOf(request);
+      const columns = await columnsOf(request, system, await b.read(), undefined);
+      captures = 0;
+      await attemptOn(request, system, { method: "cg", preconditioner: "ilu" }, columns);
+      expect(columns[0].residual).to.be.below(1e-8);
+      expect(captures).to.equal(expected);
+    }
   });
 
   it("still names a NaN in b", async () => {
