@@ -9,9 +9,9 @@ import { SCENARIOS } from "./scenarios.js";
 const EFFORT = Number(process.env.FLOW_EFFORT ?? 1);
 const NOTE = EFFORT > 1 ? "" : " (for all the work, set FLOW_EFFORT)";
 
-/** The last two take seconds, and so does each on a GPU, which compiles it. */
+/** The last two take seconds, and so do most on a GPU, which compiles them. */
 const scenariosOn = (kind) =>
-  Object.entries(SCENARIOS).slice(0, EFFORT > 1 ? undefined : kind === "host" ? -2 : 1);
+  Object.entries(SCENARIOS).slice(0, EFFORT > 1 ? undefined : kind === "host" ? -2 : 2);
 
 /** As text, which is quick to compare. */
 const contentsOf = (tensors) =>

@@ -10,6 +10,8 @@ import { type Block, isLoop, itemsOf, type Loop, type Statement } from "./statem
 export class Derived extends Storage {
   /** The version of the source's storage that it holds, if any. */
   madeFrom: number | undefined;
+  /** Each device's work that fills it. Weakly held, so that no closed device is kept alive. */
+  readonly refills: WeakRef<{ release(): void }>[] = [];
 
   /** @param fill overwrites all of it, from `source` and from data that never changes */
   constructor(
@@ -20,6 +22,11 @@ export class Derived extends Storage {
     readonly fill: (into: Lowering, target: Derived) => void,
   ) {
     super(dtype, length, name);
+  }
+
+  override dispose(): void {
+    super.dispose();
+    for (const refill of this.refills.splice(0)) refill.deref()?.release();
   }
 }
 

@@ -117,7 +117,10 @@ export class DeviceQueue implements Queue {
       return batch.refuse(error, position);
     }
     if (this.#tail && this.#tail.batch !== batch) batch.watchSignal();
-    for (const refill of refills) this.#append(batch, refill, batch.joinBefore(position));
+    for (const refill of refills) {
+      refill.retain();
+      this.#append(batch, refill, batch.joinBefore(position));
+    }
     this.#append(batch, work, position);
   }
 

@@ -9,6 +9,8 @@ import { damageOf } from "../tensor/storage.js";
 export class Refill {
   readonly plan: Plan;
   readonly program: Program;
+  /** `derived`, and each job that has not ended. */
+  #holders = 1;
 
   constructor(
     readonly derived: Derived,
@@ -20,6 +22,7 @@ export class Refill {
     this.program = backend.compile(this.plan);
     // The job that waits for it reports a failure to compile.
     this.program.ready.catch(() => {});
+    derived.refills.push(new WeakRef(this));
   }
 
   /** Making it again costs less than fetching it from another device. */
@@ -32,9 +35,13 @@ export class Refill {
     );
   }
 
-  retain(): void {}
+  retain(): void {
+    this.#holders++;
+  }
 
-  release(): void {}
+  release(): void {
+    if (--this.#holders === 0) this.program.dispose();
+  }
 }
 
 /** Call it once a run of `plan` has recorded its writes. */
