@@ -59,7 +59,7 @@ function cellsOf({ text }: Line, separator: RegExp): string[] {
     cells.push(isQuoted ? `${cells.pop()},${piece}` : piece);
     if (piece.includes('"') && piece.split('"').length % 2 === 0) isQuoted = !isQuoted;
   }
-  const bare = cells.map((cell) => cell.replace(/^[\s"']+|[\s"']+$/g, ""));
+  const bare = cells.map((cell) => cell.replace(/^[\s"']+|(?<![\s"'])[\s"']+$/g, ""));
   while (bare.at(-1) === "") bare.pop();
   return bare;
 }

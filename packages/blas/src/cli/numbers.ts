@@ -1,6 +1,6 @@
 // One cell of a plain table, as people, spreadsheets, NumPy, MATLAB and Fortran write numbers.
 
-const UNSIGNED = String.raw`(?:(?:\d+\.?\d*|\.\d+)(?:[ed][+-]?\d+)?|nan|inf(?:inity)?)`;
+const UNSIGNED = String.raw`(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf(?:inity)?)`;
 const REAL = new RegExp(`^[+-]?${UNSIGNED}$`, "i");
 const COMPLEX = new RegExp(`^(?:([+-]?${UNSIGNED})(?=[+-]))?([+-]{0,2}${UNSIGNED})[ij]$`, "i");
 

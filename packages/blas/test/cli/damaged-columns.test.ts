@@ -14,7 +14,10 @@ const value = fc.oneof(
 const table = fc
   .integer({ min: 1, max: 3 })
   .chain((width) =>
-    fc.array(fc.array(value, { minLength: width, maxLength: width }), { minLength: 1, maxLength: 5 }),
+    fc.array(fc.array(value, { minLength: width, maxLength: width }), {
+      minLength: 1,
+      maxLength: 5,
+    }),
   );
 
 const style = fc.record({
@@ -29,8 +32,13 @@ const style = fc.record({
 
 function textOf(rows, { marks, isExponential, quote, heading, indent, ending }) {
   const cellOf = (x) => (isExponential ? x.toExponential() : String(x)).replace(".", marks.at(-1));
-  const lineOf = (cells) => indent + cells.map((cell) => quote + cell + quote).join(marks.slice(0, -1));
-  const top = { none: [], comment: ["# 3 loads"], names: [lineOf(rows[0].map((_, j) => "abc"[j]))] };
+  const lineOf = (cells) =>
+    indent + cells.map((cell) => quote + cell + quote).join(marks.slice(0, -1));
+  const top = {
+    none: [],
+    comment: ["# 3 loads"],
+    names: [lineOf(rows[0].map((_, j) => "abc"[j]))],
+  };
   return [...top[heading], ...rows.map((row) => lineOf(row.map(cellOf)))].join(ending) + ending;
 }
 
@@ -51,13 +59,21 @@ describe("a file of columns", () => {
       const values = valuesOf(text);
       if (!values) return void expect(() => parseColumns(text), text).to.throw(/ may (be|mark) /);
       const read = [values.shape, [...(await values.read())]];
-      expect(read, JSON.stringify(text)).to.deep.equal([[rows.length, rows[0].length], rows.flat()]);
+      expect(read, JSON.stringify(text)).to.deep.equal([
+        [rows.length, rows[0].length],
+        rows.flat(),
+      ]);
     });
     await fc.assert(property, { numRuns, seed: 1 });
   });
 
   it("is read, or refused with a line's number, after any damage", () => {
-    const piece = fc.constantFrom(..."019.,;|eEdij+-−\"'#%()[] \t\n\r\0\u00a0x", "nan", "inf", "😀");
+    const piece = fc.constantFrom(
+      ..."019.,;|eEdij+-−\"'#%()[] \t\n\r\0\u00a0x",
+      "nan",
+      "inf",
+      "😀",
+    );
     const edits = fc.array(fc.tuple(fc.nat(40), fc.nat(3), piece), { minLength: 1, maxLength: 4 });
     const outcomes = new Set();
     const property = fc.property(table, style, edits, (rows, how, changes) => {
@@ -70,4 +86,11 @@ describe("a file of columns", () => {
     fc.assert(property, { numRuns, seed: 1 });
     expect(outcomes.size).to.equal(2);
   });
+
+  // A pattern that backtracks would take minutes over these.
+  it("is refused soon if a cell is very long", () => {
+    for (const character of '1 "') {
+      expect(() => parseColumns(`1;1${character.repeat(500_000)}x`)).to.throw("is not a number");
+    }
+  }).timeout(20_000);
 });
