@@ -72,10 +72,7 @@ describeOn(BOTH, "amg", (on) => {
 });
 
 describeOn(["host"], "amg's levels", (on) => {
-  async function iterationsOf(
-    problem,
-    { A = matrixOf(problem), nearNullSpace = undefined, ...rest } = {},
-  ) {
+  async function iterationsOf(problem, { A = matrixOf(problem), nearNullSpace, ...rest } = {}) {
     const M = await amg(A, { nearNullSpace });
     return iterationsOfCg(problem, applying(on.device, M, problem.size, A.values.dtype), rest);
   }
