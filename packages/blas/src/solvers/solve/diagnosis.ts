@@ -135,7 +135,7 @@ async function lastingCause(
     return { code: "SINGULAR", message };
   }
   if (ending === "singular") {
-    const message = `A is singular to the precision of ${dtype}, and no x fits this b. ${LOOK_FOR}${wider}`;
+    const message = `A is singular to the precision of ${dtype}, and no x was found that fits this b. ${LOOK_FOR}${wider}`;
     return { code: "SINGULAR", message };
   }
   if (attempt.method === "direct" && fault === FAULT.notFinite) {
