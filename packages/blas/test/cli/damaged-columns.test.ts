@@ -11,14 +11,12 @@ const value = fc.oneof(
   fc.integer({ min: -3, max: 1200 }),
 );
 
-const table = fc
-  .integer({ min: 1, max: 3 })
-  .chain((width) =>
-    fc.array(fc.array(value, { minLength: width, maxLength: width }), {
-      minLength: 1,
-      maxLength: 5,
-    }),
-  );
+const table = fc.integer({ min: 1, max: 3 }).chain((width) =>
+  fc.array(fc.array(value, { minLength: width, maxLength: width }), {
+    minLength: 1,
+    maxLength: 5,
+  }),
+);
 
 const style = fc.record({
   // A separator, and a decimal mark that goes with it.
