@@ -64,6 +64,7 @@ export function ballsOf(dtype) {
 
   return {
     unit,
+    tiny,
     times,
     sum,
     over,
@@ -77,8 +78,9 @@ export function ballsOf(dtype) {
       if (!isFinite([re, im])) return complex ? ANYTHING : [re, 0, tiny];
       return rounded(re, im, magnitude([re, im]), roundings * unit * magnitude([re, im]));
     },
-    /** Whether a matrix of this size can be squared. */
-    isModerate: (size) => size === 0 || (size > Math.cbrt(tiny) && size < Math.cbrt(huge)),
+    /** Whether a power of a matrix's norm is clear of overflow, and its errors of underflow. */
+    isModerate: (norm, power = 1) =>
+      norm === 0 || (norm ** power > 2 ** 8 * (tiny / unit) && norm ** power < huge / 2 ** 8),
 
     /** Complex arithmetic may turn an infinity into NaN, and move either between the parts. */
     contains(ball, [re, im]) {

@@ -19,11 +19,14 @@ const productOf = ({ dot }, X, Y) =>
 const triangleOf = (M, upper, diagonal = (ball) => ball) =>
   M.map((row, i) => row.map((x, j) => (i === j ? diagonal(x) : isStored(upper, i, j) ? x : ZERO)));
 
+/** A quotient may have underflowed. */
+const blurred = ({ tiny }, M) => M.map((row) => row.map(([re, im]) => [re, im, tiny]));
+
 /** Each element of `exact` lies in its ball, made wider by `slack`. */
-function expectWithin({ contains }, balls, exact, what, slack = 0) {
+function expectWithin({ contains, tiny }, balls, exact, what, slack = 0) {
   for (const [i, row] of balls.entries()) {
     for (const [j, [re, im, radius]] of row.entries()) {
-      if (contains([re, im, radius + slack], exact[i][j])) continue;
+      if (contains([re, im, radius + slack + tiny], exact[i][j])) continue;
       expect.fail(`${what}: (${i}, ${j}) is ${re}, ${im} ± ${radius + slack}, not ${exact[i][j]}`);
     }
   }
@@ -48,7 +51,10 @@ function solving(pool, operation, B, factorsOf) {
   return verified(pool, operation, [B], (old, X) => {
     const [factors, sides] = [factorsOf(old), old(B)];
     if (!allFinite(...factors) || !allFinite(X)) return;
-    const rebuilt = factors.reduceRight((M, factor) => productOf(pool.balls, factor, M), X);
+    const rebuilt = factors.reduceRight(
+      (M, factor) => productOf(pool.balls, factor, M),
+      blurred(pool.balls, X),
+    );
     expectWithin(pool.balls, rebuilt, sides, "A·X");
   });
 }
@@ -115,7 +121,7 @@ export const FACTORISATIONS = {
         expect(status, "info").to.be.within(1, n);
       }
       if (status !== 0 || !testable(balls, [whole], [triangleOf(stored, upper)])) return;
-      expectWithin(balls, productOf(balls, ...factorsOf(stored)), whole, "L·Lᴴ");
+      expectWithin(balls, productOf(balls, ...factorsOf(blurred(balls, stored))), whole, "L·Lᴴ");
     });
     const solve = solving(pool, potrs(A.view, B.view, { upper }), B, (old) => factorsOf(old(A)));
     return [pool.random() < 0.85 ? strengthened(pool, A) : [], factoring, solve].flat();
@@ -145,7 +151,7 @@ export const FACTORISATIONS = {
         expect(Math.max(...L.map((row) => Math.max(...row.map(magnitude)))), "L").to.be.below(
           2.001,
         );
-        expectWithin(balls, productOf(balls, L, U), old(A), "P·L·U");
+        expectWithin(balls, productOf(balls, blurred(balls, L), U), old(A), "P·L·U");
       },
     );
     if (m !== n) return factoring;
@@ -185,7 +191,7 @@ export const FACTORISATIONS = {
     const operation = gels(A.view, B.view, X.view, { info: info.single });
     return verified(pool, operation, [X, info], (old, solution, [[[status]]]) => {
       if (status !== 0 || !testable(balls, [old(A), old(B)], [solution])) return;
-      if (!balls.isModerate(normOf(solution))) return;
+      if (![old(A), old(B), solution].every((M) => balls.isModerate(normOf(M), 3))) return;
       const [adjoint, size] = [adjointOf(balls, old(A)), normOf(old(A))];
       const left = productOf(balls, adjoint, productOf(balls, old(A), solution));
       const slack = stable(balls, m + n) * size * (size * normOf(solution) + normOf(old(B)));

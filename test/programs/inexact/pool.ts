@@ -6,6 +6,8 @@ import { ballsOf, range } from "./balls.js";
 
 const SPECIALS = [NaN, Infinity, -Infinity, Infinity, 0, -0];
 
+const LARGEST_EXPONENT = { f16: 14, f32: 126, f64: 1022 };
+
 export class Pool {
   /** By name, a tensor and the model's array of balls for it. */
   storages = {};
@@ -19,7 +21,12 @@ export class Pool {
     const plain = () => roundTo(dtype, (2 * random() - 1) * 2 ** random.integer(-2, 1));
     // Repeated values give ties.
     const tied = () => (random() < 0.05 ? random.integer(-2, 2) : plain());
-    const part = () => (random() < share ? random.pick(SPECIALS) : tied());
+    // In some programs the sizes range from subnormal to nearly too large.
+    this.isWide = random() < 0.2;
+    const reach = this.isWide ? LARGEST_EXPONENT[realTypeOf(dtype)] : 0;
+    const shift = random.integer(-reach, reach);
+    const scaled = () => roundTo(dtype, tied() * 2 ** (shift + random.integer(0, reach) / -8));
+    const part = () => (random() < share ? random.pick(SPECIALS) : scaled());
     for (const name of ["u", "v", "w"]) this.#make(name, dtype, length, part);
     this.#make("reals", realTypeOf(dtype), length, part);
     for (const name of ["indices", "info"])

@@ -1,6 +1,6 @@
 // Steps of @flow/blas: dense, triangular and sparse products, and triangular solves.
 import * as blas from "@flow/blas";
-import { magnitude, ONE, range, realPart, ZERO } from "./balls.js";
+import { ANYTHING, magnitude, ONE, range, realPart, ZERO } from "./balls.js";
 
 const isZero = ({ ball }) => magnitude(ball) === 0;
 export const isStored = (upper, i, j) => (upper ? i <= j : i >= j);
@@ -136,7 +136,9 @@ export const PRODUCTS = {
       [blas.trsv, blas.trsm],
       ({ alpha, B, diagonal, others }) =>
         (X, b, i, j) => {
-          const known = others(b, i, (k) => X(b, k, j));
+          // The host goes on in f64 from an unknown that is too large to store.
+          const hasOverflowed = (ball) => pool.isWide && magnitude(ball) === Infinity;
+          const known = others(b, i, (k) => (hasOverflowed(X(b, k, j)) ? ANYTHING : X(b, k, j)));
           return over(minus(times(alpha.ball, B.at(b, i, j)), known), diagonal(b, i));
         },
     );
