@@ -21,7 +21,7 @@ async function checkEveryKind(devices, dtype, seed) {
 }
 
 describeOn(BOTH, "random programs on inexact numbers, NaN and infinity", (on) => {
-  const rounds = on.kind === "host" ? EFFORT : Math.floor(EFFORT / 10);
+  const rounds = on.kind === "host" ? 4 * EFFORT : Math.floor(EFFORT / 10);
   const note = rounds === 0 ? " (on a GPU, set FLOW_EFFORT to 10 or more)" : "";
   for (const [index, dtype] of FLOAT_TYPES.entries()) {
     it(`stay within a model's bounds in ${dtype}${note}`, async function () {
