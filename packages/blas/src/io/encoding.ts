@@ -24,7 +24,11 @@ const BINARY_KINDS = [
   },
   { at: 257, magic: "ustar\0", problem: `this is a tar archive. ${UNPACK}` },
   { at: 257, magic: "ustar  \0", problem: `this is a tar archive. ${UNPACK}` },
-  { at: 0, magic: "PK\x03\x04", problem: `this is a zip archive. ${UNPACK}` },
+  {
+    at: 0,
+    magic: "PK\x03\x04",
+    problem: `this is a zip archive. ${UNPACK} If it is SciPy's .npz, save the matrix with scipy.io.mmwrite instead.`,
+  },
   { at: 0, magic: "\x93NUMPY", problem: "this is a NumPy .npy file. Read it with parseNpy." },
   { at: 0, magic: "BZh", problem: `the data is compressed with bzip2. ${UNPACK}` },
   { at: 0, magic: "\xfd7zXZ", problem: `the data is compressed with xz. ${UNPACK}` },

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { fromTriplets, scal } from "@flow/blas";
 import { formatNpy, parseMatrixMarket, parseNpy } from "@flow/blas/io";
 import { FlowError } from "@flow/core";
-import { tensor } from "@flow/gpu";
+import { tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import fc from "fast-check";
 import { BOTH, describeOn, rejection } from "../../../../test/support/devices.js";
@@ -24,6 +24,14 @@ const FILES = {
   "i32-fortran": ["i32", [2, 3, 4], counting.map((i) => i - 5)],
   "u32-empty": ["u32", [0, 3], []],
   "f16-special": ["f16", [5], [-0, Infinity, NaN, 2 ** -24, 65504]],
+  i64: ["i32", [2], [0, 1]],
+  "i64-big-fortran": ["i32", [2, 2], [-(2 ** 31), -1, 7, 2 ** 31 - 1]],
+  u64: ["u32", [2], [0, 2 ** 32 - 1]],
+  "i16-big": ["i32", [2], [-300, 2]],
+  u16: ["u32", [2], [65535, 2]],
+  i8: ["i32", [2], [-128, 127]],
+  u8: ["u32", [2], [255, 1]],
+  bool: ["i32", [2], [1, 0]],
 };
 
 /** A file of version 2.0 with this header, and the f32 numbers 1 and 2. */
@@ -86,9 +94,9 @@ describe("parseNpy", () => {
     [Buffer.from(fixture("f32").toString()), "PARSE_ERROR", "decoded as text"],
     [asText((text) => text.replaceAll("\n", "\r\n")), "PARSE_ERROR", "CRLF"],
     [asText((text) => text.replace("\x01", "\x04")), "UNSUPPORTED", "version is 4.0"],
-    [fixture("i64"), "UNSUPPORTED", 'Save a.astype("int32") instead if the values fit'],
+    [fixture("i64-too-large"), "UNSUPPORTED", "the integer 4294967297, which does not fit i32"],
     [fixture("records"), "UNSUPPORTED", "holds records"],
-    [headed({ descr: "'|b1'" }), "UNSUPPORTED", "booleans"],
+    [headed({ descr: "'<f16'" }), "UNSUPPORTED", "long doubles"],
     [headed({ descr: "'|O'" }), "UNSUPPORTED", 'type is "|O"'],
     [headed({ descr: "4" }), "PARSE_ERROR", "must be a string"],
     [headed({ order: "0" }), "PARSE_ERROR", "must be True or False"],
@@ -115,6 +123,10 @@ describe("parseNpy", () => {
 
   it("is named by parseMatrixMarket, when that is given its file", () => {
     expect(() => parseMatrixMarket(fixture("f32"))).to.throw("parseNpy");
+  });
+
+  it("is not what parseMatrixMarket suggests for SciPy's sparse .npz", () => {
+    expect(() => parseMatrixMarket(Buffer.from("PK\x03\x04"))).to.throw("scipy.io.mmwrite");
   });
 
   it("says that a file is cut off, wherever it is", () => {
@@ -145,7 +157,7 @@ describe("parseNpy", () => {
           expect(error.message).to.match(/^parseNpy: [ -~…×]{10,250}$/);
           outcomes.add(error.code);
         }
-        expect(2 * size).to.be.below(bytes.length);
+        expect(size).to.be.below(bytes.length);
       },
     );
     fc.assert(property, { numRuns: 3000, seed: 1 });

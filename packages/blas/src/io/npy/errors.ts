@@ -37,11 +37,6 @@ export function notNpy(bytes: Uint8Array): FlowError {
 
 /** Types that Flow lacks: a pattern of their codes, what they are, and the NumPy type to save instead. */
 const OTHER_TYPES = [
-  [/^b1$/, "booleans", "int32"],
-  [/^i[12]$/, "short integers", "int32"],
-  [/^u[12]$/, "short unsigned integers", "uint32"],
-  [/^i8$/, "64-bit integers", "int32", " if the values fit, or else as float64"],
-  [/^u8$/, "64-bit unsigned integers", "uint32", " if the values fit, or else as float64"],
   [/^f1[26]$/, "long doubles", "float64"],
   [/^c(?:24|32)$/, "complex long doubles", "complex128"],
 ] as const;
@@ -50,8 +45,7 @@ export function unsupportedType(descr: string, code: string): FlowError {
   const other = OTHER_TYPES.find(([pattern]) => pattern.test(code));
   const problem = other
     ? `the file holds ${other[1]} (${quote(descr)}), which Flow lacks. ` +
-      `Save a.astype("${other[2]}") instead${other[3] ?? ""}.`
-    : `the file's type is ${quote(descr)}. Save an array of float16, float32, float64, complex64, ` +
-      "complex128, int32 or uint32.";
+      `Save a.astype("${other[2]}") instead.`
+    : `the file's type is ${quote(descr)}. Save an array of floats, complex numbers, integers or booleans.`;
   return refusal(problem, "UNSUPPORTED");
 }

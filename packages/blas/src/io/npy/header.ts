@@ -5,10 +5,13 @@ import { DTYPES, MAX_AXES, MAX_ELEMENTS, type Shape, sizeOf } from "@flow/gpu/in
 import { hasAt } from "../bytes.js";
 import { formatCount, quote } from "../errors.js";
 import { notNpy, refusal, requireBytes, unsupportedType } from "./errors.js";
+import { OTHER_INTEGERS, type OtherInteger } from "./integers.js";
 import { CODES, MAGIC, SYNONYMS } from "./types.js";
 
 export interface Header {
   readonly dtype: DType;
+  /** Set if the elements are stored in another type than `dtype`. */
+  readonly stored: OtherInteger | undefined;
   readonly bigEndian: boolean;
   readonly columnMajor: boolean;
   readonly shape: Shape;
@@ -121,8 +124,10 @@ export function readHeader(bytes: Uint8Array): Header {
   }
   const descr = quoted.slice(1, -1);
   const code = descr.replace(/^[<>=|]/, "");
-  const dtype = DTYPES.find((each) => CODES[each] === code || SYNONYMS[each].includes(code));
+  const stored = OTHER_INTEGERS.find(({ names }) => names.includes(code));
+  const dtype =
+    stored?.dtype ?? DTYPES.find((each) => CODES[each] === code || SYNONYMS[each].includes(code));
   if (!dtype) throw unsupportedType(descr, code);
   const bigEndian = descr.startsWith(">");
-  return { dtype, bigEndian, columnMajor: order === "True", shape: shapeOf(shape), end };
+  return { dtype, stored, bigEndian, columnMajor: order === "True", shape: shapeOf(shape), end };
 }

@@ -17,6 +17,7 @@ import {
 import { type Bytes, bytesOf } from "../bytes.js";
 import { CALLER, requireBytes } from "./errors.js";
 import { type Header, readHeader } from "./header.js";
+import { readIntegers } from "./integers.js";
 
 /** Reverses the bytes of each number of `width` bytes. */
 function swapBytes(bytes: Uint8Array, width: number): void {
@@ -30,7 +31,8 @@ function swapBytes(bytes: Uint8Array, width: number): void {
 }
 
 /** The elements in the file's order. `data` need not be aligned. */
-function elementsOf({ dtype, bigEndian, shape }: Header, data: Uint8Array): HostArray {
+function elementsOf({ dtype, stored, bigEndian, shape }: Header, data: Uint8Array): HostArray {
+  if (stored) return readIntegers(stored, sizeOf(shape), data, bigEndian);
   const values = allocateHost(dtype, sizeOf(shape));
   const numbers = dtype === "f16" ? new Uint16Array(values.length) : values;
   const bytes = new Uint8Array(numbers.buffer);
@@ -55,15 +57,19 @@ function inRowMajorOrder(dtype: DType, shape: Shape, given: HostArray): HostArra
   return values;
 }
 
-/** A packed, row-major tensor with a copy of the array in a NumPy .npy file, in that array's type. */
+/**
+ * A packed, row-major tensor with a copy of the array in a NumPy .npy file, in that array's type.
+ * Booleans and all integers come as i32, or as u32 if they are unsigned.
+ */
 export function parseNpy(bytes: Bytes): Tensor {
   warnOfExtras(CALLER, arguments, 1);
   const wanted = "a file's contents, such as await readFile(name) or await response.arrayBuffer()";
   const file = bytesOf(CALLER, "bytes", wanted, bytes);
   const header = readHeader(file);
-  const { dtype, shape, end } = header;
+  const { dtype, stored, shape, end } = header;
   const size = sizeOf(shape);
-  requireBytes(file, end + size * BYTES[dtype], `${formatShape(shape)} of ${dtype}`);
+  const [width, type] = stored ? [stored.bytes, stored.names[2]] : [BYTES[dtype], dtype];
+  requireBytes(file, end + size * width, `${formatShape(shape)} of ${type}`);
   const values = elementsOf(header, file.subarray(end));
   const isReordered = header.columnMajor && size > 1;
   return adopt(dtype, shape, isReordered ? inRowMajorOrder(dtype, shape, values) : values);
