@@ -254,3 +254,48 @@ describeOn(["host", "webgpu"], "tensors that are shared", (on) => {
     expect(await outcomeIn(serial(atOnce(doubler())))).to.eql(RIGHT);
   });
 });
+
+describeOn(["host"], "a function with no lists in a flow with infer", (on) => {
+  const warningsIn = (build) =>
+    messagesOf("UNLISTED_TENSOR", () => {
+      const [flow, x] = [newFlow({ infer: true }), zeros([2], { name: "x" })];
+      const fill = flow.task("fill", on.device.capture(assign(x.at(0), 1)));
+      build(flow, x, fill);
+      return run(flow);
+    });
+
+  const RACES = {
+    reads: (flow, x) => flow.task("use", () => x.read()),
+    writes: (flow, x) => flow.task("use", () => x.write([2, 3]), { retry: 1 }),
+    "reads in an item": (flow, x) =>
+      flow.forEach(
+        "use",
+        () => [0, 1],
+        (i) => x.at(i).item(),
+      ),
+    "writes by device.run": (flow, x) => flow.task("use", [], () => on.device.run(assign(x, 2))),
+  };
+  for (const [what, build] of Object.entries(RACES)) {
+    it(`is warned of if it ${what}, in no order with a capture`, async () => {
+      const [list] = what.split(" ");
+      const messages = await warningsIn(build);
+      expect(messages).to.have.length(1);
+      expect(messages[0]).to.match(
+        new RegExp(`"use" .* ${list} x, .*"fill" writes.*option ${list}`),
+      );
+    });
+  }
+
+  const ORDERED = {
+    "lists the tensor": (flow, x) => flow.task("use", () => x.read(), { reads: [x] }),
+    "follows by a path": (flow, x, fill) =>
+      flow.task("use", [flow.task("between", () => {}, { after: [fill] })], () => x.read()),
+    "comes before": (flow, x, fill) => flow.task("use", () => x.write([2, 3])).precede(fill),
+    "uses other elements": (flow, x) => flow.task("use", () => x.at(1).item()),
+  };
+  for (const [what, build] of Object.entries(ORDERED)) {
+    it(`is not warned of if it ${what}`, async () => {
+      expect(await warningsIn(build)).to.deep.equal([]);
+    });
+  }
+});

@@ -9,9 +9,14 @@ export interface Sharer {
   inFlight: boolean;
 }
 
+export interface Watch {
+  readonly active: boolean;
+  check(accesses: readonly Access[], sharer: Sharer, locks: readonly unknown[]): void;
+}
+
 /** A sharer at the moment of an access. */
 export interface Accessor {
-  readonly watch: SharingWatch;
+  readonly watch: Watch;
   readonly sharer: Sharer;
   /** What it holds that keeps others out. */
   locks(): readonly unknown[];
@@ -30,7 +35,7 @@ const MOST_ACCESSES = 10_000;
 export const ITEMS_WATCHED = 1000;
 const WRITES_KEPT = 8;
 
-export class SharingWatch {
+export class SharingWatch implements Watch {
   readonly #messageFor: (label: string) => string;
   readonly #writes = new WeakMap<object, Write[]>();
   #accessesLeft = MOST_ACCESSES;
@@ -70,7 +75,7 @@ export function setAccessor(next: Accessor | undefined): void {
 }
 
 /** Calls the function of an item, on behalf of both the item and its run. */
-export function callAsItem<T>(watch: SharingWatch, sharer: Sharer, call: () => T): T {
+export function callAsItem<T>(watch: Watch, sharer: Sharer, call: () => T): T {
   const outer = accessor;
   accessor = { watch, sharer, locks: () => [], outer };
   try {

@@ -14,6 +14,7 @@ import {
   CAPTURE,
   CONDITION,
   FOR_EACH,
+  type ForEachWork,
   FUNCTION,
   type FunctionWork,
   Graph,
@@ -36,6 +37,7 @@ import {
   type TaskOptions,
 } from "./task-options.js";
 import { type RunResult, type Task, type TaskContext, TaskHandle } from "./task.js";
+import { UnlistedWatch } from "./unlisted.js";
 import { validTopology } from "./validate.js";
 
 const ONE_OBJECT = "Put all the options in one object.";
@@ -55,6 +57,7 @@ let readGraph: (flow: AnyFlow) => Graph;
 /** A graph of tasks. It holds no state of a run, so it can run many times, and at once. */
 export class Flow<Input = void> {
   readonly #graph: Graph;
+  #unlisted: UnlistedWatch | undefined = undefined;
 
   static {
     readGraph = (flow) => flow.#graph;
@@ -239,6 +242,9 @@ export class Flow<Input = void> {
   ): Task<T> {
     const graph = this.#graph;
     if (typeof name !== "string") throw invalid(where, "name", "a string", name);
+    if (graph.infers && (options?.reads ?? options?.writes) === undefined) {
+      work = this.#watched(kind, work);
+    }
     if (options === undefined) return graph.addTask(name, kind, work as Work, NO_RULES) as Task<T>;
 
     const rules = readRules(where, name, options, optionsOf(kind));
@@ -250,6 +256,15 @@ export class Flow<Input = void> {
     }
     const isAttempted = kind === FUNCTION && (rules.retry ?? rules.timeoutMs) !== undefined;
     return graph.addTask(name, isAttempted ? ATTEMPTED : kind, work as Work, rules) as Task<T>;
+  }
+
+  #watched(kind: number, work: object): object {
+    const watch = (this.#unlisted ??= new UnlistedWatch(this.#graph));
+    const task = this.#graph.tasks.length;
+    if (kind === FUNCTION) return watch.watched(task, work as FunctionWork);
+    if (kind !== FOR_EACH) return work;
+    const { list, each, concurrency } = work as ForEachWork;
+    return { list: watch.watched(task, list), each: watch.watched(task, each), concurrency };
   }
 }
 
