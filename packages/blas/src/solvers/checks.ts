@@ -29,10 +29,12 @@ export function checkedMaxIterations(caller: string, size: number, given: unknow
 export function requireTypeOfA(caller: string, dtype: SparseType, name: string, v: Tensor): void {
   requireTensor(caller, name, v);
   if (v.dtype === dtype) return;
-  const fix =
-    isComplex(v.dtype) && !isComplex(dtype)
-      ? `Make A ${v.dtype} too, as await A.astype("${v.dtype}") does.`
-      : copyAdvice(name, v.dtype, dtype);
+  // Rounding the vector to A's type would throw away what it was given in its own type for.
+  const isWider =
+    isComplex(v.dtype) === isComplex(dtype) ? realTypeOf(v.dtype) === "f64" : isComplex(v.dtype);
+  const fix = isWider
+    ? `Make A with { dtype: "${v.dtype}" }, or convert a sparse one by await A.astype("${v.dtype}").`
+    : copyAdvice(name, v.dtype, dtype);
   throw typeMismatch(
     caller,
     `A is ${dtype} but ${name} is ${v.dtype}; they must have one type. ${fix}`,

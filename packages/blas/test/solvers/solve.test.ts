@@ -186,6 +186,7 @@ describeOn(["host"], "solve's methods", (on) => {
       [[matrixOf(chain(3, Infinity)), b], "A[0, 0] must be finite"],
       [[A, vectorOf(ones(4))], "A has 3 rows, but b is"],
       [[A, zeros([3])], "A is f64 but b is f32"],
+      [[zeros([3, 3]), zeros([3], { dtype: "f64" })], 'Make A with { dtype: "f64" }'],
       [[zeros([3, 2], { dtype: "f64" }), b], "must be a square matrix"],
       [[A, b, { method: "lu" }], '"direct"'],
       [[A, b, { method: "direct", preconditioner: "ilu" }], "takes no preconditioner"],

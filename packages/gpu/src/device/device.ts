@@ -75,10 +75,14 @@ export class BackendDevice implements Device<string> {
       throw invalid("perRun", "its argument", "a function that returns operations", make);
     }
     this.#queue.requireOpen("perRun");
-    return perRunOn<Input>(
-      this.#queue,
-      (context) => new Work(this.#queue, this.#compileForOneRun("perRun", make(context)), false),
-    );
+    return perRunOn<Input>(this.#queue, (context) => {
+      const operations = make(context);
+      if (operations instanceof Promise) {
+        const expected = "returned at once (do any awaiting in an earlier task)";
+        throw invalid("perRun", "operations", expected, operations);
+      }
+      return new Work(this.#queue, this.#compileForOneRun("perRun", operations), false);
+    });
   }
 
   close(): Promise<void> {

@@ -139,11 +139,11 @@ async function openBest(options: OpenOptions<Choice>): Promise<Device<string>> {
   }
   const list = `listAdapters(${backend === "cuda" ? '{ backend: "cuda" }' : ""})`;
   const host = `backend: "host"${adapter === undefined ? "" : " in place of adapter"}`;
-  throw new FlowError(
-    "NO_ADAPTER",
-    `openDevice: ${reason()}. Check the GPU's driver and ${list}, or use ${host}.`,
-    { cause: faults.at(-1) },
-  );
+  const advice =
+    backend === "cuda" && !nodeProcess()
+      ? 'Use backend: "fastest", which takes WebGPU or the host there.'
+      : `Check the GPU's driver and ${list}, or use ${host}.`;
+  throw new FlowError("NO_ADAPTER", `openDevice: ${reason()}. ${advice}`, { cause: faults.at(-1) });
 }
 
 export function openDevice<C extends Choice>(

@@ -252,7 +252,9 @@ describeOn(BOTH, "perRun", (on) => {
     );
     const { errors } = await rejection(new Executor().run(flow, { onError: "continue" }));
     expect(errors.map(({ task }) => task.name)).to.eql(["async"]);
-    expect(errors[0].error.message).to.match(/^perRun: operations must be .* it is a promise/);
+    expect(errors[0].error.message).to.match(
+      /^perRun: operations must be .* earlier task.* it is a promise/,
+    );
     expect(() => on.device.perRun([])).to.throw("a function that returns operations");
   });
 });

@@ -144,7 +144,8 @@ async function lastingCause(
   }
   const noise = await paced(noiseOf(system, dtype, column, outcome.last.x), signal);
   if (ending !== "stagnated" || outcome.last.error > 2 * noise) return undefined;
-  const nearly = noise > Math.sqrt(epsilonOf(dtype)) ? ", since A is singular or nearly so" : "";
+  const nearly =
+    noise > Math.sqrt(epsilonOf(dtype)) ? ", since A is ill conditioned or singular" : "";
   const message =
     `no convergence: the residual has stagnated at ${shortfallText(request, column)}. The rounding ` +
     `errors of ${dtype} leave that much${nearly}. Ask for a larger tolerance.${wider}`;
