@@ -9,9 +9,9 @@ const EVENT_FLAGS = 1 | 2;
 
 /**
  * Polling between turns of the event loop answers soonest, but takes a core. After this a thread
- * sleeps, and waking it takes up to 0.3 ms.
+ * sleeps, and waking it takes up to 0.3 ms, which is then at most 2% of the wait.
  */
-const POLLING_MS = 4;
+const POLLING_MS = 16;
 
 declare function setImmediate(callback: () => void): unknown;
 
