@@ -241,6 +241,11 @@ describeOn(["host"], '"auto"', (on) => {
     }
   });
 
+  it("tries multigrid before the factors on a definite matrix of over 20,000 rows", async () => {
+    const solution = await solved(on.device, poisson([150, 150]));
+    expect(solution).to.include({ method: "cg", preconditioner: "amg" });
+  });
+
   it("names the cause of a singular matrix", async () => {
     const cases = [
       [

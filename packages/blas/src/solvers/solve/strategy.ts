@@ -118,8 +118,11 @@ class Strategy {
   /** Gives false as soon as A turns out not to be definite. */
   *#asDefinite(): Plan<boolean> {
     if (!this.isJacobiSpent && isIndefinite(yield this.#trial("cg", "jacobi"))) return false;
-    if (this.system.size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
+    const { size } = this.system;
+    if (size <= FEW.rows) yield* this.#factors(MULTIPLICATIONS.moderate);
+    // Past that, multigrid wins several times over where it works, and soon shows where it does not.
     if (isIndefinite(yield this.#trial("cg", "amg"))) return false;
+    if (size <= MODERATE_ROWS) yield* this.#factors(MULTIPLICATIONS.moderate);
     const { ending } = yield this.#trial("cg", "ilu");
     if (ending === "breakdown") return false;
     yield* this.#factors(Infinity);
