@@ -139,6 +139,17 @@ describe("in Chromium, a minified flow with gemm and gebsrmm", () => {
     });
   }
 
+  it('is told to use "fastest" where it asks for CUDA', async () => {
+    const page = await browser.newPage();
+    const hash = encodeURIComponent(JSON.stringify({ ...input, options: { backend: "cuda" } }));
+    await page.goto(`http://127.0.0.1:${server.address().port}/#${hash}`);
+    const message = await page.evaluate(
+      'import("/main.js").then(({ outcome }) => outcome).catch((error) => error.message)',
+    );
+    await page.close();
+    expect(message).to.match(/not available in a browser\. Use backend: "fastest"/);
+  });
+
   const PLACES = [
     { title: "on WebGPU", options: { backend: "webgpu" }, backend: "webgpu" },
     {

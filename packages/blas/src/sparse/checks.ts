@@ -5,6 +5,7 @@ import {
   copyAdvice,
   invalid,
   isComplex,
+  isTensor,
   MAX_ELEMENTS,
   requireAttached,
   requireTensor,
@@ -30,6 +31,7 @@ export function requireList(
   value: unknown,
 ): asserts value is ArrayLike<number> {
   if (Array.isArray(value)) return;
+  if (isTensor(value)) throw invalid(caller, name, `an array, as from await ${name}.read()`, value);
   if (!ArrayBuffer.isView(value) || !("length" in value)) {
     throw invalid(caller, name, "an array or a typed array", value);
   }

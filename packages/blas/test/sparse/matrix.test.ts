@@ -257,6 +257,7 @@ describe("sparse structure errors", () => {
     [blocks, { colInd: [1, 2] }, "colInd[1] must be an integer from 0 to 1"],
     [blocks, { colInd: Int32Array.of(-1, 0) }, "colInd[0] must be an integer from 0 to 1"],
     [blocks, { colInd: BigInt64Array.of(1n, 0n) }, "Float64Array.from(colInd, Number)"],
+    [blocks, { colInd: tensor([1, 0], { dtype: "i32" }) }, "await colInd.read()"],
     [blocks, { colInd: [0, "1"] }, "colInd[1] must be an integer"],
     [blocks, { rowPtr: [1, 2, 3], indexBase: 1 }, "colInd[1] must be an integer from 1 to 2"],
     [blocks, { shape: [4, 0] }, "colInd[0] must be left out"],
