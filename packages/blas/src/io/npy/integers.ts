@@ -7,7 +7,7 @@ export interface OtherInteger {
   /** Its code first, and then its letter and its name. */
   readonly names: readonly string[];
   readonly bytes: number;
-  read(data: DataView, at: number, littleEndian: boolean): number | bigint;
+  readonly read: (data: DataView, at: number, littleEndian: boolean) => number | bigint;
 }
 
 export const OTHER_INTEGERS: readonly OtherInteger[] = [
