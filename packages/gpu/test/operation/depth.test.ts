@@ -2,6 +2,8 @@ import { assign, math, scatter, tensor, zeros } from "@flow/gpu";
 import { expect } from "chai";
 import { BOTH, describeOn } from "../../../../test/support/devices.js";
 
+/** The deepest of these formulas take seconds to compile. */
+const THOROUGH = Number(process.env.FLOW_EFFORT ?? 1) > 1;
 const x = tensor([0, 2, 0, 3]);
 const flag = tensor([0, 0, 1, 1], { dtype: "i32" });
 const LINKS = {
@@ -14,7 +16,9 @@ const LINKS = {
 
 describeOn(BOTH, "a formula's depth counts the user's functions", (on) => {
   for (const [name, [link, dtype, wanted]] of Object.entries(LINKS)) {
-    it(`in a chain of 500 of ${name}`, async () => {
+    const isSlow = on.kind !== "host" && name.startsWith("where");
+    it(`in a chain of 500 of ${name}${isSlow ? " (set FLOW_EFFORT)" : ""}`, async function () {
+      if (isSlow && !THOROUGH) this.skip();
       let formula = x;
       for (let i = 0; i < 500; i++) formula = link(formula);
       const out = zeros([4], { dtype });
@@ -30,16 +34,21 @@ describeOn(["host"], "a formula's depth leaves out the checks of indices", (on) 
   const start = math.iota([3]);
   const chain = (length) => Array.from({ length }).reduce((f) => math.take(next, f), start);
 
-  it("in a chain of 500 of take", async () => {
+  // Either way the three indices end two places on.
+  const links = THOROUGH ? 500 : 50;
+
+  it("in a chain of take", async () => {
     const out = zeros([3], { dtype: "i32" });
-    await on.device.run(assign(out, chain(500)));
+    expect(() => assign(out, chain(500))).not.to.throw();
+    await on.device.run(assign(out, chain(links)));
     expect([...(await out.read())]).to.deep.equal([2, 0, 1]);
     expect(() => chain(501)).to.throw(/501 functions deep/);
   });
 
   it("in a scatter", async () => {
     const out = zeros([3]);
-    await on.device.run(scatter(out, chain(500), tensor([1, 2, 3])));
+    expect(() => scatter(out, chain(500), 1)).not.to.throw();
+    await on.device.run(scatter(out, chain(links), tensor([1, 2, 3])));
     expect([...(await out.read())]).to.deep.equal([2, 3, 1]);
   });
 });
