@@ -16,7 +16,7 @@ const LINKS = {
 
 describeOn(BOTH, "a formula's depth counts the user's functions", (on) => {
   for (const [name, [link, dtype, wanted]] of Object.entries(LINKS)) {
-    const isSlow = on.kind !== "host" && name.startsWith("where");
+    const isSlow = on.kind !== "host" && name !== "or";
     it(`in a chain of 500 of ${name}${isSlow ? " (set FLOW_EFFORT)" : ""}`, async function () {
       if (isSlow && !THOROUGH) this.skip();
       let formula = x;
