@@ -25,6 +25,8 @@ export interface Table {
 const COMMENT = /^\s*%.*|(?:^|\s)#(?!N\/A|[A-Z/0]+[!?]).*/;
 const PUNCTUATION = /[\s,;|"']+/;
 const NAME_OF_ROW_NUMBERS = /^(?:|i|id|idx|index|n|no\.?|node|row|unnamed: 0)$/i;
+/** MATLAB shows such a line, as 1.0e+03 *, above numbers that it has scaled and rounded. */
+const SCALE_FACTOR = /^[\d.]+(?:e[+-]?\d+)?\s*\*$/i;
 const USE_POINTS = "Write decimals with a point and no other mark";
 
 const errorAt = ({ number }: Line, problem: string) => new Error(`line ${number}: ${problem}`);
@@ -118,9 +120,16 @@ function marginOf(rows: readonly Row[], names: readonly string[]): number {
   while (rows.every(({ cells }) => cells[margin] === "")) margin++;
   const width = rows[0].cells.length;
   const isNamed = names.length === width && NAME_OF_ROW_NUMBERS.test(names[margin]);
-  const isQuoted = names.length === width - 1 && rows[0].text.startsWith('"1"');
-  const hasNumbers = width > margin + 1 && (isNamed || isQuoted);
-  return hasNumbers && countsRows(rows.map(({ cells }) => cells[margin])) ? margin + 1 : margin;
+  const isQuoted = names.length === width - 1 && /^"(?:1"|\d+"[^"]*$)/.test(rows[0].text);
+  if (width <= margin + 1 || !(isNamed || isQuoted)) return margin;
+  const column = rows.map(({ cells }) => cells[margin]);
+  if (countsRows(column)) return margin + 1;
+  if (!column.every((cell) => /^\d+$/.test(cell))) return margin;
+  throw errorAt(
+    rows[0],
+    `column ${margin + 1} seems to number the rows, but does not count up from 0 or 1. ` +
+      "Put the rows in the matrix's order and remove it. If it is data, name it b.",
+  );
 }
 
 function valuesOf(rows: readonly Row[], margin: number): Tensor {
@@ -131,7 +140,7 @@ function valuesOf(rows: readonly Row[], margin: number): Tensor {
       const element = elementOf(spell(cell));
       if (element !== undefined) return element;
       const problem = cell ? `${quote(cell)} is not a number` : `column ${margin + j + 1} is empty`;
-      throw errorAt(row, `${problem}. Below the heading, keep only plain numbers.`);
+      throw errorAt(row, `${problem}. Keep only plain numbers, such as 1.5 or 1+2j.`);
     });
     if (elementsOfRow.length === shape[1]) return elementsOfRow;
     const counts = `${elementsOfRow.length}, but line ${rows[0].number} has ${shape[1]}`;
@@ -150,11 +159,16 @@ export function parseColumns(file: string): Table {
   if (file.includes("\0")) throw new Error("this is no text. Save the numbers as text or as .npy.");
   const lines = linesOf(file);
   if (lines.length === 0) throw new Error("the file holds no numbers.");
+  const scale = lines.find(({ text }) => SCALE_FACTOR.test(text));
+  if (scale) {
+    const fix = "Multiply them by it, or save the vector itself, as with MATLAB's writematrix.";
+    throw errorAt(scale, `${quote(scale.text)} scales the numbers below it. ${fix}`);
+  }
   let start = lines.findIndex((line) => wordsOf(line).every(isNumber));
   // With no line of numbers alone, the last one shows what is wrong.
   if (start < 0) start = lines.length - 1;
   // pandas names its columns 0, 1, …, and leaves the corner above the rows' numbers empty.
-  if (/^,0(?:,\d+)*$/.test(lines[start].text) && lines[start + 1]?.text.startsWith("0,")) start++;
+  if (/^,0(?:,\d+)*$/.test(lines[start].text) && /^\d+,/.test(lines[start + 1]?.text)) start++;
   const heading = start > 0 ? lines[start - 1] : undefined;
   const [rows, names] = rowsOf(lines.slice(start), heading);
   return { values: valuesOf(rows, marginOf(rows, names)), heading };

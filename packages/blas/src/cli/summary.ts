@@ -36,7 +36,8 @@ export function progressLine({ showStatus }: Terminal): SolveOptions["onProgress
 export function printSummary({ solution, seconds }: Outcome, { print }: Terminal): void {
   const { method, preconditioner, iterations, residual } = solution;
   print(`Method      ${method}${preconditioner === "none" ? "" : `, with ${preconditioner}`}`);
-  print(`Iterations  ${iterations}`);
+  const needsReason = method === "direct" && iterations > 1;
+  print(`Iterations  ${iterations}${needsReason ? ", by all the methods that were tried" : ""}`);
   print(`Time        ${seconds.toFixed(3)} s, from opening the device, compiling included`);
   print(`Residual    ${short(residual)} (‖b − A·x‖ / ‖b‖, recomputed in f64)`);
 }
