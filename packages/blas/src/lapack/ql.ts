@@ -2,7 +2,7 @@
 import type { Storage } from "@flow/gpu/internal";
 
 /** An eigenvalue takes about two. Only NaN has been seen to use them up. */
-export const MOST_SWEEPS = 100;
+export const MOST_ITERATIONS = 100;
 
 export const ROUNDOFF = { f32: 2 ** -24, f64: 2 ** -53 };
 

@@ -1,14 +1,14 @@
 // The QL method on a GPU. Each thread owns one element of every eigenvector, and finds all of the rotations
 // for itself, on its own copy of the matrix. Neighbouring threads do that in step, and need no barrier.
 import type { KernelBody, KernelBuilder, RoutineContext, Storage } from "@flow/gpu/internal";
-import { MOST_SWEEPS, type QlProblem, ROUNDOFF } from "../ql.js";
+import { MOST_ITERATIONS, type QlProblem, ROUNDOFF } from "../ql.js";
 import { tooManyPasses } from "./passes.js";
 import { type Reals, realsOf } from "./reals.js";
 
 const THREADS = 64;
 /** A large matrix takes several dispatches, so that none of them outlasts a driver's patience. */
 const MOST_ROTATIONS_IN_DISPATCH = 2 ** 14;
-/** The loops' passes for an eigenvalue, by the order: eight sweeps, in which f64 also divides by loops. */
+/** The loops' passes for an eigenvalue, by the order: eight iterations, in which f64 also divides by loops. */
 const PASSES_FOR_ROW = { f32: 8 * 2, f64: 8 * 36 };
 
 /** n numbers of the thread's own. */
@@ -38,7 +38,7 @@ function rotation({ add, mul, div, abs, sqrt, lt, eq, zero }: Reals): string {
 }
 
 /** Chases a bulge up the unsplit block from `last` to `first`. */
-function sweep(reals: Reals, { d, e, z }: Lists): string {
+function iterate(reals: Reals, { d, e, z }: Lists): string {
   const { add, sub, mul, div, neg, sqrt, lt, zero } = reals;
   const turning = `${z?.set("i + 1u", add(mul("s", "ahead"), mul("c", "carried")))}
     carried = ${sub(mul("c", "ahead"), mul("s", "carried"))};`;
@@ -122,8 +122,8 @@ function kernelFor(
   for (var first = start; first < ${given("end", end)}; first++) {
     var last = first;
     if (failure == 0u) { ${split} }
-    for (var sweeps = 0u; last > first && sweeps < ${MOST_SWEEPS}u; sweeps++) {
-      ${sweep(reals, { d, e, z: vectors && listOf(vectors) })}
+    for (var iterations = 0u; last > first && iterations < ${MOST_ITERATIONS}u; iterations++) {
+      ${iterate(reals, { d, e, z: vectors && listOf(vectors) })}
       ${split}
     }
     if (last > first) { failure = n - 1u - first; }

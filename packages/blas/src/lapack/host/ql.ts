@@ -1,6 +1,6 @@
 // The QL method on the host, in f64 for either type.
 import { copied, type Paced, worked } from "@flow/gpu/internal";
-import { MOST_SWEEPS, type QlProblem, ROUNDOFF } from "../ql.js";
+import { MOST_ITERATIONS, type QlProblem, ROUNDOFF } from "../ql.js";
 
 function rotate(rows: Float64Array, n: number, i: number, c: number, s: number): void {
   for (let at = i * n; at < (i + 1) * n; at++) {
@@ -12,7 +12,7 @@ function rotate(rows: Float64Array, n: number, i: number, c: number, s: number):
 }
 
 /** Chases a bulge up the unsplit block from `last` to `first`. */
-function* sweep(
+function* iterate(
   d: Float64Array,
   e: Float64Array,
   first: number,
@@ -53,11 +53,11 @@ function* diagonalise(d: Float64Array, e: Float64Array, rows?: Float64Array): Pa
   const isNegligible = (i: number): boolean =>
     Math.abs(e[i]) <= ROUNDOFF.f64 * (Math.abs(d[i]) + Math.abs(d[i + 1]) + ROUNDOFF.f64 * largest);
   for (let first = 0; first < n - 1; first++) {
-    for (let sweeps = 0; !isNegligible(first); sweeps++) {
-      if (sweeps === MOST_SWEEPS) return n - 1 - first;
+    for (let iterations = 0; !isNegligible(first); iterations++) {
+      if (iterations === MOST_ITERATIONS) return n - 1 - first;
       let last = first + 1;
       while (last < n - 1 && !isNegligible(last)) last++;
-      yield* sweep(d, e, first, last, rows);
+      yield* iterate(d, e, first, last, rows);
     }
   }
   return 0;
