@@ -36,7 +36,7 @@ function mixedTypes(caller: string, tensors: Record<string, Tensor>): FlowError 
   return typeMismatch(
     caller,
     `${firstName} is ${dtype} but ${name} is ${other.dtype}; they must have one type. ` +
-      fixes.join(" "),
+      `${fixes.join(" ")} A result that goes there is then in the copy.`,
   );
 }
 

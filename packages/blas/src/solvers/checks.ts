@@ -34,7 +34,7 @@ export function requireTypeOfA(caller: string, dtype: SparseType, name: string, 
     isComplex(v.dtype) === isComplex(dtype) ? realTypeOf(v.dtype) === "f64" : isComplex(v.dtype);
   const fix = isWider
     ? `Make A with { dtype: "${v.dtype}" }, or convert a sparse one by await A.astype("${v.dtype}").`
-    : copyAdvice(name, v.dtype, dtype);
+    : `${copyAdvice(name, v.dtype, dtype)}${name === "x" ? " The answer is then in the copy." : ""}`;
   throw typeMismatch(
     caller,
     `A is ${dtype} but ${name} is ${v.dtype}; they must have one type. ${fix}`,

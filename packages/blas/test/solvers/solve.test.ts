@@ -283,3 +283,22 @@ describeOn(["host"], '"auto"', (on) => {
     }
   });
 });
+
+describeOn(["host"], "a preconditioner of another type than the work", (on) => {
+  it("is refused, with advice that solves the system", async () => {
+    const problem = poisson([12, 12]);
+    for (const [made, dtype, precision] of [
+      ["f64", "f64", "f32"],
+      ["f32", "f64"],
+      ["f64", "c128"],
+    ]) {
+      const [A, b] = [matrixOf(problem, dtype), vectorOf(ones(problem.size), dtype)];
+      const preconditioner = await amg(matrixOf(problem, made));
+      const { message } = await rejection(solve(on.device, A, b, { preconditioner, precision }));
+      expect(message).to.include("Make the preconditioner from a matrix in that type");
+      const mended = await amg(await A.astype(/but r is (\w+)/.exec(message)[1]));
+      const { residual } = await solve(on.device, A, b, { preconditioner: mended, precision });
+      expect(residual).to.be.below(1e-8);
+    }
+  });
+});

@@ -116,6 +116,12 @@ describe("random", () => {
     expect([...(await randomState(-2).read())]).to.deep.equal([2 ** 32 - 2, 2 ** 32 - 1, 0, 0]);
   });
 
+  it("has a state that errors call by name", () => {
+    const state = randomState(1);
+    state.dispose();
+    expect(() => random(zeros([2]), state)).to.throw("random state");
+  });
+
   it("says what is wrong with its arguments", () => {
     expect(() => random(zeros([2]), 42)).to.throw("as made by randomState(seed), but it is 42");
     const [x, state] = [zeros([3]), randomState(1)];

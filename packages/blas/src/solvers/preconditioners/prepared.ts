@@ -1,13 +1,15 @@
 // What Flow's preconditioners share: checks, following new values in place, and disposal.
 import { FlowError } from "@flow/core";
-import { assign, type Operation, type Operations, type Tensor } from "@flow/gpu";
+import { assign, type DType, type Operation, type Operations, type Tensor } from "@flow/gpu";
 import {
   disposeSymbol,
   formatShape,
   type HostArray,
   range,
   requireOutput,
+  requireTensor,
   sameShape,
+  typeMismatch,
   warnOfExtras,
   withWorkspace,
   type Workspace,
@@ -63,7 +65,9 @@ class Prepared implements MatrixPreconditioner {
     const caller = `${this.#name}.apply`;
     warnOfExtras(caller, arguments, 2);
     this.#alive(caller);
-    requireTypeOfMatrix(caller, this.#dtype, { r, z });
+    requireTensor(caller, "r", r);
+    if (r.dtype !== this.#dtype) throw ofAnotherType(caller, this.#dtype, r.dtype);
+    requireTypeOfMatrix(caller, this.#dtype, { z });
     requireOutput(caller, "z", z);
     if (r.shape[0] !== this.#size || r.shape.length > 2 || !sameShape(r.shape, z.shape)) {
       throw shapeMismatch(
@@ -116,6 +120,15 @@ class Prepared implements MatrixPreconditioner {
     if (this.#state) return this.#state;
     throw disposed(caller);
   }
+}
+
+/** r is often a solver's own vector, which the user cannot convert. */
+function ofAnotherType(caller: string, own: SparseType, given: DType): FlowError {
+  return typeMismatch(
+    caller,
+    `it was made from a matrix in ${own}, but r is ${given}; they must have one type. In a solver, r has the ` +
+      "type of the work. Make the preconditioner from a matrix in that type: A.astype converts a sparse one.",
+  );
 }
 
 function disposed(caller: string): FlowError {

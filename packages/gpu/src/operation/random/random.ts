@@ -18,7 +18,8 @@ import { randomOnHost } from "./on-host.js";
 export function randomState(seed: number): Tensor<"u32"> {
   warnOfExtras("randomState", arguments, 1);
   requireInteger("randomState", "seed", seed);
-  return adopt("u32", [4], Uint32Array.of(seed, Math.floor(seed / 2 ** 32), 0, 0));
+  const words = Uint32Array.of(seed, Math.floor(seed / 2 ** 32), 0, 0);
+  return adopt("u32", [4], words, "random state");
 }
 
 function countCall(into: Lowering, state: Tensor): void {
