@@ -8,7 +8,8 @@ export interface StagingSource<Buffer> {
   typed(error: unknown): unknown;
 }
 
-const MOST_KEPT = 4;
+/** As many as one transfer uses at once, so that the next makes none. */
+const MOST_KEPT = 8;
 const MOST_LENT = 64;
 const MOST_BYTES_LENT = 64 * 2 ** 20;
 

@@ -15,7 +15,8 @@ export interface Place {
   readonly first: number;
 }
 
-const CHUNKS = { bytes: 4 * 2 ** 20, atOnce: 4 };
+/** Twice libuv's four threads, so that each has a chunk to copy while the bus carries another. */
+const CHUNKS = { bytes: 4 * 2 ** 20, atOnce: 8 };
 /** The driver takes this much from ordinary memory at once, without waiting for the stream. */
 const DIRECT_BYTES = 2 ** 16;
 const RELAYED_BYTES = 64;
