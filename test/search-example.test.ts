@@ -100,10 +100,18 @@ describeOn(BOTH, "the search service", (on) => {
       withServer(on.device, { executor, timeoutMs: 100_000 }, async (ask, server) => {
         // A caller leaves once the server has begun its run.
         server.on("request", ({ url }) => leaving.get(url)?.abort());
-        const [early, late] = [await askUntil(ask, 0.4 * total), await askUntil(ask, total)];
-        expect(late.device).to.equal(early.device);
-        // One request's tensors, or its run, take several times this share.
-        if (total > 200) expect(late.heap - early.heap).to.be.below(300 * 0.6 * total);
+        // The heap grows while the optimiser warms up, and in bursts later. A leak never pauses.
+        const [stretch, growths] = [total / 10, []];
+        let before = await askUntil(ask, total / 2);
+        while (counts.asked < total) {
+          const after = await askUntil(ask, counts.asked + stretch);
+          expect(after.device).to.equal(before.device);
+          growths.push(Math.round((after.heap - before.heap) / stretch));
+          before = after;
+        }
+        const median = growths.toSorted((a, b) => a - b)[growths.length >> 1];
+        // One request's tensors, or its run, take several times these bytes.
+        if (total > 200) expect(median, `bytes a request: ${growths}`).to.be.below(300);
       }),
     );
     expect(warnings).to.eql([]);
