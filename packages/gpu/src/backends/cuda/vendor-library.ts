@@ -43,7 +43,8 @@ export interface Names extends Record<"create" | "destroy" | "setStream", string
   readonly allocationFailed: number;
 }
 
-interface Session {
+/** The library's handle, and the stream that its calls go to. */
+interface Instance {
   readonly handle: bigint;
   readonly stream: Stream;
 }
@@ -51,7 +52,7 @@ interface Session {
 export class VendorLibrary {
   /** Null once it has turned out to be missing. */
   #library: NativeLibrary | null | undefined;
-  #session: Session | undefined;
+  #instance: Instance | undefined;
   readonly #functions = new Map<string, NativeFunction>();
 
   constructor(
@@ -69,7 +70,7 @@ export class VendorLibrary {
 
   /** Calls a function that takes the handle first. It must be open, and no loop may be running. */
   call(name: string, ...rest: NativeArgument[]): void {
-    this.#check(name, this.#invoke(name, [(this.#session ??= this.#start()).handle, ...rest]));
+    this.#check(name, this.#invoke(name, [(this.#instance ??= this.#start()).handle, ...rest]));
   }
 
   /** Adds what the call launches to `graph`. */
@@ -79,18 +80,18 @@ export class VendorLibrary {
     name: string,
     args: readonly NativeArgument[],
   ): void {
-    graph.addCaptured(accesses, (this.#session ??= this.#start()).stream, () =>
+    graph.addCaptured(accesses, (this.#instance ??= this.#start()).stream, () =>
       this.call(name, ...args),
     );
   }
 
   destroy(): void {
-    if (!this.#session) return;
-    this.#invoke(this.names.destroy, [this.#session.handle]);
-    this.#session.stream.destroy();
+    if (!this.#instance) return;
+    this.#invoke(this.names.destroy, [this.#instance.handle]);
+    this.#instance.stream.destroy();
   }
 
-  #start(): Session {
+  #start(): Instance {
     const { context, names } = this;
     const stream = new Stream(context);
     try {
