@@ -8,7 +8,7 @@ export interface StagingSource<Buffer> {
   typed(error: unknown): unknown;
 }
 
-/** As many as one transfer uses at once, so that the next makes none. */
+/** The most that any back end's transfer uses at once, so that the next makes none. */
 const MOST_KEPT = 8;
 const MOST_LENT = 64;
 const MOST_BYTES_LENT = 64 * 2 ** 20;

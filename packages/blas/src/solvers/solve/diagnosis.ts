@@ -102,12 +102,13 @@ function causeOfEnding(request: Request, system: System, tried: readonly Outcome
   const isTooLarge = tried.some(
     (each) => each.ending === "refused" && each.attempt.mostMultiplications === Infinity,
   );
+  const unlessSingular = "A may be singular. If it is not,";
   const problem =
     ending === "exhausted"
       ? `after ${iterationsText(column.iterations)} the residual is still ${shortfall}. Raise maxIterations.`
       : ending === "slow"
-        ? `the residual is ${shortfall}, and falls too slowly to get there within maxIterations. A may be singular. If it is not, raise maxIterations.`
-        : `the residual has stagnated at ${shortfall}. A may be singular. If it is not, ask for a larger tolerance.`;
+        ? `the residual is ${shortfall}, and falls too slowly to get there within maxIterations. ${unlessSingular} raise maxIterations.`
+        : `the residual has stagnated at ${shortfall}. ${unlessSingular} ask for a larger tolerance.`;
   const factors = isTooLarge ? " A's factors are too large for the direct method." : "";
   return {
     code: "NOT_CONVERGED",

@@ -91,7 +91,10 @@ function steerable(title: string): string {
 
 function toolbar(id: string, title: string): string {
   return `<div class="toolbar">
-      <h2>${title} <small><span class="for-pointer">drag to pan, scroll to zoom</span><span class="for-keys">arrows pan, + and − zoom</span></small></h2>
+      <h2>${title} <small>
+        <span class="for-pointer">drag to pan, scroll to zoom</span>
+        <span class="for-keys">arrows pan, + and − zoom</span>
+      </small></h2>
       <button id="${id}-out" aria-label="Zoom out">−</button>
       <button id="${id}-in" aria-label="Zoom in">+</button>
       <button id="${id}-fit">Fit</button>
@@ -105,7 +108,12 @@ function tableSection({ id, title, summary, names, numbers, footnote = "" }: Tab
   ];
   return `<section id="${id}">
     <h2>${title} <small>${summary}</small></h2>
-    <div class="scroll"><table role="grid" aria-label="${title}"><thead><tr>${heads.join("")}</tr></thead><tbody></tbody></table></div>
+    <div class="scroll">
+      <table role="grid" aria-label="${title}">
+        <thead><tr>${heads.join("")}</tr></thead>
+        <tbody></tbody>
+      </table>
+    </div>
     <small>${footnote}</small>
   </section>`;
 }

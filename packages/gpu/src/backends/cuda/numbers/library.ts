@@ -1,9 +1,21 @@
 // The operators and reductions where CUDA's own give other results than Flow promises.
 
 export const halves = /* cuda */ `
-__device__ __forceinline__ unsigned flow_half_bits(float x) { unsigned short h; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(x)); return h; }
-__device__ __forceinline__ unsigned flow_f64_half_bits(double x) { unsigned short h; asm("cvt.rn.f16.f64 %0, %1;" : "=h"(h) : "d"(x)); return h; }
-__device__ __forceinline__ float flow_from_half_bits(unsigned bits) { float x; asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits)); return x; }
+__device__ __forceinline__ unsigned flow_half_bits(float x) {
+  unsigned short h;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(x));
+  return h;
+}
+__device__ __forceinline__ unsigned flow_f64_half_bits(double x) {
+  unsigned short h;
+  asm("cvt.rn.f16.f64 %0, %1;" : "=h"(h) : "d"(x));
+  return h;
+}
+__device__ __forceinline__ float flow_from_half_bits(unsigned bits) {
+  float x;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
+  return x;
+}
 `;
 
 export const library = /* cuda */ `${halves}
